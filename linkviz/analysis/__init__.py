@@ -1,0 +1,1 @@
+"""Runs held against the truth: scores, explanations and experiments."""

@@ -1,0 +1,1 @@
+"""How large a population a detector needs, and how that grows."""

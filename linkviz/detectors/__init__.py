@@ -1,0 +1,1 @@
+"""The linkage detectors, their compiled kernels and the record of a run."""

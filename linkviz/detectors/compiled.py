@@ -1,0 +1,18 @@
+"""The decorator for kernels.
+
+numba's disk cache notices changes only in a kernel's own file, so a kernel never calls one from
+another file: Python passes arrays between them. numba is slow to import, so only modules that
+compute import this one, and the window's own process imports none of those.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+
+
+def compiled(function: Kernel) -> Kernel:
+    """Compile on first use, keep the result on disk, and run without the interpreter lock."""
+    return cast(Kernel, numba.njit(cache=True, nogil=True, error_model="numpy")(function))

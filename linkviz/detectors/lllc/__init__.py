@@ -1,0 +1,1 @@
+"""LLLC: linkage from the local optima that hill climbers reach."""

@@ -1,0 +1,43 @@
+"""The table of detectors, and the one way to run them."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+
+from linkviz.detectors.record import Run
+from linkviz.detectors.settings import Settings
+from linkviz.errors import InputError
+from linkviz.problem.model import Problem
+from linkviz.progress import Progress, silent
+from linkviz.words import listing
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    # A function (Fitness, Settings, Progress) -> Run, by name, so that listing compiles nothing.
+    detector: str
+    unit: str = "strings"  # what its population counts
+    returns_groups: bool = False
+
+
+METHODS = {
+    "ili": Method("ILI", "linkviz.detectors.ili:detect"),
+}
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise InputError(f"There is no method “{name}”. There are {listing(list(METHODS))}.")
+    return METHODS[name]
+
+
+def run_detector(problem: Problem, settings: Settings, progress: Progress = silent) -> Run:
+    """Run a method. It gets to evaluate the problem, and never to see it."""
+    method = method_named(settings.method)
+    if not problem.variables:
+        raise InputError("The problem has no variables.")
+    from linkviz.detectors.fitness import Fitness
+
+    settings = settings.seeded()
+    run: Run = resolve_name(method.detector)(Fitness(problem, settings), settings, progress)
+    return run

@@ -1,0 +1,1 @@
+"""Theme, layout and painters, shared by the screen and the exports."""

@@ -1,0 +1,9 @@
+"""The error that users are meant to read."""
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cause and, where known, the place."""
+
+    def __init__(self, message: str, span: tuple[int, int] | None = None) -> None:
+        super().__init__(message)
+        self.span = span  # the offending characters of a typed text

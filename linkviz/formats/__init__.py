@@ -1,0 +1,1 @@
+"""The linkviz document, and the files of other programs."""

@@ -1,0 +1,36 @@
+"""A document: everything that the window shows and saves, as one immutable value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from linkviz.detectors.settings import Settings
+from linkviz.problem.model import Problem
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Document:
+    problem: Problem = field(default_factory=Problem)
+    positions: tuple[Point, ...] = ()  # one a variable; empty until it has been laid out
+    pinned: frozenset[int] = frozenset()  # variables that a layout leaves alone
+    run: Settings = field(default_factory=Settings)  # of the Detect workspace
+    optima: Settings = field(default_factory=lambda: Settings("lllc"))  # of Local optima
+    title: str = ""
+    notes: str = ""
+    scenes: tuple[Scene, ...] = ()
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One stop of a lesson: a structure and its run, where the run stands, and what is shown."""
+
+    document: Document  # with no scenes of its own
+    title: str = ""
+    caption: str = ""
+    workspace: str = "detect"
+    view: str = ""  # the workspace's panel; empty for its first
+    step: int = 0  # steps done, or optima added
+    part: int | None = None  # of a step that is opened into its parts
+    selected: tuple[int, ...] = ()

@@ -1,0 +1,1 @@
+"""The structure canvas that the workspaces share."""

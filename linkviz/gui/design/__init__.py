@@ -1,0 +1,1 @@
+"""The Design workspace: build a structure and learn what it is."""

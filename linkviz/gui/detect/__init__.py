@@ -1,0 +1,1 @@
+"""The Detect workspace: step through a run and debug it."""

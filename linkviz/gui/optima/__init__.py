@@ -1,0 +1,1 @@
+"""The Local optima workspace: LLLC's search, heatmaps and groups."""

@@ -1,0 +1,19 @@
+"""The largest inputs that linkviz accepts. Check them before allocating anything."""
+
+from linkviz.errors import InputError
+
+VARIABLES = 20_000
+BLOCKS = 500_000
+PAIRS = 10_000_000  # pairs of variables, summed over the blocks
+TABLE_ORDER = 16
+TABLE_VALUES = 5_000_000  # summed over the blocks
+MAGNITUDE = 1e100  # of a weight or a value, so that sums stay finite
+POPULATION = 1_000_000
+POPULATION_BITS = 500_000_000  # strings times variables
+
+
+def require(amount: int, limit: int, what: str) -> None:
+    """Refuse an `amount` of `what` (a plural noun) that is past its limit."""
+    if amount > limit:
+        shown = f"{amount:,}" if amount < 10**18 else "That many"
+        raise InputError(f"{shown} {what} are past the limit of {limit:,}.")

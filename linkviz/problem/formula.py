@@ -1,0 +1,164 @@
+"""Problems as text: `trap4(s1 s2 s3 s4) + 2*nith3(s4 s5 ~s6)`."""
+
+import re
+import unicodedata
+from typing import NoReturn
+
+from linkviz import limits
+from linkviz.errors import InputError
+from linkviz.problem.model import Block, Problem
+from linkviz.words import count, number
+
+# Typesetting that carries no meaning, as it comes from LaTeX source.
+_DECORATION = re.compile(r"\\(?:text\w*|math\w+|operatorname|left|right|[,;! ])|[${}]")
+_LOOKALIKES = str.maketrans("−–—·×∗⋅¬!", "---****~~")
+_DIGITS = r"[_\s]*(\d{1,9})(?!\d)"
+_VARIABLE = rf"[sx]{_DIGITS}"
+_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+_ELLIPSIS = r"(?:\.{2,3}|…|\\[lc]?dots)"
+
+
+def format_formula(problem: Problem) -> str:
+    """The text that `parse_formula` turns back into the same variables and blocks."""
+    terms = " ".join(_format_term(block) for block in problem.blocks)
+    text = "-" + terms[2:] if terms.startswith("-") else terms[2:] or "0"
+    used = max((max(block.variables) + 1 for block in problem.blocks), default=0)
+    return text if used == problem.variables else f"f(s1..s{problem.variables}) = {text}"
+
+
+def format_inputs(block: Block) -> str:
+    return " ".join(f"{'~' * (v in block.negated)}s{v + 1}" for v in block.variables)
+
+
+def _format_term(block: Block) -> str:
+    factor = "" if abs(block.weight) == 1 else f"{number(abs(block.weight))}*"
+    values = f"[{', '.join(map(number, block.values))}]" if block.values else ""
+    return f"{'-' if block.weight < 0 else '+'} {factor}{block.label}{values}({format_inputs(block)})"
+
+
+def parse_formula(text: str) -> Problem:
+    """Read a formula as people type it or paste it. An error's `span` tells where it is.
+
+    >>> format_formula(parse_formula("f = Trap_3(x₁, x₂, x₃) − 2 nith(s3..s5)"))
+    'trap3(s1 s2 s3) - 2*nith3(s3 s4 s5)'
+    """
+    return _Parser(text).problem()
+
+
+def parse_inputs(text: str) -> tuple[tuple[int, ...], frozenset[int]]:
+    """Read a list such as `s1 ~s2 s5..s8`: its variables, and those that are negated."""
+    parser = _Parser(text)
+    inputs = parser.inputs()
+    parser.expect("$", "a variable such as s1")
+    return inputs
+
+
+def _plain(character: str) -> str:
+    """Subscripts and mathematical italics as ASCII, one for one so that places stay true."""
+    folded = unicodedata.normalize("NFKC", character).lower()
+    return folded if len(folded) == 1 else character
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.typed = text
+        plain = text.translate({ord(c): _plain(c) for c in set(text)}).translate(_LOOKALIKES)
+        # Single spaces keep the patterns linear; `self.places` leads back to the typed text.
+        plain = _DECORATION.sub(lambda match: " " * len(match[0]), plain)
+        pieces = list(re.finditer(r"\S\s?", plain))
+        self.text = "".join(piece[0] for piece in pieces)
+        self.places = [at for piece in pieces for at in range(*piece.span())] + [len(text)]
+        self.at = 0
+        self.pairs = 0
+
+    def problem(self) -> Problem:
+        declared = self.heading()
+        blocks = []
+        if not self.take(r"0?\s?$"):
+            blocks.append(self.term(self.take("[-+]")))
+            while not self.take(r"[.,;]?\s?$"):
+                blocks.append(self.term(self.expect("[-+]", "+ or − before the next block")))
+        used = max((max(block.variables) + 1 for block in blocks), default=0)
+        return Problem(max(declared, used), tuple(blocks))
+
+    def heading(self) -> int:
+        """Pass a leading `f =`, and return the last variable that `f(s1..s8) =` names."""
+        heading = self.take(r"f\s?(?:\(([^()=]*)\))?\s?=")
+        named = re.findall(_VARIABLE, heading[1] or "") if heading else []
+        return max(map(int, named), default=0)
+
+    def term(self, sign: re.Match[str] | None) -> Block:
+        start = self.at
+        weight = -1.0 if sign and sign[0] == "-" else 1.0
+        if factor := self.take(rf"(-?{_NUMBER})\s?(?:\*|\\cdot|\\times)?"):
+            weight *= float(factor[1])
+        order, values = None, ()
+        if self.peek(rf"~?{_VARIABLE}"):
+            function, (variables, negated) = "onemax", self.inputs(most=1)
+        else:
+            name = self.expect(r"[a-z]+(?:[-_ ][a-z]+)?", "a block such as trap4(s1 s2 s3 s4)")
+            function = re.sub("^middle.?", "middle-", name[0])
+            order = self.take(_DIGITS)
+            values = self.values() if self.take(r"\[") else ()
+            self.expect(r"\(", "“(” and the block's variables")
+            variables, negated = self.inputs()
+            self.expect(r"\)", "a variable such as s1, or “)”")
+        try:
+            block = Block(variables, function, values, weight, negated)
+            self.pairs += block.order * (block.order - 1) // 2
+            limits.require(self.pairs, limits.PAIRS, "pairs of variables within blocks")
+        except InputError as error:
+            self.fail(str(error), start)
+        if order and int(order[1]) != block.order:
+            needed = count(int(order[1]), "variable")
+            self.fail(f"{function}{order[1]} takes {needed}, but has {block.order}.", start)
+        return block
+
+    def values(self) -> tuple[float, ...]:
+        values = []
+        while value := self.take(rf"([-+]?{_NUMBER})\s?,?"):
+            values.append(float(value[1]))
+        self.expect(r"\]", "a number or “]”")
+        return tuple(values)
+
+    def inputs(self, most: int = limits.VARIABLES) -> tuple[tuple[int, ...], frozenset[int]]:
+        variables: list[int] = []
+        negated = set()
+        while len(variables) < most:
+            start = self.at
+            through = variables and self.take(rf"{_ELLIPSIS}\s?,?")
+            item = self.take(rf"(~)?\s?[sx]?{_DIGITS}\s?,?")
+            if not item:
+                self.at = start
+                break
+            variable = int(item[2]) - 1
+            if not 0 <= variable < limits.VARIABLES:
+                self.fail(f"Variables run from s1 to s{limits.VARIABLES}.", start)
+            if through and variable <= variables[-1]:
+                self.fail("A range must run upward, as in s1..s4.", start)
+            added = range(variables[-1] + 1 if through else variable, variable + 1)
+            variables.extend(added)
+            if item[1]:
+                negated.update(added)
+        return tuple(variables), frozenset(negated)
+
+    def peek(self, pattern: str) -> re.Match[str] | None:
+        return re.compile(pattern).match(self.text, self.at)
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        if match := self.peek(pattern):
+            self.at = match.end() + self.text[match.end() : match.end() + 1].isspace()
+        return match
+
+    def expect(self, pattern: str, wanted: str) -> re.Match[str]:
+        if match := self.take(pattern):
+            return match
+        start = self.at
+        found = self.take(r"\w+|.")
+        instead = f"not “{found[0][:20]}”" if found else "but the formula ends"
+        self.fail(f"Expected {wanted}, {instead}.", start)
+
+    def fail(self, message: str, start: int) -> NoReturn:
+        begin, end = self.places[start], self.places[self.at]
+        end = begin + len(self.typed[begin:end].rstrip())
+        raise InputError(f"{message} (at character {begin + 1})", (begin, end))

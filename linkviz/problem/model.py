@@ -1,0 +1,177 @@
+"""Blocks and problems, as immutable values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linkviz import limits
+from linkviz.arrays import Bits, Floats
+from linkviz.errors import InputError
+from linkviz.problem.blackbox import BlackBox
+from linkviz.problem.functions import BY_ONES, SUB_FUNCTIONS, TABLE
+from linkviz.problem.graphs import link_graph
+from linkviz.problem.lookup import Lookup
+from linkviz.problem.truth import Truth, find_truth
+from linkviz.words import listing, number
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A weighted sub-function of distinct variables.
+
+    `function` is a named sub-function, or "values" with k + 1 `values` by number of ones, or
+    "table" with 2^k `values` whose first variable is the most significant bit. `negated` holds
+    the variables that are inverted on their way in.
+    """
+
+    variables: tuple[int, ...]
+    function: str = "trap"
+    values: tuple[float, ...] = ()
+    weight: float = 1.0
+    negated: frozenset[int] = frozenset()
+
+    def __post_init__(self) -> None:
+        if not self.variables:
+            raise InputError("A block needs at least one variable.")
+        if len(set(self.variables)) < self.order:
+            twice = next(v for v in self.variables if self.variables.count(v) > 1)
+            raise InputError(f"s{twice + 1} stands twice in one block.")
+        if not self.negated.issubset(self.variables):
+            raise InputError("A negated input must be one of the block's variables.")
+        if len(self.values) != (needed := self._values_needed()):
+            raise InputError(f"{self.label} needs {needed:,} values, not {len(self.values):,}.")
+        if not all(abs(value) <= limits.MAGNITUDE for value in (self.weight, *self.values)):
+            raise InputError(f"Weights and values must be numbers within ±{limits.MAGNITUDE:g}.")
+
+    def _values_needed(self) -> int:
+        if self.function == TABLE:
+            limits.require(self.order, limits.TABLE_ORDER, "variables in one table")
+            return 1 << self.order
+        if self.function == BY_ONES:
+            return self.order + 1
+        if self.function not in SUB_FUNCTIONS:
+            known = listing(list(SUB_FUNCTIONS), most=99)
+            raise InputError(f"There is no sub-function “{self.function}”. There are {known}.")
+        return 0
+
+    @property
+    def order(self) -> int:
+        return len(self.variables)
+
+    @property
+    def label(self) -> str:
+        return f"{self.function}{self.order}"
+
+    @property
+    def weighted_label(self) -> str:
+        weight = number(float(f"{self.weight:.3g}")).replace("-", "−")
+        return {"1": "", "−1": "−"}.get(weight, weight + "·") + self.label
+
+    @property
+    def is_table(self) -> bool:
+        return self.function == TABLE
+
+    @property
+    def outputs(self) -> tuple[float, ...]:
+        """The unweighted values: by pattern for a table, else by number of ones."""
+        return self.values or _named_outputs(self.function, self.order)
+
+
+@lru_cache(maxsize=256)
+def _named_outputs(function: str, order: int) -> tuple[float, ...]:
+    return tuple(float(SUB_FUNCTIONS[function].value(u, order)) for u in range(order + 1))
+
+
+@dataclass(frozen=True, repr=False)
+class Problem:
+    """A function to maximise over strings of `variables` bits: the sum of its blocks.
+
+    With a `box`, the box is the function, and the blocks are only the structure that its user
+    expects. `names` is empty or has one entry a variable, where "" stands for the default.
+
+    >>> Problem(3, (Block((0, 1, 2), "trap"),)).evaluate([[1, 1, 1], [0, 0, 0]])
+    array([3., 2.])
+    """
+
+    variables: int = 0
+    blocks: tuple[Block, ...] = ()
+    names: tuple[str, ...] = ()
+    box: BlackBox | None = None
+
+    def __post_init__(self) -> None:
+        if self.variables < 0:
+            raise InputError("The number of variables cannot be negative.")
+        limits.require(self.variables, limits.VARIABLES, "variables")
+        limits.require(len(self.blocks), limits.BLOCKS, "blocks")
+        pairs = values = 0
+        for index, block in enumerate(self.blocks):
+            for variable in min(block.variables), max(block.variables):
+                if not 0 <= variable < self.variables:
+                    raise InputError(
+                        f"Block {index + 1} uses s{variable + 1}, "
+                        f"but the variables are s1 to s{self.variables}."
+                    )
+            pairs += block.order * (block.order - 1) // 2
+            values += len(block.values)
+        limits.require(pairs, limits.PAIRS, "pairs of variables within blocks")
+        limits.require(values, limits.TABLE_VALUES, "table values")
+        if self.names and len(self.names) != self.variables:
+            raise InputError(f"There are {len(self.names)} names for {self.variables} variables.")
+
+    @classmethod
+    def from_callable(
+        cls, function: Callable[[Bits], Any], variables: int, *, batched: bool = False
+    ) -> Problem:
+        """A black box. `function` scores one string or, if `batched`, each row of an array."""
+        return cls(variables, box=BlackBox(function, batched))
+
+    def evaluate(self, strings: ArrayLike) -> Floats:
+        """The fitness of each row of an (n, variables) array of 0 and 1."""
+        bits = as_strings(strings, self.variables)
+        if self.box:
+            return self.box.evaluate(bits).astype(np.float64)
+        return self.lookup.evaluate(bits)
+
+    def name(self, variable: int) -> str:
+        return (self.names and self.names[variable]) or f"s{variable + 1}"
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        return Lookup(self.variables, self.blocks)
+
+    @cached_property
+    def truth(self) -> Truth:
+        """What the blocks really link. For a black box, that is only what its user expects."""
+        return find_truth(self.lookup)
+
+    @property
+    def graph(self) -> nx.Graph[int] | None:
+        """The true links, or None for a black box."""
+        return None if self.box else link_graph(self.variables, self.truth.links)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The cached arrays are quicker to rebuild than to send to a worker.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __repr__(self) -> str:
+        made_of = "black box" if self.box else f"blocks={len(self.blocks)}"
+        return f"<Problem variables={self.variables} {made_of}>"
+
+
+def as_strings(strings: ArrayLike, variables: int) -> Bits:
+    """Check that `strings` are rows of `variables` zeros and ones."""
+    bits = np.atleast_2d(strings)
+    if bits.ndim != 2 or bits.shape[1] != variables:
+        raise InputError(f"Each string needs {variables:,} bits, not {bits.shape[-1]:,}.")
+    if not ((bits == 0) | (bits == 1)).all():
+        raise InputError("Strings may hold only 0 and 1.")
+    return bits.astype(np.uint8, copy=False)
