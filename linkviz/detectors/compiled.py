@@ -5,6 +5,7 @@ another file: Python passes arrays between them. numba is slow to import, so onl
 compute import this one, and the window's own process imports none of those.
 """
 
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -16,3 +17,9 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 def compiled(function: Kernel) -> Kernel:
     """Compile on first use, keep the result on disk, and run without the interpreter lock."""
     return cast(Kernel, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def usable_cores() -> int:
+    """How many threads a large run may use. NUMBA_NUM_THREADS lowers it."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return int(min(allowed or 1, numba.config.NUMBA_NUM_THREADS))

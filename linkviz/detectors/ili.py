@@ -1,6 +1,5 @@
 """Modified Inductive Linkage Identification: one decision tree for each perturbed variable."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -10,10 +9,11 @@ import numpy as np
 
 from linkviz.arrays import Flags, Ints, Links
 from linkviz.detectors.auto import settle
+from linkviz.detectors.compiled import usable_cores
 from linkviz.detectors.difference_kernel import classify
 from linkviz.detectors.fitness import Differences, Fitness
 from linkviz.detectors.id3_kernel import grow_trees, x_log_x
-from linkviz.detectors.ili_record import IliRun, StepDetail
+from linkviz.detectors.ili_record import Answers, IliRun, StepDetail
 from linkviz.detectors.population import Population
 from linkviz.detectors.randomness import perturbation_order
 from linkviz.detectors.record import Run
@@ -36,7 +36,7 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
     run = partial(_run, fitness, settings, progress)
     if sample := Population.asked_for(settings, fitness.variables):
         return run(sample)
-    return settle(fitness, settings, progress, partial(scan, fitness), run)
+    return settle(fitness, settings, progress, scan, run, first=128)
 
 
 def grow(sample: Population, roots: Ints, differences: Differences, candidates: Flags) -> Trees:
@@ -67,7 +67,7 @@ def inspect_step(fitness: Fitness, run: IliRun, step: int) -> StepDetail:
         values, by_step, tolerances = run.answers
         differences = Differences(by_step[step : step + 1], tolerances[step : step + 1])
     else:
-        values = fitness.of_population(run.sample)
+        values = fitness.answer(run.sample)
         differences = fitness.differences(run.sample, root)
     trees = grow(run.sample, root, differences, run.candidates(step))
     return StepDetail(
@@ -79,6 +79,13 @@ def inspect_step(fitness: Fitness, run: IliRun, step: int) -> StepDetail:
         classes=trees.classes[0].astype(np.int64),
         tree=Tree.from_preorder(trees.last_tree, run.sample.by_variable),
     )
+
+
+def box_answers(fitness: Fitness, sample: Population, kept: list[Differences]) -> Answers | None:
+    if not fitness.is_black_box:
+        return None
+    values, tolerances = (np.concatenate(part) for part in zip(*kept, strict=True))
+    return Answers(fitness.answer(sample), values, tolerances)
 
 
 def _perturb(fitness: Fitness, sample: Population, roots: Ints) -> Trees:
@@ -101,10 +108,6 @@ def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Popul
         if fitness.is_black_box:
             kept.append(trees.differences)
         progress(len(found) / len(batches), f"ILI with {sample.size:,} strings")
-    answers = None
-    if kept:
-        values, tolerances = (np.concatenate(part) for part in zip(*kept, strict=True))
-        answers = fitness.of_population(sample), values, tolerances
     sightings = np.concatenate(found)
     return IliRun(
         settings=settings,
@@ -116,13 +119,13 @@ def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Popul
         sightings=sightings,
         sighted_in=np.argsort(order)[sightings[:, 0]],
         sample=sample,
-        answers=answers,
+        answers=box_answers(fitness, sample, kept),
     )
 
 
 def _in_parallel(fitness: Fitness, sample: Population, batches: list[Ints]) -> Iterator[Trees]:
     perturb = partial(_perturb, fitness, sample)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cores = usable_cores()
     small = sample.size * fitness.variables**2 < _WORK_WORTH_THREADS
     if cores == 1 or small or fitness.is_black_box:
         yield from map(perturb, batches)

@@ -1,6 +1,7 @@
 """The record of an ILI run, and the inside of one of its steps."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,17 +11,36 @@ from linkviz.detectors.record import Run
 from linkviz.detectors.tree import Tree
 
 
+class Answers(NamedTuple):
+    """What a black box said, kept so that it is not asked twice."""
+
+    fitness: Floats
+    differences: Floats  # by step and string
+    tolerance: Floats  # by step
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class IliRun(Run):
     """Trees are not kept: `ili.inspect_step` grows one again when it is wanted."""
 
     sample: Population
-    # A black box is not asked twice, so its answers are kept: f, and df and tolerance by step.
-    answers: tuple[Floats, Floats, Floats] | None = None
+    answers: Answers | None = None
 
     def candidates(self, step: int) -> Flags:
         """The variables that the tree of a step may test."""
         return np.ones(self.variables, bool)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class OriginalIliRun(IliRun):
+    removed_in: Ints  # by variable: the step whose group took it out
+
+    def candidates(self, step: int) -> Flags:
+        return self.removed_in >= step
+
+    @property
+    def groups(self) -> list[list[int]]:
+        return [np.flatnonzero(self.removed_in == s).tolist() for s in range(len(self.perturbed))]
 
 
 @dataclass(frozen=True, eq=False)

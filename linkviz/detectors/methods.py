@@ -18,10 +18,18 @@ class Method:
     detector: str
     unit: str = "strings"  # what its population counts
     returns_groups: bool = False
+    # Optional: (Fitness, Population) -> links in batches, for callers that stop at a wrong one.
+    scanner: str = ""
+    cap: int = 131_072  # the largest population that a search for one will try
 
 
+_HERE = "linkviz.detectors"
 METHODS = {
-    "ili": Method("ILI", "linkviz.detectors.ili:detect"),
+    "ili": Method("ILI", f"{_HERE}.ili:detect", scanner=f"{_HERE}.ili:scan"),
+    "ili-original": Method("Original ILI", f"{_HERE}.ili_original:detect", returns_groups=True),
+    "probe": Method("Probing", f"{_HERE}.probing:detect", unit="rounds", cap=4096),
+    "linc": Method("LINC", f"{_HERE}.linc:detect", scanner=f"{_HERE}.linc:scan", cap=16_384),
+    "lllc": Method("LLLC", f"{_HERE}.lllc.detector:detect", "climbs", True, cap=16_384),
 }
 
 

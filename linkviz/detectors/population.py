@@ -52,6 +52,10 @@ class Population:
     def strings(self) -> Bits:
         return self.by_variable.T
 
+    def packed_string(self, index: int) -> Bits:
+        """One string, eight bits to a byte."""
+        return np.packbits(self.columns[index >> 6] >> np.uint64(index & 63) & np.uint64(1) != 0)
+
     def __getstate__(self) -> dict[str, Any]:
         return {"columns": self.columns, "size": self.size, "draw": self.draw}
 

@@ -20,7 +20,7 @@ from linkviz.arrays import (
     links_of_keys,
 )
 from linkviz.detectors.settings import Settings
-from linkviz.problem.graphs import link_graph, maximal_cliques
+from linkviz.problem.graphs import link_graph, link_matrix, maximal_cliques
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -98,10 +98,7 @@ class Run:
     @property
     def matrix(self) -> Bits:
         """The symmetric structure matrix, with 1 for a link."""
-        matrix = np.zeros((self.variables, self.variables), np.uint8)
-        i, j = self.links.T
-        matrix[i, j] = matrix[j, i] = 1
-        return matrix
+        return link_matrix(self.variables, self.links)
 
     @property
     def groups(self) -> list[list[int]]:

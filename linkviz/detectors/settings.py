@@ -1,11 +1,22 @@
 """What a run is asked to do."""
 
+import re
 import secrets
 from dataclasses import dataclass, replace
 from math import isfinite
 
 from linkviz import limits
 from linkviz.errors import InputError
+from linkviz.words import listing
+
+DISTANCES = {
+    "phi": "1 − |φ|",
+    "00": "1 − Similarity(0,0)",
+    "11": "1 − Similarity(1,1)",
+    "01": "Similarity(0,1), symmetrised",
+    "consensus": "1 − consensus",
+}
+LINKAGES = {"complete": "Complete", "average": "Average", "single": "Single", "hgpa": "HGPA"}
 
 
 @dataclass(frozen=True)
@@ -20,6 +31,14 @@ class Settings:
     noise: float = 0.0  # the standard deviation added to every evaluation
     tolerance: float | None = None  # df values this close are one class; None: rounding only
 
+    # The rest are LLLC's.
+    exit_probability: float = 0.0  # of ending the search after any one climb
+    distance: str = "phi"
+    linkage: str = "complete"
+    groups: int | None = None  # how many; with no `cut` either, the cut is automatic
+    cut: float | None = None  # the height at which to cut the dendrogram
+    overlaps: bool = True  # whether a variable may join several groups
+
     def __post_init__(self) -> None:
         if self.population is not None:
             if self.population < 1:
@@ -32,9 +51,28 @@ class Settings:
         for name, value in ("noise", self.noise), ("tolerance", self.tolerance or 0):
             if not (isfinite(value) and value >= 0):
                 raise InputError(f"The {name} must be a number of 0 or more.")
+        if not 0 <= self.exit_probability <= 1:
+            raise InputError("The exit probability must lie between 0 and 1.")
+        if self.groups is not None and self.groups < 1:
+            raise InputError("The number of groups must be at least 1.")
+        if self.cut is not None and not 0 <= self.cut <= 1:
+            raise InputError("The cut must lie between 0 and 1.")
+        for name, table in ("distance", DISTANCES), ("linkage", LINKAGES):
+            if getattr(self, name) not in table:
+                raise InputError(f"The {name} must be one of {listing(list(table))}.")
 
     def seeded(self) -> "Settings":
         return self if self.seed is not None else replace(self, seed=draw_seed())
+
+
+def read_population(given: int | str | None) -> int | None:
+    """A population as people give it: a number, or "auto" (None)."""
+    text = str(given).strip().lower()
+    if text in ("none", "auto", ""):
+        return None
+    if not re.fullmatch(r"-?(\d{1,30}|\d{1,3}([,_ ]\d{3}){1,9}|\de\d\d?)", text):
+        raise InputError(f"The population must be a whole number or auto, not “{text[:30]}”.")
+    return int(float(re.sub("[,_ ]", "", text)))
 
 
 def draw_seed() -> int:

@@ -1,15 +1,33 @@
 """Witnesses: strings on which flipping one variable changes the effect of flipping another."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from linkviz.arrays import Bits, Ints, Links
+from linkviz.arrays import Bits, Links
 from linkviz.detectors.fitness import Fitness
 from linkviz.detectors.population import Population
 from linkviz.detectors.randomness import Stream, random_stream
+from linkviz.detectors.witness_record import Witness
 
-NONE = -1
 _CELLS_AT_ONCE = 1 << 20
 _WITNESS_DRAWS = 1 << 20  # keeps the noise on these strings apart from that of any run
+
+
+def witnesses_in(fitness: Fitness, sample: Population, pairs: Links) -> Iterator[tuple[int, Witness]]:
+    """Test pairs on every string. Yields the index of each linked pair with its first witness."""
+    batch = 1 + _CELLS_AT_ONCE // sample.size
+    for start in range(0, len(pairs), batch):
+        variables, partners = pairs[start : start + batch].T
+        distinct, row = np.unique(variables, return_inverse=True)
+        before = fitness.differences(sample, distinct).values[row]
+        after, tolerance = fitness.differences(sample, variables, partners)
+        changed = np.abs(before - after) > tolerance[:, None]
+        for at in np.flatnonzero(changed.any(axis=1)).tolist():
+            first = int(changed[at].argmax())
+            ends = int(variables[at]), int(partners[at])
+            effects = float(before[at, first]), float(after[at, first])
+            yield start + at, Witness(*ends, sample.packed_string(first), *effects)
 
 
 class WitnessSearch:
@@ -20,20 +38,15 @@ class WitnessSearch:
         self._strings = strings
         self._stages: dict[int, Population] = {}
 
-    def first_witnesses(self, links: Links) -> Ints:
-        """For each link, the first of the strings that is its witness, or NONE."""
-        found = np.full(len(links), NONE)
-        start, end = 0, 4
-        while start < len(self._strings) and len(open_links := np.flatnonzero(found == NONE)):
+    def find(self, links: Links) -> list[Witness | None]:
+        found: list[Witness | None] = [None] * len(links)
+        start, end = 0, 8
+        while start < len(self._strings) and not all(found):
             if start not in self._stages:
                 self._stages[start] = Population.of(self._strings[start:end], _WITNESS_DRAWS + start)
-            stage = self._stages[start]
-            for part in np.array_split(open_links, 1 + len(open_links) * stage.size // _CELLS_AT_ONCE):
-                variables, partners = links[part].T
-                plain, _ = self._fitness.differences(stage, variables)
-                flipped, tolerance = self._fitness.differences(stage, variables, partners)
-                changed = np.abs(plain - flipped) > tolerance[:, None]
-                found[part] = np.where(changed.any(axis=1), start + changed.argmax(axis=1), NONE)
+            wanted = [index for index, witness in enumerate(found) if not witness]
+            for at, witness in witnesses_in(self._fitness, self._stages[start], links[wanted]):
+                found[wanted[at]] = witness
             start, end = end, 4 * end
         return found
 
@@ -42,4 +55,6 @@ def varied_strings(size: int, variables: int, seed: int | None) -> Bits:
     """Strings of every density, which reach the all-ones and all-zeros corners of wide blocks."""
     rng = random_stream(seed, Stream.CHECKS)
     density = rng.beta(0.5, 0.5, (size, 1)).astype(np.float32)
+    density[::2] = 0.5
+    density[1:4:2] = np.array([[1.0], [0.0]])
     return (rng.random((size, variables), np.float32) < density).view(np.uint8)

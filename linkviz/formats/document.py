@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from linkviz.detectors.settings import Settings
 from linkviz.problem.model import Problem
@@ -20,6 +20,14 @@ class Document:
     title: str = ""
     notes: str = ""
     scenes: tuple[Scene, ...] = ()
+
+    def settings_for(self, method: str) -> Settings:
+        return self.optima if method == "lllc" else replace(self.run, method=method)
+
+    def with_settings(self, settings: Settings) -> Document:
+        if settings.method == "lllc":
+            return replace(self, optima=settings)
+        return replace(self, run=settings)
 
 
 @dataclass(frozen=True)

@@ -2,21 +2,88 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from linkviz.arrays import Bits
+from linkviz.errors import InputError
+
+Outputs = NDArray[np.floating[Any]]
+
+
+class FitnessError(InputError):
+    """A user's fitness function failed."""
 
 
 @dataclass(frozen=True)
 class BlackBox:
-    function: Callable[[Bits], Any]
+    function: Callable[[Any], Any]
     batched: bool = False
 
-    def evaluate(self, strings: Bits) -> NDArray[np.floating[Any]]:
-        """One value a string, in the function's own precision."""
-        own = np.array(strings, order="C")  # the function may change its argument
-        values = np.asarray(self.function(own) if self.batched else [self.function(s) for s in own])
-        return values if values.dtype.kind == "f" else values.astype(np.float64)
+    def evaluate(self, strings: Bits, reached: Callable[[int], None] | None = None) -> Outputs:
+        """One checked value a string, in the function's own precision."""
+        if not self.batched:
+            answers = []
+            for index, own in enumerate(_for_user(strings)):
+                if reached:
+                    reached(index)
+                answers.append(self._call(own, strings[index : index + 1]))
+            return _checked(answers, strings)
+        answer = self._call(_for_user(strings), strings)
+        if np.ndim(answer) == 0 or len(answer) != len(strings):
+            raise FitnessError(
+                f"The batched fitness function returned {np.size(answer):,} values "
+                f"for {len(strings):,} strings."
+            )
+        return _checked(answer, strings)
+
+    def _call(self, argument: NDArray[np.int64], strings: Bits) -> Any:
+        try:
+            return self.function(argument)
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise failure(f"raised {type(error).__name__} ({error})", strings) from error
+
+
+def failure(what: str, strings: Bits) -> FitnessError:
+    first = "".join(map(str, strings[0].tolist()))
+    where = "the string" if len(strings) == 1 else f"a batch of {len(strings):,}, starting with"
+    return FitnessError(f"The fitness function {what} on {where} {first}.")
+
+
+def _for_user(strings: Bits) -> NDArray[np.int64]:
+    """A copy, which the function may change, and signed, so that 2·x − 1 does not wrap around."""
+    return np.array(strings, np.int64, order="C")
+
+
+def _checked(answers: Any, strings: Bits) -> Outputs:
+    values = _as_numbers(answers, len(strings))
+    if values is None:
+        each = [_as_numbers(answer, 1) for answer in answers]
+        for index, value in enumerate(each):
+            if value is None:
+                what = f"returned {str(answers[index])[:60]} instead of a finite number"
+                raise failure(what, strings[index : index + 1])
+        return np.concatenate([value for value in each if value is not None])
+    return values
+
+
+def _as_numbers(answer: Any, count: int) -> Outputs | None:
+    try:
+        values = np.asarray(answer).reshape(count)
+        if values.dtype.kind not in "biufO":
+            return None
+        numbers = values if values.dtype.kind == "f" else values.astype(np.float64)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return numbers if np.isfinite(numbers).all() else None
+
+
+def _no_fitness(strings: Bits) -> NoReturn:
+    raise InputError("These optima came without a fitness function, so only LLLC can use them.")
+
+
+NO_FITNESS = BlackBox(_no_fitness, batched=True)  # of a problem known only by its optima

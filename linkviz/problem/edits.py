@@ -97,7 +97,7 @@ def merged(problem: Problem, kept: int, gone: int) -> Problem:
 
 def split(problem: Problem, variable: int) -> Problem:
     """Give every block of a shared variable, except the first, a new variable of its own."""
-    holders = [index for index, block in enumerate(problem.blocks) if variable in block.variables]
+    holders = problem.block_numbers_of(variable)
     changes = {
         index: _substituted(problem.blocks[index], variable, problem.variables + offset)
         for offset, index in enumerate(holders[1:])

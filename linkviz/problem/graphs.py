@@ -1,12 +1,15 @@
-"""Links as networkx graphs. networkx is slow to import, so it loads on first use."""
+"""Links as graphs and groups. networkx is slow to import, so it loads on first use."""
 
 from __future__ import annotations
 
-from itertools import islice
+from collections.abc import Sequence
+from itertools import chain, combinations, islice
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from linkviz import limits
-from linkviz.arrays import Links, link_tuples
+from linkviz.arrays import Bits, Ints, Links, link_tuples
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -27,3 +30,36 @@ def maximal_cliques(graph: nx.Graph[int]) -> list[list[int]]:
     cliques = list(islice(nx.find_cliques(graph), limits.BLOCKS + 1))
     limits.require(len(cliques), limits.BLOCKS, "or more groups")
     return sorted(sorted(clique) for clique in cliques)
+
+
+def components(variables: int, links: Links) -> Ints:
+    """For each variable, the number of its connected component, in order of first member."""
+    root = np.arange(variables)
+    while len(apart := (ends := root[links])[ends[:, 0] != ends[:, 1]]):
+        root[apart.max(axis=1)] = apart.min(axis=1)
+        while (root != root[root]).any():
+            root = root[root]
+    return np.unique(root, return_inverse=True)[1]
+
+
+def clique_links(groups: Sequence[Sequence[int]]) -> Links:
+    """Every pair within each group, group after group."""
+    limits.require(sum(len(g) * (len(g) - 1) // 2 for g in groups), limits.PAIRS, "links")
+    pairs = chain.from_iterable(chain.from_iterable(combinations(group, 2) for group in groups))
+    return np.fromiter(pairs, np.int64).reshape(-1, 2)
+
+
+def members_by_label(labels: Ints) -> list[list[int]]:
+    """The indices that share each label, in order of first member."""
+    groups: dict[int, list[int]] = {}
+    for index, label in enumerate(labels.tolist()):
+        groups.setdefault(label, []).append(index)
+    return list(groups.values())
+
+
+def link_matrix(variables: int, links: Links) -> Bits:
+    """The symmetric structure matrix, with 1 for a link."""
+    matrix = np.zeros((variables, variables), np.uint8)
+    i, j = links.T
+    matrix[i, j] = matrix[j, i] = 1
+    return matrix

@@ -144,6 +144,14 @@ class Problem:
     def name(self, variable: int) -> str:
         return (self.names and self.names[variable]) or f"s{variable + 1}"
 
+    def block_numbers_of(self, variable: int) -> list[int]:
+        tables = self.lookup.tables
+        uses = tables.use[tables.first_use[variable] : tables.first_use[variable + 1]]
+        return [int(number) for number in tables.block_of[uses]]
+
+    def blocks_of(self, variable: int) -> list[Block]:
+        return [self.blocks[number] for number in self.block_numbers_of(variable)]
+
     @cached_property
     def lookup(self) -> Lookup:
         return Lookup(self.variables, self.blocks)

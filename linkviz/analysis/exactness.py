@@ -1,0 +1,41 @@
+"""Whether a run finds exactly the true links, decided as early as possible."""
+
+from dataclasses import replace
+from pkgutil import resolve_name
+
+import numpy as np
+
+from linkviz.detectors.fitness import Fitness
+from linkviz.detectors.methods import method_named, run_detector
+from linkviz.detectors.population import Population
+from linkviz.detectors.settings import Settings
+from linkviz.problem.model import Problem
+
+
+class Judge:
+    """Runs one method on one problem again and again."""
+
+    def __init__(self, problem: Problem, settings: Settings) -> None:
+        self._problem, self._settings = problem, replace(settings, strings=())
+        scanner = method_named(settings.method).scanner
+        self._scan = resolve_name(scanner) if scanner else None
+        self._links = problem.truth.links
+        # By pair, either way round: its number among the true links, from 1.
+        keys = self._links @ [[problem.variables, 1], [1, problem.variables]]
+        self._number = np.zeros(problem.variables**2, np.int32)
+        self._number[keys] = np.arange(1, len(keys) + 1)[:, None]
+        self._to_key = np.array([problem.variables, 1])
+
+    def cost_if_exact(self, population: int, seed: int | None) -> int | None:
+        """The evaluations that an exact run spent, or None if it is not exact."""
+        if not self._scan:
+            run = run_detector(self._problem, replace(self._settings, population=population, seed=seed))
+            return run.evaluations if np.array_equal(run.links, self._links) else None
+        settings = replace(self._settings, seed=seed) if self._settings.noise else self._settings
+        fitness = Fitness(self._problem, settings)
+        seen = np.zeros(len(self._links) + 1, bool)
+        for sightings in self._scan(fitness, Population.random(population, fitness.variables, seed)):
+            seen[self._number[sightings @ self._to_key]] = True
+            if seen[0]:
+                return None
+        return fitness.evaluations if np.count_nonzero(seen) == len(self._links) else None

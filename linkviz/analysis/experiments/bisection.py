@@ -1,0 +1,55 @@
+"""The smallest population at which a method is nearly always exact."""
+
+from statistics import fmean
+
+import numpy as np
+
+from linkviz import limits
+from linkviz.analysis.exactness import Judge
+from linkviz.analysis.experiments.plan import Protocol, Row, Subject, Verdict
+from linkviz.detectors.methods import METHODS
+from linkviz.detectors.settings import Settings
+
+
+def bisect(subject: Subject, method: str, trial: int, seed: int, protocol: Protocol) -> Row:
+    """One trial. Its seeds depend on what it is, and not on where or when it runs."""
+    problem = subject.problem
+    identity = int(subject.fingerprint, 16), int.from_bytes(method.encode()), trial
+    rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=identity))
+    judge = Judge(problem, Settings(method))
+    cap = min(protocol.cap or METHODS[method].cap, limits.POPULATION_BITS // problem.variables)
+    trail: list[Verdict] = []
+    evaluations: dict[int, int] = {}
+
+    def passes(population: int) -> bool:
+        costs, failed = [], []
+        for run_seed in rng.integers(1, 2**31, protocol.runs).tolist():
+            cost = judge.cost_if_exact(population, run_seed)
+            costs += [] if cost is None else [cost]
+            failed += [run_seed] if cost is None else []
+            if len(failed) > protocol.runs - protocol.successes or len(costs) == protocol.successes:
+                break
+        passed = len(costs) >= protocol.successes
+        if passed:
+            evaluations[population] = round(fmean(costs))
+        runs = len(costs) + len(failed)
+        trail.append(Verdict(population, passed, len(costs), runs, failed[0] if failed else None))
+        return passed
+
+    low, high = 0, 1
+    while low < cap and not passes(high):
+        low, high = high, min(2 * high, cap)
+    while high - low >= protocol.interval:
+        middle = (low + high) // 2
+        low, high = (low, middle) if passes(middle) else (middle, high)
+    return Row(
+        problem=subject.name,
+        variables=problem.variables,
+        method=method,
+        trial=trial,
+        population=high if high in evaluations else None,
+        evaluations=evaluations.get(high),
+        series=subject.series,
+        x=problem.variables if subject.x is None else subject.x,
+        trail=tuple(trail),
+    )

@@ -1,0 +1,100 @@
+"""What an experiment asks, and the rows that answer it."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import NamedTuple
+
+from linkviz import limits
+from linkviz.detectors.methods import method_named
+from linkviz.errors import InputError
+from linkviz.problem.formula import format_formula
+from linkviz.problem.model import Problem
+
+MOST_TRIALS = 100_000
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """The ILI paper's bisection, by default."""
+
+    runs: int = 30
+    successes: int = 29  # of those runs must be exact
+    interval: int = 2  # the bisection ends when its interval is under this
+    cap: int = 0  # the largest population to try; 0 leaves that to the method
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.successes <= self.runs <= 10_000:
+            raise InputError("The successes must be from 1 to the runs, and those at most 10,000.")
+        if self.interval < 2:
+            raise InputError("The interval must be at least 2.")
+        if self.cap < 0:
+            raise InputError("The cap cannot be negative.")
+        limits.require(self.cap, limits.POPULATION, "strings")
+
+
+class Subject(NamedTuple):
+    """A problem under test."""
+
+    name: str  # as typed
+    problem: Problem
+    series: str = ""  # subjects of one series are joined in a plot
+    x: float | None = None  # the swept parameter, if it is not the number of variables
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells apart different problems of one name, as when a file has changed."""
+        return sha256(format_formula(self.problem).encode()).hexdigest()[:12]
+
+
+@dataclass(frozen=True)
+class Plan:
+    subjects: tuple[Subject, ...]
+    methods: tuple[str, ...] = ("ili",)
+    trials: int = 50
+    seed: int = 1
+    protocol: Protocol = Protocol()
+    x_label: str = "variables"
+
+    def __post_init__(self) -> None:
+        for method in self.methods:
+            method_named(method)
+        if self.trials < 1 or self.seed < 0:
+            raise InputError("There must be at least one trial, and the seed cannot be negative.")
+        limits.require(self.size, MOST_TRIALS, "trials")
+        for subject in self.subjects:
+            if not subject.problem.blocks:
+                raise InputError(
+                    f"{subject.name} has no blocks, so there is no truth to hold a run against."
+                )
+
+    @property
+    def size(self) -> int:
+        return len(self.subjects) * len(self.methods) * self.trials
+
+
+class Verdict(NamedTuple):
+    """What one population came to within a bisection."""
+
+    population: int
+    passed: bool
+    exact: int
+    runs: int  # a population stops at the failure that decides it
+    failing_seed: int | None
+
+
+class Row(NamedTuple):
+    """One bisection. `population` is None where none under the cap succeeded."""
+
+    problem: str
+    variables: int
+    method: str
+    trial: int
+    population: int | None
+    evaluations: int | None
+    series: str
+    x: float
+    trail: tuple[Verdict, ...] = ()
+
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return self.problem, self.method, self.trial

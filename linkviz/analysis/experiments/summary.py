@@ -1,0 +1,86 @@
+"""Rows summed up for plotting: means with their spread, fitted curves, and success rates."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from linkviz.analysis.experiments.plan import Row
+from linkviz.arrays import Floats
+from linkviz.detectors.methods import METHODS
+
+
+class Point(NamedTuple):
+    x: float
+    mean: float  # NaN where no trial found a population
+    deviation: float
+    rows: list[Row]
+
+
+class Fit(NamedTuple):
+    kind: str  # "log": a + b·ln x; "power": a·x^b
+    a: float
+    b: float
+    r_squared: float
+
+    def __call__(self, x: Floats) -> Floats:
+        return self.a + self.b * np.log(x) if self.kind == "log" else self.a * x**self.b
+
+    def __str__(self) -> str:
+        if self.kind == "log":
+            curve = f"{self.b:,.0f}·ln x {'+' if self.a >= 0 else '−'} {abs(self.a):,.0f}"
+        else:
+            curve = f"{self.a:,.4g}·x^{self.b:.2f}"
+        return f"{curve}, R² = {self.r_squared:.3f}"
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    points: list[Point]
+
+    @property
+    def measured(self) -> list[Point]:
+        return [point for point in self.points if not np.isnan(point.mean)]
+
+    def fit(self, kind: str) -> Fit | None:
+        """Least squares through the means. R² is taken on the plain scale for both kinds."""
+        x, y = np.array([point[:2] for point in self.measured if point.x > 0]).reshape(-1, 2).T
+        if len(set(x)) < 3 or not np.ptp(y):
+            return None
+        b, a = np.polyfit(np.log(x), y if kind == "log" else np.log(y), 1)
+        fit = Fit(kind, float(a if kind == "log" else np.exp(a)), float(b), 0)
+        return fit._replace(r_squared=float(1 - np.mean((y - fit(x)) ** 2) / y.var()))
+
+
+def summarise(rows: Iterable[Row], measure: str = "population") -> list[Series]:
+    grouped: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in sorted(rows, key=lambda row: (row.series, row.method, row.x, row.trial)):
+        grouped[row.series, row.method][row.problem].append(row)
+    return [
+        Series(
+            ", ".join(filter(None, [series, METHODS[method].title])),
+            [_point(own, measure) for own in by_problem.values()],
+        )
+        for (series, method), by_problem in grouped.items()
+    ]
+
+
+def _point(rows: list[Row], measure: str) -> Point:
+    values = [getattr(row, measure) for row in rows if row.population is not None]
+    deviation = float(np.std(values, ddof=1)) if len(values) > 1 else 0.0
+    return Point(rows[0].x, float(np.mean(values)) if values else np.nan, deviation, rows)
+
+
+def success_rates(rows: Iterable[Row], bins: int = 24) -> tuple[Floats, Floats, Floats, Floats]:
+    """Population, success rate and its 95% Wilson band, pooled from all the bisections' runs."""
+    size, exact, runs = np.array([(v.population, v.exact, v.runs) for row in rows for v in row.trail], float).reshape(-1, 3).T
+    which = np.unique(np.ceil(size / size.max(initial=1) * bins), return_inverse=True)[1]
+    tried = np.bincount(which, runs)
+    rate, z = np.bincount(which, exact) / tried, 1.96
+    centre = rate + z**2 / (2 * tried)
+    reach = z * np.sqrt(rate * (1 - rate) / tried + z**2 / (4 * tried**2))
+    scale = 1 + z**2 / tried
+    return np.bincount(which, size * runs) / tried, rate, (centre - reach) / scale, (centre + reach) / scale

@@ -1,0 +1,55 @@
+"""All the bisections of a plan, on every core or on a Dask cluster."""
+
+import os
+import time
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack
+from threading import Thread
+
+from joblib import Parallel, delayed, parallel_config
+
+from linkviz.analysis.experiments.plan import Plan, Protocol, Row, Subject
+from linkviz.errors import InputError
+from linkviz.extras import import_extra
+
+
+def sweep(
+    plan: Plan, done: Collection[tuple[str, str, int]] = (), jobs: int = -1, scheduler: str = ""
+) -> Iterator[Row]:
+    """The rows not yet `done`, as they finish. Every subject's first trial comes first."""
+    trials = [
+        (subject, method, trial, plan.seed, plan.protocol)
+        for trial in range(1, plan.trials + 1)
+        for subject in plan.subjects
+        for method in plan.methods
+        if (subject.name, method, trial) not in done
+    ]
+    with ExitStack() as stack:
+        if scheduler:
+            distributed = import_extra("distributed", "dask", "A Dask scheduler")
+            try:
+                stack.enter_context(distributed.Client(scheduler, timeout=10))
+            except (OSError, ValueError) as error:
+                raise InputError(f"Cannot reach the Dask scheduler {scheduler}: {error}") from error
+            stack.enter_context(parallel_config(backend="dask"))
+        options = {} if scheduler else {"initializer": _end_with_parent}
+        parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1, **options)
+        yield from parallel(delayed(_bisect)(*trial) for trial in trials)
+
+
+def _bisect(subject: Subject, method: str, trial: int, seed: int, protocol: Protocol) -> Row:
+    from linkviz.analysis.experiments.bisection import bisect  # numba loads only where it works
+
+    return bisect(subject, method, trial, seed, protocol)
+
+
+def _end_with_parent() -> None:
+    """joblib's workers would otherwise linger for minutes after their parent is killed."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(0)
+
+    Thread(target=watch, daemon=True).start()

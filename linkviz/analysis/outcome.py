@@ -1,0 +1,43 @@
+"""Scored runs: of one method, or of every method on one problem."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from linkviz.analysis.score import Score, score_run
+from linkviz.detectors.methods import METHODS, run_detector
+from linkviz.detectors.record import Run, UnsettledError
+from linkviz.detectors.settings import Settings
+from linkviz.errors import InputError
+from linkviz.problem.model import Problem
+from linkviz.progress import Progress, silent
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A run with its score. `doubt` says why, if the population did not settle."""
+
+    run: Run
+    score: Score | None
+    doubt: str = ""
+
+
+def run_and_score(problem: Problem, settings: Settings, progress: Progress = silent) -> Outcome:
+    try:
+        run, doubt = run_detector(problem, settings, progress), ""
+    except UnsettledError as error:
+        run, doubt = error.run, str(error)
+    return Outcome(run, score_run(problem, run), doubt)
+
+
+def compare_methods(problem: Problem, settings: Settings, progress: Progress = silent) -> list[Outcome]:
+    """Each method with its own default population. Those that refuse the settings are left out."""
+    outcomes = []
+    for done, method in enumerate(METHODS):
+
+        def report(share: float, doing: str, done: int = done) -> None:
+            progress((done + share) / len(METHODS), doing)
+
+        own = replace(settings, method=method, population=None, strings=())
+        with suppress(InputError):
+            outcomes.append(run_and_score(problem, own, report))
+    return outcomes

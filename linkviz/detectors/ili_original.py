@@ -1,0 +1,60 @@
+"""Original ILI, for separate blocks: the variables of each tree are a group, and are removed."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linkviz.detectors import ili
+from linkviz.detectors.fitness import Fitness
+from linkviz.detectors.ili_record import IliRun, OriginalIliRun
+from linkviz.detectors.population import Population
+from linkviz.detectors.randomness import perturbation_order
+from linkviz.detectors.record import Run, UnsettledError
+from linkviz.detectors.settings import Settings
+from linkviz.problem.graphs import clique_links
+from linkviz.progress import Progress
+
+
+def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
+    if sample := Population.asked_for(settings, fitness.variables):
+        return _run(fitness, settings, progress, sample)
+    # Where blocks overlap its groups are wrong at any size, so modified ILI decides the size.
+    try:
+        modified = ili.detect(fitness, replace(settings, method="ili"), progress)
+    except UnsettledError as error:
+        assert isinstance(error.run, IliRun)
+        shown = _run(fitness, settings, progress, error.run.sample)
+        raise UnsettledError(str(error), shown) from None
+    assert isinstance(modified, IliRun)
+    return _run(fitness, settings, progress, modified.sample)
+
+
+def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Population) -> Run:
+    removed_in = np.full(fitness.variables, -1)
+    groups: list[list[int]] = []
+    spent, kept = [], []
+    for variable in perturbation_order(settings, fitness.variables).tolist():
+        if removed_in[variable] < 0:
+            root = np.array([variable])
+            trees = ili.grow(sample, root, fitness.differences(sample, root), removed_in < 0)
+            group = [variable, *trees.sightings[:, 1].tolist()]
+            removed_in[group] = len(groups)
+            groups.append(group)
+            spent.append(fitness.evaluations)
+            if fitness.is_black_box:
+                kept.append(trees.differences)
+            progress(float((removed_in >= 0).mean()), "Original ILI")
+    sightings = clique_links(groups)
+    return OriginalIliRun(
+        settings=settings,
+        variables=fitness.variables,
+        population=sample.size,
+        evaluations=fitness.evaluations,
+        perturbed=np.array([group[0] for group in groups]),
+        spent=np.array(spent),
+        sightings=sightings,
+        sighted_in=removed_in[sightings[:, 0]],
+        sample=sample,
+        answers=ili.box_answers(fitness, sample, kept),
+        removed_in=removed_in,
+    )

@@ -1,0 +1,57 @@
+"""LINC, the pairwise baseline: every pair is tested for a witness on every string."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from linkviz.arrays import Ints, Links
+from linkviz.detectors.auto import settle
+from linkviz.detectors.fitness import Fitness
+from linkviz.detectors.population import Population
+from linkviz.detectors.randomness import perturbation_order
+from linkviz.detectors.record import Run
+from linkviz.detectors.settings import Settings
+from linkviz.detectors.witness import witnesses_in
+from linkviz.detectors.witness_record import Witness, WitnessRun, witnessed_pairs
+from linkviz.progress import Progress
+
+
+def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
+    run = partial(_run, fitness, settings, progress)
+    if sample := Population.asked_for(settings, fitness.variables):
+        return run(sample)
+    return settle(fitness, settings, progress, scan, run, first=16)
+
+
+def scan(fitness: Fitness, sample: Population) -> Iterator[Links]:
+    return map(witnessed_pairs, _steps(fitness, sample, np.arange(fitness.variables)))
+
+
+def _steps(fitness: Fitness, sample: Population, order: Ints) -> Iterator[list[Witness]]:
+    """Each variable in turn, against those whose turn is still to come."""
+    for step, variable in enumerate(order):
+        later = order[step + 1 :]
+        pairs = np.stack([np.full_like(later, variable), later], axis=1)
+        yield [witness for _, witness in witnesses_in(fitness, sample, pairs)]
+
+
+def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Population) -> Run:
+    order = perturbation_order(settings, fitness.variables)
+    witnesses, spent = [], []
+    for found in _steps(fitness, sample, order):
+        witnesses += found
+        spent.append(fitness.evaluations)
+        progress(1 - (1 - len(spent) / len(order)) ** 2, f"LINC with {sample.size:,} strings")
+    sightings = witnessed_pairs(witnesses)
+    return WitnessRun(
+        settings=settings,
+        variables=fitness.variables,
+        population=sample.size,
+        evaluations=fitness.evaluations,
+        perturbed=order,
+        spent=np.array(spent),
+        sightings=sightings,
+        sighted_in=np.argsort(order)[sightings[:, 0]],
+        witnesses=witnesses,
+    )

@@ -1,0 +1,52 @@
+"""LLLC from end to end."""
+
+import numpy as np
+
+from linkviz import limits
+from linkviz.detectors.fitness import Fitness
+from linkviz.detectors.lllc.grouping import group_variables
+from linkviz.detectors.lllc.record import OptimaRun, Search
+from linkviz.detectors.lllc.search import find_optima
+from linkviz.detectors.lllc.statistics import FEW_OPTIMA
+from linkviz.detectors.settings import Settings
+from linkviz.errors import InputError
+from linkviz.problem.graphs import clique_links
+from linkviz.progress import Progress
+from linkviz.words import count
+
+
+def detect(fitness: Fitness, settings: Settings, progress: Progress) -> OptimaRun:
+    limits.require(fitness.variables, limits.LLLC_VARIABLES, "variables for LLLC")
+    if settings.noise:
+        raise InputError("LLLC's climbers take no fitness noise.")
+    search = find_optima(fitness, settings, progress)
+    progress(0.9, "Grouping")
+    return analyse(search, settings)
+
+
+def analyse(search: Search, settings: Settings) -> OptimaRun:
+    """The analysis phase alone, which is all that a new distance or cut calls for."""
+    optima, variables = search.optima.shape
+    grouping = group_variables(search.optima, settings)
+    notes = []
+    if constant := int(np.count_nonzero(np.ptp(search.optima, axis=0) == 0)):
+        notes.append(f"{count(constant, 'bit')} never varied, and so can correlate with nothing.")
+    if not grouping.has_blocks:
+        notes.append("These optima show no block structure.")
+    elif optima < FEW_OPTIMA:
+        distinct = count(optima, "distinct optimum", "distinct optima")
+        notes.append(f"With {distinct}, only bits that always move together count as related.")
+    sightings = clique_links(grouping.groups)
+    return OptimaRun(
+        settings=settings,
+        variables=variables,
+        population=int(search.repeats.sum()),
+        evaluations=search.evaluations,
+        perturbed=np.zeros(0, np.int64),
+        spent=np.zeros(0, np.int64),
+        sightings=sightings,
+        sighted_in=np.zeros(len(sightings), np.int64),
+        notes=tuple(notes),
+        search=search,
+        grouping=grouping,
+    )

@@ -1,0 +1,76 @@
+"""The analysis phase: a dendrogram of the variables, its cut, and groups that may overlap."""
+
+import numpy as np
+from scipy.cluster import hierarchy
+
+from linkviz.arrays import Bits, Floats, Ints
+from linkviz.detectors.lllc import hgpa
+from linkviz.detectors.lllc.matrices import CoAssociation
+from linkviz.detectors.lllc.record import Grouping
+from linkviz.detectors.lllc.cut import merges_within_blocks
+from linkviz.detectors.lllc.mending import decided_share, mended
+from linkviz.detectors.lllc.sharing import Signals
+from linkviz.detectors.lllc.statistics import FEW_OPTIMA, Singles, share_inside, standardised
+from linkviz.detectors.settings import Settings
+from linkviz.problem.graphs import components, members_by_label
+
+# Clusters count as blocks if they decide this share of their bits or, as rough optima from another
+# optimiser do not, if they hold this share of all the correlation.
+_DECIDED = 0.35
+_INSIDE = 0.7
+
+
+def group_variables(optima: Bits, settings: Settings) -> Grouping:
+    variables = optima.shape[1]
+    if variables == 1:
+        return Grouping(np.zeros((0, 4)), np.zeros(1, int), 0.0, np.zeros(1, int), [[0]], True)
+    method = "complete" if settings.linkage == "hgpa" else settings.linkage
+    distances = CoAssociation(optima).distances(settings.distance)
+    merges = hierarchy.linkage(distances, method)  # type: ignore[call-overload]
+    bits, spread = standardised(optima), optima.std(axis=0)
+
+    automatic = settings.groups is None and settings.cut is None
+    if settings.groups is not None:
+        kept = max(variables - settings.groups, 0)
+    elif settings.cut is not None:
+        kept = int(np.searchsorted(merges[:, 2], settings.cut, side="right"))
+    else:
+        kept = merges_within_blocks(bits, merges)
+    clusters = _clusters(merges, kept)
+    if settings.linkage == "hgpa":
+        clusters = hgpa.partition(optima, variables - kept)
+    mendable = automatic and settings.linkage != "hgpa" and len(optima) >= FEW_OPTIMA
+    groups = members_by_label(mended(bits, clusters) if mendable else clusters)
+    has_blocks = decided_share(bits, groups) >= _DECIDED or share_inside(bits, groups) >= _INSIDE
+    if settings.overlaps and (has_blocks or not automatic):
+        groups = _with_shared(bits, spread, groups, keep_singles=not automatic)
+    if automatic and not has_blocks:
+        kept, clusters = 0, np.arange(variables)
+        groups = members_by_label(clusters)
+    heights = np.concatenate([[0], merges[:, 2], [max(1, merges[-1, 2])]])
+    cut = float(heights[kept : kept + 2].mean()) if settings.cut is None else settings.cut
+    leaves = hierarchy.leaves_list(merges)
+    return Grouping(merges, leaves, cut, clusters, sorted(groups), has_blocks)
+
+
+def _clusters(merges: Floats, kept: int) -> Ints:
+    variables = len(merges) + 1
+    parents = np.repeat(variables + np.arange(kept), 2)
+    joins = np.stack([merges[:kept, :2].ravel().astype(np.int64), parents], axis=1)
+    return components(variables + kept, joins)[:variables]
+
+
+def _with_shared(
+    bits: Singles, spread: Floats, groups: list[list[int]], keep_singles: bool
+) -> list[list[int]]:
+    clusters = [group for group in groups if len(group) > 1]
+    if not clusters:
+        return groups
+    widened = [set(cluster) for cluster in clusters]
+    singles = {group[0] for group in groups if len(group) == 1}
+    for variable, explaining in enumerate(Signals(bits, spread, clusters).memberships()):
+        if explaining and not (keep_singles and variable in singles):
+            singles.discard(variable)
+            for cluster in explaining:
+                widened[cluster].add(variable)
+    return [sorted(group) for group in widened] + [[variable] for variable in singles]

@@ -1,0 +1,186 @@
+"""Adaptive probing, after Heckendorn and Wright: test whole sets, and halve those that interact.
+
+A round takes one string and tests pairs of sets on it until every pair of variables not yet linked
+has stood on opposite sides once. Each link found is followed up at once, because the string that
+showed it is likely to show the rest of its block.
+"""
+
+from itertools import count
+from math import log2
+
+import numpy as np
+
+from linkviz.arrays import Bits, Floats, Ints, Words
+from linkviz.detectors.fitness import Fitness
+from linkviz.detectors.probe_kernel import next_sets
+from linkviz.detectors.prober import Prober, flipped
+from linkviz.detectors.randomness import Stream, perturbation_order, random_stream
+from linkviz.detectors.record import Run
+from linkviz.detectors.settings import Settings
+from linkviz.detectors.witness_record import Halving, Witness, WitnessRun, witnessed_pairs
+from linkviz.errors import InputError
+from linkviz.progress import Progress
+from linkviz.words import count as counted
+
+PATIENCE = 80  # rounds with nothing new after which a run with no budget ends
+_RISK = 0.01  # of missing one link, at the order that the closing note names
+_MEMBERS_SHOWN = 48
+
+
+def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
+    if settings.strings:
+        raise InputError("Probing chooses its own strings, so it takes none from a file.")
+    search = _Search(fitness, settings, progress)
+    last_find = 0
+    for rounds in count(1):
+        before = len(search.witnesses)
+        search.round(rounds)
+        last_find = rounds if len(search.witnesses) > before else last_find
+        # Links that were slow to show make more of their kind likely.
+        budget = settings.population or last_find + max(PATIENCE, 4 * last_find)
+        search.share = rounds / budget
+        if rounds >= budget or search.is_complete:
+            break
+    sightings = witnessed_pairs(search.witnesses)
+    opens_step = np.diff(sightings[:, 0], prepend=-1) != 0
+    closes_step = np.roll(opens_step, -1)
+    return WitnessRun(
+        settings=settings,
+        variables=fitness.variables,
+        population=settings.population or rounds,
+        evaluations=fitness.evaluations,
+        perturbed=sightings[opens_step, 0],
+        spent=np.array(search.spent, np.int64)[closes_step],
+        sightings=sightings,
+        sighted_in=np.cumsum(opens_step) - 1,
+        witnesses=search.witnesses,
+        notes=_notes(search, rounds),
+    )
+
+
+def _notes(search: "_Search", rounds: int) -> tuple[str, ...]:
+    notes = []
+    if noise := search.prober.noise_seen:
+        notes.append(
+            "The function is not deterministic: the same string got different values (standard "
+            f"deviation {noise:.2g}). Links no stronger than that noise are not reported."
+        )
+    if not search.is_complete:
+        # A block of order k shows a link on at least one string in 2^(k − 2).
+        safe = 2 + int(-log2(1 - _RISK ** (1 / max(rounds - 2, 1))))
+        notes.append(
+            f"After {counted(rounds, 'round')}, an interaction of order {safe + 1} or more could "
+            f"still have been missed; a link of lower order has about a {_RISK:.0%} chance or less."
+        )
+    return tuple(notes)
+
+
+class _Search:
+    def __init__(self, fitness: Fitness, settings: Settings, progress: Progress) -> None:
+        self.witnesses: list[Witness] = []
+        self.spent: list[int] = []
+        self.share = 0.0
+        self.prober = Prober(fitness, settings)
+        self._fitness = fitness
+        self._progress = progress
+        self._rng = random_stream(settings.seed, Stream.SEARCH)
+        self._variables = fitness.variables
+        self._order = perturbation_order(settings, fitness.variables)
+        self._partners: list[list[int]] = [[] for _ in range(self._variables)]
+        words = -(-self._variables // 64)
+        # Bit matrices. A variable counts as linked to itself.
+        self._linked: Words = np.zeros((self._variables, words), np.uint64)
+        self._untested = self._linked.copy()
+        everyone = np.arange(self._variables)
+        self._linked.view(np.uint8)[everyone, everyone >> 3] = 1 << (everyone & 7)
+        present = np.arange(64 * words) < self._variables
+        self._everyone = np.packbits(present, bitorder="little").view(np.uint64)
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.witnesses) == self._variables * (self._variables - 1) // 2
+
+    def round(self, number: int) -> None:
+        # Needles of any width tend to sit at all ones or all zeros, so those come first.
+        density = {1: 1.0, 2: 0.0}.get(number, 0.5)
+        string = (self._rng.random(self._variables) < density).astype(np.uint8)
+        self.prober.check_repeatable(string)
+        if number == 1:  # a first lead for every variable is cheaper than halving both sets
+            for variable in self._order.tolist():
+                if not self._partners[variable]:
+                    self._follow([(variable, string)])
+        np.bitwise_xor(self._linked, self._everyone, out=self._untested)
+        # Sets that take in every variable they can are blind to parity, so some must sit out.
+        resting = 0.3 if number % 2 else 0.0
+        while self._untested.any():
+            order, coins = self._rng.permutation(self._variables), self._rng.random(self._variables)
+            idle = order[: self._rng.binomial(self._variables, resting)]
+            side = next_sets(self._linked, self._untested, order, idle, coins)[order]
+            first, second = order[side == 1], order[side == 2]
+            self._report()
+            if len(first) and self.prober.test(string, first, second).changed:
+                context, variable = self._halve(string, second, first, np.ones(len(first)), [])
+                self._follow(self._pin_down(context, variable, second))
+
+    def _follow(self, leads: list[tuple[int, Bits]]) -> None:
+        """Try each lead, a variable at a promising string, against all that it is not linked to."""
+        while leads:
+            variable, string = leads.pop()
+            linked = np.unpackbits(self._linked[variable].view(np.uint8), bitorder="little")
+            others = self._order[linked[self._order] == 0]
+            if len(others) and self.prober.test(string, np.array([variable]), others).changed:
+                leads += self._pin_down(string, variable, others)
+                self._report()
+
+    def _pin_down(self, string: Bits, variable: int, others: Ints) -> list[tuple[int, Bits]]:
+        """Find which of `others` changes the df of `variable`, and return the new leads."""
+        own = np.array([variable])
+        trail = [Halving(others[:_MEMBERS_SHOWN].copy(), len(others), True)]
+        context, partner = self._halve(string, own, *self._likeliest_first(variable, others), trail)
+        effect = self.prober.test(context, own, np.array([partner]))
+        if not effect.changed:  # a change just past the tolerance was split in two
+            return []
+        for one, other in (variable, partner), (partner, variable):
+            self._partners[one].append(other)
+            self._linked[one, other >> 6] |= np.uint64(1 << (other & 63))
+            self._untested[one] &= ~self._linked[one]
+        packed = np.packbits(context)
+        self.witnesses.append(Witness(variable, partner, packed, *effect[:2], tuple(trail)))
+        self.spent.append(self._fitness.evaluations)
+        return [
+            (partner, flipped(context, variable)),
+            (partner, string),
+            (variable, flipped(context, partner)),
+            (variable, string),
+        ]
+
+    def _likeliest_first(self, variable: int, others: Ints) -> tuple[Ints, Floats]:
+        """Candidates with their odds. The partners of a variable's partners are the best bets."""
+        second_hand = [v for partner in self._partners[variable][-8:] for v in self._partners[partner]]
+        common = np.bincount(second_hand, minlength=self._variables)[others]
+        near = np.flatnonzero(common)
+        near = near[np.argsort(-common[near], kind="stable")]
+        odds = np.full(len(others), 1 / len(others))
+        odds[: len(near)] += common[near] ** 2 / 2
+        return np.concatenate([others[near], others[common == 0]]), odds
+
+    def _halve(
+        self, string: Bits, fixed: Ints, suspects: Ints, odds: Floats, trail: list[Halving]
+    ) -> tuple[Bits, int]:
+        """One of the suspects that interacts with `fixed`, and a string at which it does."""
+        total = np.concatenate([[0], np.cumsum(odds)])
+        low, high = 0, len(suspects)
+        while high - low > 1:
+            middle = int(total.searchsorted((total[low] + total[high]) / 2))
+            middle = min(max(middle, low + 1), high - 1)
+            half = suspects[low:middle]
+            changed = self.prober.test(string, fixed, half).changed
+            trail.append(Halving(half[:_MEMBERS_SHOWN].copy(), len(half), changed))
+            if changed:
+                high = middle
+            else:  # then the other half must make the change, once this one is flipped
+                string, low = flipped(string, half), middle
+        return string, int(suspects[low])
+
+    def _report(self) -> None:
+        self._progress(self.share, f"Probing: {len(self.witnesses):,} links so far")

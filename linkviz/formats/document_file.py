@@ -1,0 +1,253 @@
+"""The .linkviz file: JSON that counts variables from 1. Reading one never runs code."""
+
+import os
+import re
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from linkviz import limits
+from linkviz.detectors.methods import METHODS, method_named
+from linkviz.detectors.settings import Settings
+from linkviz.errors import InputError
+from linkviz.formats.document import Document, Point, Scene
+from linkviz.formats.files import write_text
+from linkviz.formats.text import checked_name
+from linkviz.problem.blackbox import NO_FITNESS, BlackBox
+from linkviz.problem.code import FileFunction, IohProblem
+from linkviz.problem.functions import BY_ONES, TABLE
+from linkviz.problem.model import Block, Problem
+from linkviz.problem.sandbox import TIMEOUT
+
+VERSION = 1
+SUFFIX = ".linkviz"
+
+
+class _Record(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A misspelt key is an error, since ignoring it would change the problem."""
+
+
+class _Block(_Record, kw_only=True):
+    function: str = ""
+    values: tuple[float, ...] = ()
+    table: tuple[float, ...] = ()
+    variables: tuple[int, ...]
+    weight: float = 1.0
+    negated: tuple[int, ...] = ()
+
+
+class _Fitness(_Record):
+    """A black box: a Python function, an IOHexperimenter problem or, with neither, none."""
+
+    file: str = ""
+    function: str = ""
+    batched: bool = False
+    timeout: float = TIMEOUT
+    ioh: int = 0
+    instance: int = 1
+
+
+class _Content(_Record, kw_only=True):
+    title: str = ""
+    notes: str = ""
+    variables: int
+    names: tuple[str, ...] = ()
+    blocks: tuple[_Block, ...] = ()
+    fitness: _Fitness | None = None
+    run: dict[str, Any] = {}
+    optima: dict[str, Any] = {}
+    positions: tuple[Point, ...] = ()
+    pinned: tuple[int, ...] = ()
+
+
+class _Scene(_Record, kw_only=True):
+    title: str = ""
+    caption: str = ""
+    workspace: str = "detect"
+    view: str = ""
+    step: int = 0
+    part: int | None = None
+    selected: tuple[int, ...] = ()
+    content: _Content | None = None  # None: as in the scene before, or else the document's own
+
+
+class _File(_Content, kw_only=True):
+    format: str
+    version: int
+    scenes: tuple[_Scene, ...] = ()
+
+
+class _Stamp(msgspec.Struct):
+    format: str = ""
+    version: int = 0
+
+
+def save_document(document: Document, path: Path) -> None:
+    write_text(path, format_document(document, path.resolve().parent))
+
+
+def format_document(document: Document, folder: Path) -> str:
+    """`folder` is where the file will lie: the path of a fitness file is kept relative to it."""
+    scenes, before = [], replace(document, scenes=())
+    for scene in document.scenes:
+        content = None if scene.document == before else _content(scene.document, folder)
+        state = vars(scene) | {"selected": _from_one(scene.selected), "content": content}
+        before = state.pop("document")
+        scenes.append(_Scene(**state))
+    entries = {"format": "linkviz", "version": VERSION}
+    entries |= msgspec.to_builtins(_content(document, folder))
+    entries |= {"scenes": scenes} if scenes else {}
+    return "{\n" + ",\n".join(f'  "{key}": {_lines(value)}' for key, value in entries.items()) + "\n}\n"
+
+
+def parse_document(text: str, folder: Path) -> Document:
+    try:
+        stamp = msgspec.json.decode(text, type=_Stamp)
+        if stamp.format != "linkviz":
+            raise InputError('It is not a linkviz document: that needs "format": "linkviz".')
+        if stamp.version > VERSION:
+            raise InputError(
+                f"It was saved by a newer linkviz (format version {stamp.version}; "
+                f"this one reads up to {VERSION}). Upgrade linkviz to open it."
+            )
+        file = msgspec.json.decode(text, type=_File)
+        if file.version < 1:
+            raise InputError(f"There is no format version {file.version}.")
+        before = document = _document(file, folder)
+        scenes = []
+        for scene in file.scenes:
+            state = msgspec.structs.asdict(scene)
+            before = _document(scene.content, folder) if state.pop("content") and scene.content else before
+            state["selected"] = _from_zero(scene.selected, before.problem, "selected")
+            scenes.append(Scene(before, **state))
+    except RecursionError:
+        raise InputError("It is nested too deeply to be a document.") from None
+    except msgspec.DecodeError as error:
+        raise InputError(f"{_with_line(str(error), text)}.") from error
+    return replace(document, scenes=tuple(scenes))
+
+
+def _with_line(message: str, text: str) -> str:
+    def line(match: re.Match[str]) -> str:
+        return f"line {text.encode()[: int(match[1])].count(10) + 1}"
+
+    return re.sub(r"byte (\d+)", line, message)
+
+
+def _lines(value: object) -> str:
+    """One line of JSON, or a line for each record of a list."""
+    if isinstance(value, list | tuple) and value and isinstance(value[0], dict | _Record):
+        return "[\n    " + ",\n    ".join(map(_lines, value)) + "\n  ]"
+    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+
+
+def _from_one(variables: Any) -> tuple[int, ...]:
+    return tuple(int(variable) + 1 for variable in variables)
+
+
+def _from_zero(numbers: tuple[int, ...], problem: Problem, key: str) -> tuple[int, ...]:
+    if not all(1 <= number <= problem.variables for number in numbers):
+        raise InputError(f"“{key}” must name variables from 1 to {problem.variables}.")
+    return tuple(number - 1 for number in numbers)
+
+
+def _content(document: Document, folder: Path) -> _Content:
+    problem = document.problem
+    blocks = (
+        _Block(
+            function="" if block.values else block.function,
+            values=() if block.is_table else block.values,
+            table=block.values if block.is_table else (),
+            variables=_from_one(block.variables),
+            weight=block.weight,
+            negated=_from_one(sorted(block.negated)),
+        )
+        for block in problem.blocks
+    )
+
+    def changed(settings: Settings, default: Settings) -> dict[str, Any]:
+        own = vars(settings) | {"order": _from_one(settings.order)}
+        return {key: value for key, value in own.items() if value != getattr(default, key)}
+
+    return _Content(
+        title=document.title,
+        notes=document.notes,
+        variables=problem.variables,
+        names=problem.names,
+        blocks=tuple(blocks),
+        fitness=_fitness(problem.box, folder) if problem.box else None,
+        run=changed(document.run, Document().run),
+        optima=changed(document.optima, Document().optima),
+        positions=document.positions,
+        pinned=_from_one(sorted(document.pinned)),
+    )
+
+
+def _fitness(box: BlackBox, folder: Path) -> _Fitness:
+    match function := box.function:
+        case FileFunction():
+            same_drive = function.path.drive == folder.drive
+            path = Path(os.path.relpath(function.path, folder)) if same_drive else function.path
+            return _Fitness(path.as_posix(), function.name, function.batched, function.timeout)
+        case IohProblem():
+            return _Fitness(ioh=function.number, instance=function.instance)
+    return _Fitness()  # a function that lives only in a script cannot be saved
+
+
+def _box(fitness: _Fitness, variables: int, folder: Path) -> BlackBox:
+    if fitness.file:
+        path = Path(os.path.normpath(folder / fitness.file))
+        options = {"batched": fitness.batched, "timeout": fitness.timeout}
+        return BlackBox(FileFunction(path=path, name=fitness.function, **options), True)  # type: ignore[arg-type]
+    if fitness.ioh:
+        problem = IohProblem(number=fitness.ioh, instance=fitness.instance, variables=variables)
+        return BlackBox(problem, batched=True)
+    return NO_FITNESS
+
+
+def _block(number: int, record: _Block) -> Block:
+    function = record.function.strip().lower()
+    function = function.removesuffix(str(len(record.variables)))
+    own = TABLE if record.table else BY_ONES if record.values else ""
+    try:
+        if (record.table and record.values) or not (function or own) or (own and function not in ("", own)):
+            raise InputError("Give exactly one of “function”, “values” and “table”.")
+        variables, negated = ([v - 1 for v in own] for own in (record.variables, record.negated))
+        values = record.table or record.values
+        return Block(tuple(variables), function or own, values, record.weight, frozenset(negated))
+    except InputError as error:
+        raise InputError(f"Block {number}: {error}") from error
+
+
+def _document(content: _Content, folder: Path) -> Document:
+    limits.require(len(content.blocks), limits.BLOCKS, "blocks")
+    problem = Problem(
+        content.variables,
+        tuple(_block(number, record) for number, record in enumerate(content.blocks, start=1)),
+        tuple(map(checked_name, content.names)),
+        _box(content.fitness, content.variables, folder) if content.fitness else None,
+    )
+    if content.positions and len(content.positions) != problem.variables:
+        raise InputError(f"There are {len(content.positions)} positions for {problem.variables} variables.")
+    if not all(abs(part) <= 1e7 for position in content.positions for part in position):
+        raise InputError("Positions must lie within ±10,000,000.")
+
+    def settings(given: dict[str, Any], default: Settings) -> Settings:
+        for key in given.keys() - vars(default).keys():
+            raise InputError(f"There is no run setting “{key}”.")
+        read = msgspec.convert(asdict(default) | given, Settings)
+        if (method_named(read.method) is METHODS["lllc"]) != (default.method == "lllc"):
+            raise InputError("LLLC's settings go under “optima”, and the other methods' under “run”.")
+        return replace(read, order=_from_zero(read.order, problem, "order"))
+
+    return Document(
+        problem=problem,
+        positions=content.positions,
+        pinned=frozenset(_from_zero(content.pinned, problem, "pinned")),
+        run=settings(content.run, Document().run),
+        optima=settings(content.optima, Document().optima),
+        title=content.title,
+        notes=content.notes,
+    )

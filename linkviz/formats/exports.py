@@ -1,0 +1,132 @@
+"""Structures and results as files for other programs."""
+
+import io
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from linkviz.arrays import Bits, Floats, Links
+from linkviz.detectors.lllc.record import OptimaRun
+from linkviz.detectors.record import Run
+from linkviz.errors import InputError
+from linkviz.formats.files import replacing
+from linkviz.formats.instances.adf import format_adf
+from linkviz.formats.python_module import format_module
+from linkviz.formats.table import format_csv
+from linkviz.problem.graphs import link_graph, link_matrix, maximal_cliques
+from linkviz.problem.model import Problem
+from linkviz.words import listing
+
+
+@dataclass(frozen=True)
+class Material:
+    """What is exported: the links of a run or, without one, the problem's true links."""
+
+    problem: Problem
+    run: Run | None = None
+
+    @property
+    def links(self) -> Links:
+        return self.run.links if self.run else self.blocks.truth.links
+
+    @property
+    def blocks(self) -> Problem:
+        if self.problem.box:
+            raise InputError("A black box has no known blocks to write. Export a run's result.")
+        return self.problem
+
+    @property
+    def names(self) -> list[str]:
+        return [self.problem.name(v) for v in range(self.problem.variables)]
+
+    @property
+    def matrix(self) -> Bits:
+        return link_matrix(self.problem.variables, self.links)
+
+    @property
+    def consensus(self) -> Floats:
+        if not isinstance(self.run, OptimaRun):
+            raise InputError("Only an LLLC run has a consensus matrix.")
+        return self.run.coassociation.consensus()
+
+
+@dataclass(frozen=True)
+class Export:
+    title: str
+    suffixes: tuple[str, ...]
+    content: Callable[[Material], str | bytes]
+
+
+def _graph_xml(material: Material, writer: str) -> bytes:
+    import networkx as nx
+
+    graph = nx.relabel_nodes(link_graph(material.problem.variables, material.links), lambda v: v + 1)
+    for node, name in enumerate(material.names, start=1):
+        graph.nodes[node]["label"] = re.sub(r"[\x00-\x1f]", " ", name)  # XML cannot hold these
+    getattr(nx, writer)(graph, xml := io.BytesIO())
+    return xml.getvalue()
+
+
+def _links_csv(material: Material) -> str:
+    names = material.names
+    rows = ((i + 1, j + 1, names[i], names[j]) for i, j in material.links.tolist())
+    return format_csv([("source", "target", "source_name", "target_name"), *rows])
+
+
+def _matrix_csv(names: list[str], matrix: Bits | Floats) -> str:
+    rows = ([name, *row.tolist()] for name, row in zip(names, matrix, strict=True))
+    return format_csv(chain([["", *names]], rows))
+
+
+def _npy(matrix: Bits | Floats) -> bytes:
+    np.save(data := io.BytesIO(), matrix)
+    return data.getvalue()
+
+
+def _linkage(material: Material) -> str:
+    """GOMEA's linkage file: a group a line, counted from 0, with every variable in some group."""
+    run, variables = material.run, material.problem.variables
+    groups = run.groups if run else maximal_cliques(link_graph(variables, material.links))
+    return "".join(" ".join(map(str, group)) + "\n" for group in groups)
+
+
+EXPORTS = {
+    "graphml": Export("Links as GraphML", (".graphml",), lambda m: _graph_xml(m, "write_graphml")),
+    "gexf": Export("Links as GEXF", (".gexf",), lambda m: _graph_xml(m, "write_gexf")),
+    "links": Export("Links as CSV", (".csv",), _links_csv),
+    "matrix": Export("Structure matrix as CSV", (".matrix.csv",), lambda m: _matrix_csv(m.names, m.matrix)),
+    "npy": Export("Structure matrix for NumPy", (".npy",), lambda m: _npy(m.matrix)),
+    "consensus": Export(
+        "LLLC's consensus matrix as CSV", (".consensus.csv",), lambda m: _matrix_csv(m.names, m.consensus)
+    ),
+    "consensus-npy": Export(
+        "LLLC's consensus matrix for NumPy", (".consensus.npy",), lambda m: _npy(m.consensus)
+    ),
+    "gomea": Export("Groups as a GOMEA linkage file", (".fos", ".linkage", ".txt"), _linkage),
+    "adf": Export("Problem in GOMEA's adf format", (".adf",), lambda m: format_adf(m.blocks)),
+    "python": Export("Problem as a Python module", (".py",), lambda m: format_module(m.blocks)),
+}
+
+
+def export_for(path: Path, kind: str = "") -> Export:
+    """The export of that name or, without one, the export that the file's name asks for."""
+    if kind:
+        if kind not in EXPORTS:
+            raise InputError(f"There is no export “{kind}”. There are {listing(list(EXPORTS), 99)}.")
+        return EXPORTS[kind]
+    by_suffix = {suffix: export for export in EXPORTS.values() for suffix in export.suffixes}
+    for suffix in sorted(by_suffix, key=len, reverse=True):
+        if path.name.lower().endswith(suffix):
+            return by_suffix[suffix]
+    endings = listing([".linkviz", ".json", *by_suffix], 99)
+    raise InputError(f"Cannot tell what to write to {path.name}. The known endings are {endings}.")
+
+
+def write_export(material: Material, path: Path, kind: str = "") -> None:
+    content = export_for(path, kind).content(material)
+    with replacing(path) as scratch:
+        scratch.write_bytes(content.encode() if isinstance(content, str) else content)

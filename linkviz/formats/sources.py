@@ -1,0 +1,142 @@
+"""From a PROBLEM, in any of its forms, to a document."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from linkviz.detectors.settings import Settings
+from linkviz.errors import InputError
+from linkviz.formats.document import Document
+from linkviz.formats.document_file import SUFFIX, parse_document
+from linkviz.formats.instances import format_named, recognise
+from linkviz.formats.instances.format import Source
+from linkviz.formats.optima import Strings, parse_strings
+from linkviz.formats.text import read_text
+from linkviz.problem.blackbox import NO_FITNESS, BlackBox
+from linkviz.problem.code import FileFunction, IohProblem, with_consent
+from linkviz.problem.formula import parse_formula
+from linkviz.problem.generators import FAMILIES, generate, parse_call
+from linkviz.problem.model import Problem
+from linkviz.problem.sandbox import TIMEOUT
+
+DOCUMENT = "linkviz"  # as a format's name
+
+_PYTHON_FUNCTION = re.compile(r"(.+\.py):(\w+)")
+_IOH = re.compile(r"ioh:(\d{1,9})(?::(\d{1,9}))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to take a PROBLEM."""
+
+    format: str = ""  # empty: recognised by content
+    flip: bool = False  # maximise −f
+    function: str = "trap"  # for lists of blocks and graphs
+    variables: int | None = None  # of a black box
+    batched: bool = False
+    timeout: float = TIMEOUT
+    run_code: bool = False  # whether a document may run the Python file that it names
+
+
+@dataclass(frozen=True)
+class Opened:
+    document: Document
+    format: str = ""  # empty unless it came from a file
+    taken_as: str = ""  # for another program's file: its format, and what is maximised
+
+
+def open_source(source: str | os.PathLike[str], reading: Reading | None = None) -> Opened:
+    reading = reading or Reading()
+    text = os.fspath(source)
+    if not isinstance(source, str) or os.path.exists(text):  # noqa: PTH110 - a formula is no path
+        opened = _open_file(Path(text), reading)
+    else:
+        opened = Opened(_open_text(text.strip(), reading))
+    problem = opened.document.problem
+    if reading.flip:
+        if problem.box:
+            raise InputError("A black box cannot be flipped. Negate what its function returns.")
+        problem = replace(problem, blocks=tuple(replace(b, weight=-b.weight) for b in problem.blocks))
+    if reading.run_code:
+        problem = with_consent(problem)
+    return replace(opened, document=replace(opened.document, problem=problem))
+
+
+def bundled(folder: str) -> dict[str, Traversable]:
+    """The examples or the lessons, by name."""
+    entries = sorted(files("linkviz.resources").joinpath(folder).iterdir(), key=lambda e: e.name)
+    return {entry.name.removesuffix(SUFFIX): entry for entry in entries}
+
+
+def read_strings(path: Path) -> Strings:
+    try:
+        return parse_strings(read_text(path))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def optima_document(strings: Strings) -> Document:
+    """A document for optima that come with no fitness function."""
+    problem = Problem(len(strings.lines[0]), names=strings.names, box=NO_FITNESS)
+    return Document(problem, optima=Settings("lllc", strings=strings.lines))
+
+
+def _open_file(path: Path, reading: Reading) -> Opened:
+    name = reading.format.lower()
+    place = str(path)
+    try:
+        if path.suffix == ".py":
+            raise InputError(f"Name the function too, as in {path.name}:score, with --variables.")
+        text = read_text(path)
+        is_json = path.suffix.lower() in (SUFFIX, ".json") or re.match(r'\s*\{\s*["}]', text)
+        if name == DOCUMENT or (not name and is_json):
+            return Opened(parse_document(text, path.resolve().parent), DOCUMENT)
+        source = Source(text, path.suffix.lower(), reading.function.lower())
+        name = name or recognise(source)
+        taken = format_named(name)
+        place = f"{path}, read as {name}"
+        problem = taken.read(source)
+        if not problem.variables:
+            raise InputError("There are no variables.")
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+    sense = f"minimising {taken.maximises}" if reading.flip else f"maximising {taken.maximises}"
+    return Opened(Document(problem, title=path.name), name, f"{taken.title} ({name}), {sense}")
+
+
+def _open_text(text: str, reading: Reading) -> Document:
+    shipped = bundled("examples") | bundled("lessons")
+    if text.lower() in shipped:
+        return parse_document(shipped[text.lower()].read_text("utf-8"), Path())
+    if box := _black_box(text, reading):
+        return Document(box, title=Path(text).name)
+    if call := parse_call(text):
+        return Document(generate(call[0], **call[1]), title=text)
+    if "(" in text or re.fullmatch(r"[-+*=\s\dsxf.]*[sx]\d+[-+*\s\dsx.]*", text):
+        return Document(parse_formula(text))
+    close = get_close_matches(text[:100], [*shipped, *FAMILIES], n=1)
+    raise InputError(
+        f"“{text[:100]}” is not a file, a formula, a generator or an example. "
+        + (f"Did you mean {close[0]}?" if close else "Try C4_10 or figure-5.")
+    )
+
+
+def _black_box(text: str, reading: Reading) -> Problem | None:
+    python, ioh = _PYTHON_FUNCTION.fullmatch(text[:4096]), _IOH.fullmatch(text)
+    if not (python or ioh):
+        return None
+    if not reading.variables or reading.variables < 1:
+        raise InputError(f"Say how many variables {text} has, as in --variables 40.")
+    function: FileFunction | IohProblem
+    if python:
+        path = Path(python[1]).expanduser().resolve()
+        function = FileFunction(path=path, name=python[2], batched=reading.batched, timeout=reading.timeout)
+    else:
+        assert ioh
+        function = IohProblem(number=int(ioh[1]), instance=int(ioh[2] or 1), variables=reading.variables)
+    # Naming a function is agreeing to run it.
+    return with_consent(Problem(reading.variables, box=BlackBox(function, batched=True)))

@@ -1,0 +1,125 @@
+"""A sweep's results as a tidy CSV, a row a bisection. Each row carries the settings behind it."""
+
+import csv
+import io
+import os
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+from linkviz.analysis.experiments.plan import Plan, Row, Verdict
+from linkviz.detectors.methods import method_named
+from linkviz.errors import InputError
+from linkviz.formats.files import write_text
+from linkviz.formats.table import as_typed, format_csv
+from linkviz.formats.text import read_text
+
+_RESULTS = ("problem", "variables", "method", "trial", "population", "evaluations")
+_SETTINGS = ("seed", "runs", "successes", "interval", "cap", "fingerprint")
+COLUMNS = (*_RESULTS, *_SETTINGS, "series", "x", "x_label", "trail")
+
+
+class SweepFile:
+    """The rows so far of one plan. It refuses a file that holds anything else."""
+
+    def __init__(self, path: Path, plan: Plan) -> None:
+        self._path, self._plan = path, plan
+        self._fingerprints = {subject.name: subject.fingerprint for subject in plan.subjects}
+        self.rows: list[Row] = []
+
+    def resume(self) -> None:
+        """Take over the rows that the file already has."""
+        for record in _records(self._path, whole_lines=True) if self._path.exists() else []:
+            row, plan = _row(self._path, record), self._plan
+            if row.problem not in self._fingerprints or row.method not in plan.methods:
+                self._refuse(f"it has rows for {row.method} on {row.problem}")
+            if row.trial > plan.trials:
+                self._refuse(f"it has more than {plan.trials} trials")
+            for name, value in self._settings(row).items():
+                if record.get(name) != str(value):
+                    changed = f"{row.problem} has changed since it was written"
+                    self._refuse(changed if name == "fingerprint" else f"its {name} is {record.get(name)}")
+            self.rows.append(row)
+        self.write()
+
+    def append(self, row: Row) -> None:
+        self.rows.append(row)
+        try:
+            with self._path.open("a", encoding="utf-8", newline="") as file:
+                file.write(format_csv([self._cells(row)]))
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise InputError(f"Cannot write {self._path}: {error.strerror}.") from error
+
+    def write(self) -> None:
+        """Write all the rows, in an order that does not depend on who finished first."""
+        place = {name: index for index, name in enumerate(self._fingerprints)}
+        rows = sorted(self.rows, key=lambda row: (place[row.problem], row.method, row.trial))
+        write_text(self._path, format_csv([COLUMNS, *map(self._cells, rows)]))
+
+    def _refuse(self, why: str) -> None:
+        raise InputError(f"{self._path} holds results of other settings: {why}. Choose another file.")
+
+    def _settings(self, row: Row) -> dict[str, object]:
+        plan = self._plan
+        return {"seed": plan.seed, **asdict(plan.protocol), "fingerprint": self._fingerprints[row.problem]}
+
+    def _cells(self, row: Row) -> list[object]:
+        trail = " ".join(
+            f"{v.population}:{int(v.passed)}:{v.exact}:{v.runs}:{v.failing_seed or 0}" for v in row.trail
+        )
+        extra = [row.series, f"{row.x:g}", self._plan.x_label, trail]
+        return [*row[: len(_RESULTS)], *self._settings(row).values(), *extra]
+
+
+def is_sweep(text: str) -> bool:
+    return all(column in text[:300].lower() for column in _RESULTS)
+
+
+def read_sweep(path: Path) -> tuple[list[Row], str]:
+    """The rows, and the name of the swept parameter."""
+    records = _records(path)
+    x_label = records[0].get("x_label") if records else ""
+    return [_row(path, record) for record in records], x_label or "variables"
+
+
+def saved_seed(path: Path) -> int | None:
+    records = _records(path, whole_lines=True) if path.exists() else []
+    seed = records[0].get("seed", "") if records else ""
+    return int(seed) if seed.isdecimal() else None
+
+
+def _records(path: Path, whole_lines: bool = False) -> list[dict[str, str]]:
+    text = read_text(path)
+    if text.strip() and not is_sweep(text):
+        raise InputError(f"{path} exists and is not a sweep's results. Choose another file.")
+    if whole_lines:  # a kill may have cut the last one short
+        text = text[: text.rfind("\n") + 1]
+    delimiter = next((mark for mark in ";\t" if mark in text.partition("\n")[0]), ",")
+    records: Iterable[dict[str, str]]
+    records = csv.DictReader(io.StringIO(text.lstrip(), newline=""), delimiter=delimiter, restval="")
+    return [record for record in records if any(record.values())]
+
+
+def _row(path: Path, record: dict[str, str]) -> Row:
+    try:
+        verdicts = ([int(part) for part in entry.split(":")] for entry in record.get("trail", "").split())
+        method_named(record["method"])
+        return Row(
+            problem=as_typed(record["problem"]),
+            variables=int(record["variables"]),
+            method=record["method"],
+            trial=int(record["trial"]),
+            population=int(record["population"]) if record["population"] else None,
+            evaluations=int(record["evaluations"]) if record["evaluations"] else None,
+            series=as_typed(record.get("series", "")),
+            x=float(record.get("x") or record["variables"]),
+            trail=tuple(
+                Verdict(size, bool(passed), exact, runs, seed or None)
+                for size, passed, exact, runs, seed in verdicts
+            ),
+        )
+    except (KeyError, ValueError) as error:
+        where = f"trial {record.get('trial')} of {record.get('problem')}"
+        raise InputError(f"{path}: the row for {where} cannot be read ({error}).") from error
