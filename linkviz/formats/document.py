@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from linkviz.detectors.methods import METHODS
 from linkviz.detectors.settings import Settings
+from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.model import Problem
 
 Point = tuple[float, float]
@@ -21,8 +23,17 @@ class Document:
     notes: str = ""
     scenes: tuple[Scene, ...] = ()
 
+    @property
+    def default_method(self) -> str:
+        return "lllc" if self.problem.box == NO_FITNESS else self.run.method
+
     def settings_for(self, method: str) -> Settings:
-        return self.optima if method == "lllc" else replace(self.run, method=method)
+        """The document's settings for a method. A population is kept only where its unit is."""
+        if method == "lllc":
+            return self.optima
+        if METHODS[method].unit == METHODS[self.run.method].unit:
+            return replace(self.run, method=method)
+        return replace(self.run, method=method, population=None, strings=())
 
     def with_settings(self, settings: Settings) -> Document:
         if settings.method == "lllc":

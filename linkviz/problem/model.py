@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linkviz import limits
-from linkviz.arrays import Bits, Floats
+from linkviz.arrays import Bits, Floats, Link
 from linkviz.errors import InputError
 from linkviz.problem.blackbox import BlackBox
 from linkviz.problem.functions import BY_ONES, SUB_FUNCTIONS, TABLE
@@ -143,6 +143,9 @@ class Problem:
 
     def name(self, variable: int) -> str:
         return (self.names and self.names[variable]) or f"s{variable + 1}"
+
+    def link_name(self, link: Link) -> str:
+        return f"{self.name(link[0])}–{self.name(link[1])}"
 
     def block_numbers_of(self, variable: int) -> list[int]:
         tables = self.lookup.tables

@@ -57,6 +57,13 @@ class OptimaRun(Run):
     def coassociation(self) -> CoAssociation:
         return CoAssociation(self.optima)
 
+    def coassociation_of(self, count: int | None, alone: bool = False) -> CoAssociation:
+        """Of the first `count` optima or, if `alone`, of the last of those only."""
+        count = len(self.optima) if count is None else count
+        if count == len(self.optima) and not alone:
+            return self.coassociation
+        return CoAssociation(self.optima[max(count - 1, 0) if alone else 0 : count])
+
     @property
     def groups(self) -> list[list[int]]:
         return self.grouping.groups

@@ -1,0 +1,55 @@
+"""The `linkviz` command: its table of commands and its exit status."""
+
+import sys
+
+import typer
+
+from linkviz.cli import convert, detect, evaluate, explain, info, render, sweep, window
+from linkviz.cli.options import with_option_groups
+from linkviz.cli.terminal import note
+from linkviz.detectors.record import UnsettledError
+from linkviz.errors import InputError
+
+BAD_INPUT = 2
+UNSETTLED = 3
+
+COMMANDS = {
+    "open": window.window,
+    "info": info.info,
+    "eval": evaluate.evaluate,
+    "detect": detect.detect,
+    "explain": explain.explain,
+    "sweep": sweep.sweep,
+    "render": render.render,
+    "convert": convert.convert,
+}
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments == ["--version"]:
+        from importlib.metadata import version
+
+        print("linkviz", version("linkviz"))
+        return
+    if not arguments or arguments[0] not in (*COMMANDS, "--help", "-h"):
+        arguments = ["open", *arguments]
+    app = typer.Typer(
+        help="Linkage learning made visible. With no command, linkviz opens its window.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    for name, command in COMMANDS.items():
+        app.command(name)(with_option_groups(command))
+    try:
+        app([_shielded(argument) for argument in arguments], prog_name="linkviz")
+    except (InputError, UnsettledError) as error:
+        note(f"linkviz: {error}")
+        sys.exit(BAD_INPUT if isinstance(error, InputError) else UNSETTLED)
+
+
+def _shielded(argument: str) -> str:
+    """A formula may start with a minus sign, which must not make it an option."""
+    is_formula = argument.startswith("-") and not argument.startswith("--") and "(" in argument
+    return f" {argument}" if is_formula else argument

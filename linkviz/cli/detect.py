@@ -1,0 +1,64 @@
+"""linkviz detect"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from linkviz.analysis.narration import describe_run, verdict
+from linkviz.analysis.outcome import Outcome
+from linkviz.analysis.score import score_run
+from linkviz.cli.convert import ExportKind
+from linkviz.cli.options import AsJson, OptionalProblem, ReadOptions, RunOptions
+from linkviz.cli.terminal import link_listing, print_json, progress_bar
+from linkviz.detectors.methods import METHODS, run_detector
+from linkviz.formats.report import run_report
+from linkviz.formats.saving import check_name, save_as
+from linkviz.problem.model import Problem
+from linkviz.words import count
+
+
+def detect(
+    problem: OptionalProblem = "",
+    *,
+    run: RunOptions,
+    reading: ReadOptions,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write the result; its ending says as what.")
+    ] = None,
+    kind: ExportKind = "",
+    as_json: AsJson = False,
+) -> None:
+    """Run a detector."""
+    opened, settings = run.prepare(problem, reading)
+    loaded = opened.document.problem
+    if output:
+        check_name(output, kind)
+    with progress_bar() as progress:
+        result = run_detector(loaded, settings, progress)
+    outcome = Outcome(result, score_run(loaded, result))
+    if as_json:
+        print_json(run_report(outcome))
+    else:
+        print_summary(outcome)
+        _print_links(loaded, outcome)
+    if output:
+        save_as(output, opened.document, outcome, kind)
+
+
+def print_summary(outcome: Outcome) -> None:
+    run = outcome.run
+    print(f"{describe_run(outcome)}, seed {run.seed}: {count(run.evaluations, 'evaluation')}")
+    print(verdict(outcome), *run.notes, sep="\n")
+
+
+def _print_links(problem: Problem, outcome: Outcome) -> None:
+    if METHODS[outcome.run.method].returns_groups:
+        for group in outcome.run.groups:
+            print("Group:", *map(problem.name, group))
+    elif len(outcome.run.links):
+        print("Links:", link_listing(problem, outcome.run.links))
+    if score := outcome.score:
+        for kind, links in ("Spurious:", score.spurious), ("Missed:", score.missed):
+            if len(links):
+                print(kind, link_listing(problem, links))

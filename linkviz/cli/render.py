@@ -1,0 +1,49 @@
+"""linkviz render"""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from linkviz.analysis.outcome import run_and_score
+from linkviz.cli.options import OptionalProblem, ReadOptions, RunOptions
+from linkviz.cli.terminal import note, progress_bar
+from linkviz.detectors.record import UnsettledError
+from linkviz.draw.request import LLLC_VIEWS, VIEWS, Request
+from linkviz.errors import InputError
+
+
+def render(
+    problem: OptionalProblem = "",
+    *,
+    output: Annotated[Path, Option("--output", "-o", help="svg, pdf, png, tex, tikz, gif or mp4.")],
+    view: Annotated[str, Option(help=f"One of {', '.join(VIEWS)}.")] = "graph",
+    step: Annotated[int | None, Option(help="How many steps are done, or optima added.")] = None,
+    size: Annotated[str, Option(help="In pixels, as in 1920x1080.", show_default=False)] = "",
+    pages: Annotated[bool, Option("--pages", help="For steps: one step a PDF page.")] = False,
+    dark: Annotated[bool, Option("--dark", help="Use the dark theme.")] = False,
+    run: RunOptions,
+    reading: ReadOptions,
+) -> None:
+    """Draw a figure or a film, with no display."""
+    request = Request(output, view, step, _read_size(size), pages, dark)
+    from linkviz.draw.render import render as draw
+
+    opened, settings = run.prepare(problem, reading, "lllc" if view in LLLC_VIEWS else "")
+    with progress_bar() as progress:
+        outcome = None
+        if view != "structure":
+            outcome = run_and_score(opened.document.problem, settings, progress)
+            note(f"Seed {settings.seed}.")
+        draw(request, opened.document, outcome, progress)
+    if outcome and outcome.doubt:
+        raise UnsettledError(outcome.doubt, outcome.run)
+
+
+def _read_size(text: str) -> tuple[int, int] | None:
+    if not text:
+        return None
+    if not (match := re.fullmatch(r"(\d{1,9})\s*[x×,]\s*(\d{1,9})", text.strip().lower())):
+        raise InputError(f"Give the size as in 1920x1080, not “{text}”.")
+    return int(match[1]), int(match[2])

@@ -1,0 +1,92 @@
+"""linkviz sweep"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from typer import Argument, Option
+
+from linkviz.analysis.experiments.plan import Plan, Protocol, Row, Subject
+from linkviz.analysis.experiments.presets import PRESETS, preset_named
+from linkviz.analysis.experiments.summary import summarise
+from linkviz.cli.options import ReadOptions
+from linkviz.cli.terminal import note, progress_bar
+from linkviz.detectors.settings import draw_seed
+from linkviz.draw.request import Request
+from linkviz.errors import InputError
+from linkviz.formats.sweep_file import SweepFile, saved_seed
+
+
+def _protocol(text: str) -> object:
+    return Option(help=text, rich_help_panel="The bisection", show_default=False)
+
+
+def sweep(
+    problems: Annotated[list[str] | None, Argument(metavar="PROBLEM...", show_default=False)] = None,
+    *,
+    output: Annotated[Path, Option("--output", "-o", help="The CSV to write, or to carry on.")],
+    method: Annotated[list[str] | None, Option(help="Repeat it for several. Default: ili.")] = None,
+    preset: Annotated[str, Option(help=f"In place of PROBLEM: {', '.join(PRESETS)}.")] = "",
+    quick: Annotated[bool, Option("--quick", help="A preset's short form.")] = False,
+    trials: Annotated[int | None, Option(help="Bisections for each problem. Default: 50.")] = None,
+    jobs: Annotated[int | None, Option(help="Worker processes. Default: every core.", min=1, max=512)] = None,
+    seed: Annotated[int | None, Option(help="Default: the file's, or else one is drawn.")] = None,
+    plot: Annotated[Path | None, Option(help="Draw the results as svg, pdf or png.")] = None,
+    scheduler: Annotated[str, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = "",
+    runs: Annotated[int | None, _protocol("Runs at each population. Default: 30.")] = None,
+    successes: Annotated[int | None, _protocol("Exact runs needed. Default: all but one.")] = None,
+    interval: Annotated[int | None, _protocol("Stop when the interval is under this. Default: 2.")] = None,
+    cap: Annotated[int | None, _protocol("The largest population to try.")] = None,
+    reading: ReadOptions,
+) -> None:
+    """Find the population that a method needs, by bisection."""
+    from linkviz.analysis.experiments.sweep import sweep as run_sweep
+
+    if bool(problems) == bool(preset):
+        raise InputError("Give either one or more PROBLEMs or a --preset.")
+    request = Request(plot, "chart") if plot else None
+    names = dict.fromkeys(problems or [])
+    subjects = tuple(Subject(name, reading.open(name).document.problem) for name in names)
+    plan = preset_named(preset).plan(quick) if preset else Plan(subjects)
+    seed = saved_seed(output) if seed is None else seed
+    plan = replace(
+        plan,
+        methods=tuple(dict.fromkeys(",".join(method).split(","))) if method else plan.methods,
+        trials=plan.trials if trials is None else trials,
+        seed=draw_seed() if seed is None else seed,
+        protocol=_overridden(plan.protocol, runs=runs, successes=successes, interval=interval, cap=cap),
+    )
+    file = SweepFile(output, plan)
+    file.resume()
+    note(f"Seed {plan.seed}. {len(file.rows):,} of {plan.size:,} bisections are already done.")
+    with progress_bar() as progress:
+        for row in run_sweep(plan, {row.key for row in file.rows}, jobs or -1, scheduler):
+            file.append(row)
+            progress(len(file.rows) / plan.size, f"{len(file.rows):,} of {plan.size:,} bisections")
+    file.write()
+    measure = PRESETS[preset].measure if preset else "population"
+    _print_summary(file.rows, measure)
+    if request:
+        from linkviz.draw.render import render_sweep
+
+        render_sweep(request, file.rows, measure, plan.x_label)
+
+
+def _overridden(protocol: Protocol, **given: int | None) -> Protocol:
+    if given["runs"] is not None and given["successes"] is None:
+        given["successes"] = max(given["runs"] - 1, 1)
+    return replace(protocol, **{name: value for name, value in given.items() if value is not None})
+
+
+def _print_summary(rows: list[Row], measure: str) -> None:
+    for series in summarise(rows, measure):
+        print(f"{series.label}: {measure}, mean ± standard deviation")
+        for point in series.points:
+            failed = sum(row.population is None for row in point.rows)
+            parts = [] if np.isnan(point.mean) else [f"{point.mean:,.0f} ± {point.deviation:,.0f}"]
+            if failed:
+                parts.append(f"no population under the cap succeeded in {failed} of {len(point.rows)}")
+            print(f"  {point.rows[0].problem}: {'; '.join(parts)}")
+        for fit in filter(None, map(series.fit, ("log", "power"))):
+            print(f"  {fit.kind} fit: {fit}")

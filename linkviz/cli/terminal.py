@@ -1,0 +1,43 @@
+"""Output. Results go to standard output, and everything else to standard error."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from linkviz.arrays import Links, link_tuples
+from linkviz.problem.model import Problem
+from linkviz.progress import Progress, silent
+from linkviz.words import listing
+
+_LINKS_LISTED = 60
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def print_json(value: dict[str, Any]) -> None:
+    print(json.dumps(value))
+
+
+def link_listing(problem: Problem, links: Links) -> str:
+    shown = [problem.link_name(link) for link in link_tuples(links[:_LINKS_LISTED])]
+    if len(links) > _LINKS_LISTED:
+        shown.append(f"{len(links) - _LINKS_LISTED:,} more (--json lists them all)")
+    return listing(shown, most=_LINKS_LISTED)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.TextColumn("{task.description}", markup=False), *progress.Progress.get_default_columns()[1:]
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=1)
+        yield lambda share, doing: bar.update(task, completed=min(share, 0.999), description=doing)

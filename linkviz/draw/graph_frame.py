@@ -1,0 +1,154 @@
+"""What the canvas shows at one moment, as a pure function of a problem or a run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from linkviz.analysis.hunt_record import Hunt
+from linkviz.analysis.outcome import Outcome
+from linkviz.arrays import Bits, Flags, Floats, Ints, Link, Links, among, as_links
+from linkviz.detectors.ili_record import OriginalIliRun
+from linkviz.draw.figure import eased
+from linkviz.problem.model import Problem
+from linkviz.problem.truth import Truth
+
+NO_LINKS = as_links([])
+
+
+class Layer(NamedTuple):
+    style: str  # of the theme's LINK_LOOKS
+    links: Links  # each grows from its first end
+    grown: float = 1.0
+    opacity: float = 1.0
+    keyed: bool = True  # whether the legend lists it
+
+
+@dataclass(frozen=True, eq=False)
+class Outlines:
+    """Sets of variables to draw around: a problem's blocks, or the groups that a run found."""
+
+    members: Sequence[Sequence[int]]
+    labels: Sequence[str] = ()
+    are_groups: bool = False
+
+    @classmethod
+    def of_blocks(cls, problem: Problem) -> Outlines:
+        blocks = problem.blocks
+        return cls([block.variables for block in blocks], [block.weighted_label for block in blocks])
+
+    @cached_property
+    def flat(self) -> tuple[Ints, Ints]:
+        """All members in one array, and where each outline's start."""
+        sizes = [len(own) for own in self.members]
+        flat = np.array([v for own in self.members for v in own], np.int64)
+        return flat, np.cumsum([0, *sizes])[:-1]
+
+    @cached_property
+    def are_tangled(self) -> bool:
+        """So many overlap that drawing all would hide everything."""
+        flat, starts = self.flat
+        return len(starts) > 12 and len(flat) > 2.9 * len(np.unique(flat))
+
+    @cached_property
+    def levels(self) -> list[int]:
+        """Outlines that share a variable get different levels, and so different margins."""
+        taken: dict[int, int] = {}
+        levels = []
+        for own in self.members:
+            used = 0
+            for variable in own:
+                used |= taken.get(variable, 0)
+            free = ~used & (used + 1)
+            levels.append(free.bit_length() - 1)
+            for variable in own:
+                taken[variable] = taken.get(variable, 0) | free
+        return levels
+
+
+@dataclass(frozen=True, eq=False)
+class GraphFrame:
+    problem: Problem
+    positions: Floats
+    layers: Sequence[Layer] = ()
+    outlines: Sequence[Outlines] = ()
+    active: int | None = None  # the variable being perturbed
+    done: Flags | None = None
+    dimmed: Flags | None = None  # removed, or out of focus
+    bits: Bits | None = None  # a string to show on the variables
+    selected: frozenset[int] = frozenset()
+    pinned: frozenset[int] = frozenset()
+    lit_blocks: frozenset[int] = frozenset()  # hovered or selected, among the first outlines
+    lit_link: Link | None = None
+    with_legend: bool = True
+
+
+def structure_layers(problem: Problem, truth: Truth, weakest: float = 0.0) -> list[Layer]:
+    layers = [Layer("expected" if problem.box else "true", truth.links[truth.strength >= weakest])]
+    return [*layers, Layer("cancelled", truth.cancelled)] if len(truth.cancelled) else layers
+
+
+def run_frame(
+    base: GraphFrame,
+    outcome: Outcome,
+    position: int,
+    progress: float = 1.0,
+    unconfirmed: Links = NO_LINKS,
+) -> GraphFrame:
+    """A run with `position` steps done, the last of them `progress` of the way through."""
+    run, score, step = outcome.run, outcome.score, position - 1
+    wrong_style = "unconfirmed" if len(unconfirmed) else "spurious"
+    is_wrong = among(run.links, unconfirmed) if len(unconfirmed) or not score else score.is_spurious
+    earlier, grown = run.found_in < step, eased(progress)
+    own = run.sightings_of(step)
+    new, again = run.sightings[own][run.is_new[own]], run.sightings[own][~run.is_new[own]]
+    new_is_wrong = among(as_links(new), run.links[is_wrong & (run.found_in == step)])
+    # The links of the step before settle from new to known while this step's grow.
+    settling = run.links[(run.found_in == step - 1) & ~is_wrong]
+    layers = [
+        Layer("new", new[~new_is_wrong], grown),
+        Layer("known", run.links[earlier & ~is_wrong]),
+        Layer("new", settling, opacity=1 - eased(2.5 * progress), keyed=False),
+        Layer("new", again, opacity=0.45 * float(np.sin(np.pi * grown)), keyed=False),
+    ]
+    if is_wrong.any():
+        layers.append(Layer(wrong_style, run.links[earlier & is_wrong]))
+        layers.append(Layer(wrong_style, new[new_is_wrong], grown, keyed=False))
+    if score and len(score.missed):
+        layers.append(Layer("missed", score.missed[score.missed_in < step + (progress == 1)]))
+    done = np.zeros(run.variables, bool)
+    done[run.perturbed[:position]] = True
+    return replace(
+        base,
+        layers=layers,
+        active=int(run.perturbed[step]) if position else None,
+        done=done,
+        dimmed=run.removed_in < step if isinstance(run, OriginalIliRun) else None,
+    )
+
+
+def result_frame(base: GraphFrame, outcome: Outcome) -> GraphFrame:
+    """All that a run found, with no step in the foreground."""
+    run, score = outcome.run, outcome.score
+    layers = [Layer("found", run.links[~score.is_spurious] if score else run.links)]
+    if score:
+        wrong = Layer("spurious", score.spurious), Layer("missed", score.missed)
+        layers += [layer for layer in wrong if len(layer.links)]
+    return replace(base, layers=layers)
+
+
+def groups_frame(base: GraphFrame, outcome: Outcome) -> GraphFrame:
+    """Found groups against the true blocks. Only the links that they get wrong are drawn."""
+    groups = Outlines([group for group in outcome.run.groups if len(group) > 1], are_groups=True)
+    wrong = result_frame(base, outcome).layers[1:]
+    return replace(base, outlines=[*base.outlines, groups], layers=wrong)
+
+
+def hunt_frame(base: GraphFrame, hunt: Hunt) -> GraphFrame:
+    band = np.digitize(hunt.rates, [0.1, 0.5], right=True)
+    styles = "sometimes", "often", "mostly"
+    return replace(base, layers=[Layer(style, hunt.links[band == at]) for at, style in enumerate(styles)])

@@ -1,0 +1,90 @@
+"""Where the variables go. Layouts are seeded, and need neither Qt nor SciPy."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from linkviz.arrays import Floats
+from linkviz.draw.layout.forces import force_directed
+from linkviz.draw.layout.regular import SPACING, grid, lattice_width, pack, ring
+from linkviz.draw.layout.ribbon import ribbon
+from linkviz.formats.document import Document, Point
+from linkviz.problem.graphs import components, members_by_label
+from linkviz.problem.model import Problem
+
+LAYOUTS = {
+    "auto": "Automatic",
+    "circle": "Circle",
+    "chain": "Chain",
+    "grid": "Grid",
+    "force": "Force-directed",
+}
+_DENSE = 0.2  # of all pairs share a block; then forces only make a knot
+
+
+def lay_out(problem: Problem, kind: str = "auto", seed: int = 0) -> Floats:
+    sets = list(dict.fromkeys(block.variables for block in problem.blocks if block.order > 1))
+    if kind == "grid":
+        return grid(problem.variables, lattice_width(problem.variables, sets))
+    if not sets and kind != "chain":
+        return ring(problem.variables)
+    spokes = np.array([(own[0], v) for own in sets for v in own[1:]], np.int64).reshape(-1, 2)
+    labels = components(problem.variables, spokes)
+    parts = members_by_label(labels)
+    local = np.zeros(problem.variables, np.int64)
+    local[np.concatenate([[], *parts]).astype(int)] = [at for part in parts for at in range(len(part))]
+    sets_by_part: list[list[tuple[int, ...]]] = [[] for _ in parts]
+    numbers = local.tolist()
+    for own in sets:
+        sets_by_part[labels[own[0]]].append(tuple(numbers[v] for v in own))
+    shapes = [_shape(len(p), own, kind, seed) for p, own in zip(parts, sets_by_part, strict=True)]
+    positions = np.zeros((problem.variables, 2))
+    for part, placed in zip(parts, pack(shapes), strict=True):
+        positions[part] = placed
+    return positions
+
+
+def rearranged(problem: Problem, old: Floats, kind: str, pinned: Collection[int], seed: int = 0) -> Floats:
+    """A new layout that leaves the pinned variables where they were."""
+    positions, held = lay_out(problem, kind, seed), sorted(pinned)
+    if not held:
+        return positions
+    positions += old[held].mean(axis=0) - positions[held].mean(axis=0)
+    positions[held] = old[held]
+    if kind in ("auto", "force"):
+        sets = [block.variables for block in problem.blocks]
+        return force_directed(problem.variables, sets, seed, start=positions, held=held)
+    return positions
+
+
+def laid_out(document: Document) -> Document:
+    if len(document.positions) == document.problem.variables:
+        return document
+    return replace(document, positions=as_points(lay_out(document.problem)))
+
+
+def as_points(positions: Floats) -> tuple[Point, ...]:
+    return tuple((x, y) for x, y in (positions.round(1) + 0.0).tolist())
+
+
+def as_array(points: tuple[Point, ...]) -> Floats:
+    return np.array(points, float).reshape(-1, 2)
+
+
+def _shape(variables: int, sets: list[tuple[int, ...]], kind: str, seed: int) -> Floats:
+    if variables == 1 or (len(sets) == 1 and kind != "force"):
+        return ring(variables)
+    closed = {"circle": True, "chain": False}.get(kind)
+    if kind != "force" and (band := ribbon(variables, sets, closed)) is not None:
+        return band
+    if kind == "chain":
+        zigzag = np.arange(variables)
+        return np.stack([zigzag * 0.6, zigzag % 2], axis=1) * SPACING
+    if kind == "auto" and (width := lattice_width(variables, sets)):
+        return grid(variables, width)
+    pairs = sum(len(own) * (len(own) - 1) for own in sets)
+    dense = len(sets) > variables / 2 and pairs > _DENSE * variables**2
+    if kind == "circle" or (kind == "auto" and dense):
+        return ring(variables)
+    return force_directed(variables, sets, seed)

@@ -1,0 +1,137 @@
+"""Any view of a document or a run, into a file, with no window."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from linkviz import limits
+from linkviz.analysis.experiments.plan import Row
+from linkviz.analysis.experiments.summary import summarise
+from linkviz.analysis.outcome import Outcome
+from linkviz.detectors.ili_record import IliRun
+from linkviz.detectors.lllc.record import OptimaRun
+from linkviz.draw.chart import chart_figure
+from linkviz.draw.figure import Figure
+from linkviz.draw.files import DEFAULT_SIZE, require_application, save_figure, save_film
+from linkviz.draw.graph import graph_figure
+from linkviz.draw.graph_frame import GraphFrame, Outlines, groups_frame, result_frame, run_frame, structure_layers
+from linkviz.draw.heatmaps import Heatmaps, heatmap_figure
+from linkviz.draw.layout import as_array, laid_out
+from linkviz.draw.matrix import matrix_figure, run_matrix
+from linkviz.draw.request import FILMS, LLLC_VIEWS, TEX, Request
+from linkviz.draw.sequences import captioned, film_shots, sheet_figure, step_figure
+from linkviz.draw.sweep_charts import growth_chart
+from linkviz.draw.theme import DARK, LIGHT
+from linkviz.draw.tikz import as_document, graph_tikz, tree_tikz
+from linkviz.draw.tree import TreeDrawing, opened_nodes, step_drawing, tree_figure
+from linkviz.errors import InputError
+from linkviz.formats.document import Document
+from linkviz.formats.files import write_text
+from linkviz.progress import Progress, silent
+from linkviz.words import count
+
+FILM_SIZE = 960, 600
+_MOST_PAGES = 2000
+_TESTS_SHOWN = 31
+
+
+def render(request: Request, document: Document, outcome: Outcome | None, progress: Progress = silent) -> None:
+    require_application()
+    views, theme = Views(document, outcome), DARK if request.dark else LIGHT
+    step = views.checked_step(request)
+    if request.suffix in TEX:
+        picture = tree_tikz(views.tree(step)) if request.view == "tree" else graph_tikz(views.graph(step))
+        write_text(request.path, as_document(picture) if request.suffix == ".tex" else picture)
+    elif request.suffix in FILMS:
+        save_film(views.film(request.view, step, progress), request.path, request.size or FILM_SIZE, theme)
+    else:
+        pages = views.pages(step) if request.pages else [views.still(request.view, step)]
+        save_figure(pages, request.path, request.size or DEFAULT_SIZE, theme)
+
+
+def render_sweep(request: Request, rows: Sequence[Row], measure: str, x_label: str) -> None:
+    require_application()
+    by_power = measure == "evaluations" or x_label != "variables"
+    chart = growth_chart(summarise(rows, measure), measure, x_label, "power" if by_power else "log", log_y=by_power)
+    save_figure([chart_figure(chart)], request.path, request.size or DEFAULT_SIZE)
+
+
+class Views:
+    """The figures of a run or, with none, of the structure. A `step` of None means the end."""
+
+    def __init__(self, document: Document, outcome: Outcome | None) -> None:
+        self._document, self._problem, self._outcome = document, document.problem, outcome
+        run = outcome.run if outcome else None
+        self._steps = len(run.optima) if isinstance(run, OptimaRun) else len(run.perturbed) if run else 0
+
+    @property
+    def outcome(self) -> Outcome:
+        assert self._outcome
+        return self._outcome
+
+    @cached_property
+    def _base(self) -> GraphFrame:
+        positions = as_array(laid_out(self._document).positions)
+        return GraphFrame(self._problem, positions, outlines=[Outlines.of_blocks(self._problem)])
+
+    def checked_step(self, request: Request) -> int | None:
+        is_lllc = bool(self._outcome) and isinstance(self.outcome.run, OptimaRun)
+        if request.view in LLLC_VIEWS and not is_lllc:
+            raise InputError(f"The {request.view} view needs the method lllc.")
+        if is_lllc and request.view != "heatmaps" and (request.view == "steps" or request.suffix in FILMS):
+            raise InputError("LLLC has no steps to show. Its film is that of the heatmaps view.")
+        least = int(is_lllc or request.view == "tree")
+        if request.step is not None and not least <= request.step <= self._steps:
+            raise InputError(f"The step must be from {least} to {self._steps:,}.")
+        return request.step
+
+    def graph(self, step: int | None) -> GraphFrame:
+        if not self._outcome:
+            return replace(self._base, layers=structure_layers(self._problem, self._problem.truth))
+        if isinstance(self.outcome.run, OptimaRun):
+            return groups_frame(self._base, self.outcome)
+        return result_frame(self._base, self.outcome) if step is None else run_frame(self._base, self.outcome, step)
+
+    def tree(self, step: int | None) -> TreeDrawing:
+        from linkviz.detectors.fitness import Fitness
+        from linkviz.detectors.ili import inspect_step
+
+        run = self.outcome.run
+        if not isinstance(run, IliRun):
+            raise InputError("Only ILI grows trees.")
+        detail = inspect_step(Fitness(self._problem, run.settings), run, (step or 1) - 1)
+        return step_drawing(self._problem, detail, opened_nodes(detail.tree, _TESTS_SHOWN))
+
+    def still(self, view: str, step: int | None) -> Figure:
+        if view in ("graph", "structure"):
+            return graph_figure(self.graph(step))
+        if view == "tree":
+            return tree_figure(self.tree(step))
+        run, position = self.outcome.run, self._steps if step is None else step
+        if view == "steps":
+            return sheet_figure(self._base, self.outcome, position)
+        if view == "matrix":
+            return matrix_figure(run_matrix(self._problem, self.outcome, position))
+        assert isinstance(run, OptimaRun)
+        if view == "heatmaps":
+            return heatmap_figure(Heatmaps(self._problem, run, optima=step))
+        leaves = run.grouping.leaves
+        return heatmap_figure(Heatmaps(self._problem, run, "phi", order=leaves, found_outlines=True, with_dendrogram=True))
+
+    def pages(self, step: int | None) -> list[Figure]:
+        last = self._steps if step is None else step
+        limits.require(last, _MOST_PAGES, "pages")
+        return [step_figure(self._base, self.outcome, position) for position in range(min(last, 1), last + 1)]
+
+    def film(self, view: str, step: int | None, progress: Progress) -> Iterator[tuple[Figure, int]]:
+        last = self._steps if step is None else step
+
+        def figure_at(position: int, share: float) -> Figure:
+            progress(position / max(last, 1), "Drawing the film")
+            if view == "heatmaps":
+                return captioned(self.still(view, position), count(position, "optimum", "optima"))
+            if view == "matrix":
+                return self.still(view, position)
+            return step_figure(self._base, self.outcome, position, share)
+
+        return film_shots(figure_at, last, animated=view != "heatmaps")

@@ -1,0 +1,56 @@
+"""The charts of an experiment."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linkviz.analysis.experiments.plan import Row
+from linkviz.analysis.experiments.summary import Series, success_rates
+from linkviz.draw.chart import Chart, Curve
+
+MEASURES = {"population": "Required population", "evaluations": "Evaluations"}
+
+
+def growth_chart(
+    series: Sequence[Series], measure: str, x_label: str, fit: str = "log", log_x: bool = False, log_y: bool = False
+) -> Chart:
+    """The first curves are the series' points, in order. Fitted lines follow."""
+    points, fits = [], []
+    for number, own in enumerate(series):
+        x, y, error = np.array([point[:3] for point in own.measured]).reshape(-1, 3).T
+        fitted = own.fit(fit) if fit else None
+        label = f"{own.label}: {fitted}" if fitted else own.label
+        points.append(Curve(x, y, label, number, line=not fitted, points=True, error=error))
+        if fitted:
+            along = np.geomspace(x[x > 0].min(), x.max(), 60)
+            fits.append(Curve(along, fitted(along), series=number))
+    failed = [point.rows[0].problem for own in series for point in own.points if np.isnan(point.mean)]
+    title = f"No population under the cap succeeds on {failed[0][:40]}" if failed else ""
+    title += f" and {len(failed) - 1} more" if len(failed) > 1 else ""
+    return Chart([*points, *fits], x_label.capitalize(), MEASURES[measure], title, log_x, log_y)
+
+
+def success_chart(series: Sequence[Series], log_x: bool = False) -> Chart:
+    """A curve for the smallest and the largest problem of each series."""
+    curves: list[Curve] = []
+    for own in series:
+        for point in own.points[:: max(len(own.points) - 1, 1)]:
+            size, rate, low, high = success_rates(point.rows)
+            label = f"{point.rows[0].problem[:40]}, {point.rows[0].method}"
+            curves.append(Curve(size, rate, label, len(curves), band=(low, high)))
+    return Chart(curves, "Population", "Share of exact runs", "With 95% confidence bands", log_x)
+
+
+def bisection_chart(row: Row, log_y: bool = False) -> Chart:
+    tries = np.arange(1.0, len(row.trail) + 1)
+    sizes, passed = np.array([verdict[:2] for verdict in row.trail], float).reshape(-1, 2).T
+    low = np.maximum.accumulate(np.where(passed, 0, sizes))
+    high = np.minimum.accumulate(np.where(passed, sizes, np.inf))
+    bounded, good = np.isfinite(high), passed > 0
+    curves = [
+        Curve(tries[bounded], high[bounded], series=0, line=False, band=(low[bounded], high[bounded])),
+        Curve(tries[good], sizes[good], "enough", 2, line=False, points=True),
+        Curve(tries[~good], sizes[~good], "too few", 4, line=False, points=True),
+    ]
+    result = f"{row.population:,}" if row.population else "none under the cap"
+    return Chart(curves, "Try", "Population", f"{row.problem[:40]}, trial {row.trial}: {result}", log_y=log_y)

@@ -1,0 +1,164 @@
+"""Every colour, pen and font, in light and dark."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPen
+
+# Okabe and Ito's colours. Vermilion is kept for what is wrong.
+ORANGE, SKY, GREEN, YELLOW = "#E69F00", "#56B4E9", "#009E73", "#F0E442"
+BLUE, VERMILION, PURPLE = "#0072B2", "#D55E00", "#CC79A7"
+_CLASSES = (SKY, ORANGE, GREEN, YELLOW, PURPLE, BLUE, "#999999")
+_BLOCKS = (ORANGE, GREEN, PURPLE, SKY)
+
+COLOUR_MAPS = {"Viridis": "viridis", "Cividis": "cividis", "Magma": "magma", "Grey": "CET-L1"}
+
+# These lie on a heatmap, whose colours are the same in both themes.
+FOUND_OUTLINE, TRUE_OUTLINE, NO_VALUE = "#FFFFFF", "#FF7A33", "#B4B4B4"
+
+SMALL, BODY, LARGE = 12, 14, 17  # type sizes, in pixels
+
+
+class LinkLook(NamedTuple):
+    legend: str
+    colour: str  # a field of the theme
+    width: float
+    dashes: tuple[float, ...] = ()  # in pixels
+    mark: str = ""  # at the middle
+
+
+LINK_LOOKS = {
+    "true": LinkLook("true link", "line", 1.8),
+    "expected": LinkLook("expected link", "line", 1.8),
+    "cancelled": LinkLook("cancelled pair", "odd", 1.8, (2, 4), "ring"),
+    "missed": LinkLook("missed", "ghost", 2.2, (0.1, 5.5)),
+    "known": LinkLook("known", "line", 1.8, (7, 6)),
+    "found": LinkLook("found", "line", 1.8),
+    "spurious": LinkLook("spurious", "wrong", 1.8, (), "cross"),
+    "unconfirmed": LinkLook("unconfirmed", "wrong", 1.8, (7, 6), "ring"),
+    "new": LinkLook("new", "accent", 4.0),
+    "tested": LinkLook("being tested", "accent", 1.0, (2, 4)),
+    "sometimes": LinkLook("wrong in some runs", "wrong", 1.2, (3, 4)),
+    "often": LinkLook("in over 10%", "wrong", 2.2),
+    "mostly": LinkLook("in over half", "wrong", 4.5),
+}
+
+
+@dataclass(frozen=True)
+class Theme:
+    is_dark: bool
+    paper: str  # behind figures
+    panel: str  # behind controls
+    rule: str  # borders
+    ink: str
+    muted: str
+    line: str
+    ghost: str
+    accent: str
+    wrong: str
+    odd: str
+    right: str
+    halo: str  # the perturbed variable
+    done: str
+    scale: float = 1.0  # of all type and lines on screen
+
+    def for_projector(self, scale: float) -> Theme:
+        ink, line = ("#FFFFFF", "#C5CBD3") if self.is_dark else ("#000000", "#444B54")
+        return replace(self, scale=scale, ink=ink, muted=line, line=line, panel=self.paper)
+
+    def class_colour(self, number: int) -> QColor:
+        return QColor(_CLASSES[number % len(_CLASSES)])
+
+    def series_colour(self, number: int) -> QColor:
+        colours = (self.accent, ORANGE, GREEN, PURPLE, self.wrong, self.ink)
+        return QColor(colours[number % len(colours)])
+
+    def block_colour(self, number: int) -> QColor:
+        return QColor(_BLOCKS[number % len(_BLOCKS)])
+
+    def readable(self, colour: QColor) -> QColor:
+        """A block's colour, fit for text on paper."""
+        return colour.lighter(125) if self.is_dark else colour.darker(150)
+
+    def link_pen(self, style: str, thickness: float = 1.0) -> QPen:
+        look = LINK_LOOKS[style]
+        dashes = [length * max(thickness, 0.6) for length in look.dashes]
+        return pen(getattr(self, look.colour), max(look.width * thickness, 1), dashes)
+
+
+LIGHT = Theme(
+    is_dark=False,
+    paper="#FFFFFF",
+    panel="#F4F5F7",
+    rule="#D5D9DF",
+    ink="#1B1F24",
+    muted="#59626D",
+    line="#737C87",
+    ghost="#B8679A",
+    accent=BLUE,
+    wrong=VERMILION,
+    odd="#A8497F",
+    right="#007A59",
+    halo=ORANGE,
+    done="#CFE3F1",
+)
+DARK = Theme(
+    is_dark=True,
+    paper="#15181C",
+    panel="#20242A",
+    rule="#3A414A",
+    ink="#E9ECF0",
+    muted="#A3ACB7",
+    line="#8C96A2",
+    ghost=PURPLE,
+    accent=SKY,
+    wrong="#F47B33",
+    odd=PURPLE,
+    right="#3CCB9F",
+    halo=YELLOW,
+    done="#27465E",
+)
+
+
+def faded(colour: QColor | str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(min(max(opacity, 0), 1) * result.alphaF())
+    return result
+
+
+def ink_on(colour: QColor) -> QColor:
+    brightness = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
+    return QColor("#000000" if brightness > 0.47 else "#FFFFFF")
+
+
+def pen(colour: QColor | str, width: float = 1.0, dashes: list[float] | None = None) -> QPen:
+    result = QPen(QColor(colour), width)
+    result.setCapStyle(Qt.PenCapStyle.RoundCap)
+    result.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dashes:
+        result.setDashPattern([length / width for length in dashes])
+    return result
+
+
+@cache
+def font(size: int = BODY, bold: bool = False) -> QFont:
+    result = QFont()
+    result.setPixelSize(max(size, 1))
+    result.setBold(bold)
+    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # so that it scales true
+    return result
+
+
+@cache
+def colour_table(name: str) -> NDArray[np.uint8]:
+    """256 RGB rows of a perceptually uniform map."""
+    import pyqtgraph
+
+    table: NDArray[np.uint8] = pyqtgraph.colormap.get(COLOUR_MAPS[name]).getLookupTable(nPts=256)
+    return table[:, :3]

@@ -1,0 +1,34 @@
+"""Results as plain data for JSON, with variables counted from 1."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linkviz.analysis.outcome import Outcome
+from linkviz.detectors.methods import METHODS
+
+
+def from_one(variables: ArrayLike) -> Any:
+    return (np.asarray(variables, np.int64) + 1).tolist()
+
+
+def run_report(outcome: Outcome) -> dict[str, Any]:
+    run, score = outcome.run, outcome.score
+    report = {
+        "method": run.method,
+        "seed": run.seed,
+        "population": run.population,
+        "evaluations": run.evaluations,
+        "links": from_one(run.links),
+        "missed": from_one(score.missed) if score else None,
+        "spurious": from_one(score.spurious) if score else None,
+        "steps": [
+            {"variable": step.variable + 1, "new": from_one(step.new), "known": from_one(step.known)}
+            for step in run.steps
+        ],
+        "notes": list(run.notes),
+    }
+    if METHODS[run.method].returns_groups:
+        report["groups"] = [from_one(group) for group in run.groups]
+    return report
