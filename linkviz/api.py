@@ -15,8 +15,10 @@ from linkviz.detectors.record import Run
 from linkviz.detectors.settings import Settings, read_population
 from linkviz.errors import InputError
 from linkviz.formats.document import Document
-from linkviz.formats.sources import Reading, open_source, optima_document
 from linkviz.formats.optima import Strings
+from linkviz.formats.sources import Reading, open_source, optima_document
+from linkviz.gui.display import require_display
+from linkviz.gui.start import Start
 from linkviz.problem.model import Problem, as_strings
 
 Source = str | os.PathLike[str]
@@ -73,6 +75,7 @@ def show(subject: Problem | Source | None = None, result: Run | None = None) -> 
 
     This waits until the window is closed, unless a Qt event loop is running (`%gui qt`).
     """
+    require_display()
     from linkviz.gui.app import open_window
 
     if subject is None or isinstance(subject, Problem):
@@ -81,7 +84,7 @@ def show(subject: Problem | Source | None = None, result: Run | None = None) -> 
         document = open_source(subject).document
     if document and result:
         document = document.with_settings(replace(result.settings, population=result.population))
-    open_window(document, workspace="optima" if result and result.method == "lllc" else "")
+    open_window(Start(document, method=result.method if result else ""))
 
 
 def _as_lines(strings: Any) -> tuple[str, ...]:

@@ -36,3 +36,8 @@ def among(links: Links, others: Links) -> Flags:
 
 def link_tuples(links: Links) -> list[Link]:
     return [(i, j) for i, j in links.tolist()]
+
+
+def partners(links: Links, variable: int) -> list[int]:
+    first, second = links.T
+    return [*first[second == variable].tolist(), *second[first == variable].tolist()]

@@ -59,7 +59,9 @@ def _findings(problem: Problem, run: Run, score: Score) -> Iterator[Finding]:
         yield from explain_groups(problem, run, score)
         return
     by_step = defaultdict(list)
-    for link, step in zip(link_tuples(score.spurious), run.found_in[score.is_spurious].tolist(), strict=True):
+    for link, step in zip(
+        link_tuples(score.spurious), run.found_in[score.is_spurious].tolist(), strict=True
+    ):
         by_step[step].append(link)
     for step, links in by_step.items():
         if isinstance(run, IliRun):
@@ -75,7 +77,9 @@ def _unconfirmed(problem: Problem, run: Run, progress: Progress) -> Iterator[Fin
         return
     strings = varied_strings(_STRINGS_TO_CONFIRM, problem.variables, run.seed)
     search = WitnessSearch(Fitness(problem, run.settings), strings)
-    text = f"None of {len(strings)} further strings is a witness, so this link is probably spurious."
+    text = (
+        f"None of {len(strings)} further strings is a witness, so this link is probably spurious."
+    )
     for index, link in enumerate(link_tuples(run.links)):
         progress(index / len(run.links), "Looking for witnesses")
         if not search.find(run.links[index : index + 1])[0]:

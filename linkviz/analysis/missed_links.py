@@ -80,17 +80,23 @@ class _Review:
         run = self._run
         if not (run.settings.tolerance and isinstance(run, IliRun) and variable in self._step_of):
             return False
-        seen = inspect_step(Fitness(self._problem, run.settings), run, self._step_of[variable]).classes
+        seen = inspect_step(
+            Fitness(self._problem, run.settings), run, self._step_of[variable]
+        ).classes
         around = Neighbourhood(self._problem.blocks_of(variable), variable)
         clean = around.classes(run.sample.by_variable[around.variables].T, variable)
         return len(set(zip(seen, clean, strict=True))) > len(set(seen))
 
-    def _context(self, around: Neighbourhood, link: Link, share: float, witness: Bits | None) -> str:
+    def _context(
+        self, around: Neighbourhood, link: Link, share: float, witness: Bits | None
+    ) -> str:
         rarity = f"about 1 in {1 / share:,.0f}" if share else f"fewer than 1 in {SAMPLED:,}"
         how_rare = "Every string is one." if share == 1 else f"Of all strings, {rarity} is one"
         bits = [
             f"{self._problem.name(variable)} = {bit}"
-            for variable, bit in zip(around.variables, [] if witness is None else witness, strict=False)
+            for variable, bit in zip(
+                around.variables, [] if witness is None else witness, strict=False
+            )
             if variable not in link
         ]
         if share == 1:

@@ -13,7 +13,9 @@ from linkviz.words import count, listing
 def describe_run(outcome: Outcome) -> str:
     """Such as “ILI with 800 strings”."""
     method = METHODS[outcome.run.method]
-    unit = "optima" if outcome.run.method == "lllc" and outcome.run.settings.strings else method.unit
+    unit = (
+        "optima" if outcome.run.method == "lllc" and outcome.run.settings.strings else method.unit
+    )
     return f"{method.title} with {count(outcome.run.population, unit[:-1], unit)}"
 
 
@@ -51,7 +53,10 @@ def describe_step(problem: Problem, outcome: Outcome, step: int) -> str:
         sentence = f"Flipping {name} changes fitness in ways that depend on {others}: {tally}."
     if score:
         spurious = run.links[score.is_spurious & (run.found_in == step)]
-        for kind, links in ("Spurious", spurious), ("Missed", score.missed[score.missed_in == step]):
+        for kind, links in (
+            ("Spurious", spurious),
+            ("Missed", score.missed[score.missed_in == step]),
+        ):
             if len(links):
                 names = [problem.link_name(link) for link in link_tuples(links[:1000])]
                 sentence += f" {kind}: {listing(names, most=2)}."

@@ -59,7 +59,9 @@ class Neighbourhood:
         sizes = np.bincount(classes)
         # A sample cannot see the gain of a needle, and its gains are chi-squares where none is due.
         unclear = sizes.max() > 0.9 * SAMPLED or len(sizes) > SAMPLED / 16
-        return bool(unclear or 2 * np.log(2) * SAMPLED * best > len(sizes) + 8 * len(sizes) ** 0.5 + 10)
+        return bool(
+            unclear or 2 * np.log(2) * SAMPLED * best > len(sizes) + 8 * len(sizes) ** 0.5 + 10
+        )
 
     def witness_share(self, link: tuple[int, int]) -> tuple[float, Bits | None]:
         """The share of all strings that are witnesses, and one witness if any turns up."""

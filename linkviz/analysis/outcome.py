@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from linkviz.analysis.score import Score, score_run
+from linkviz.arrays import partners
 from linkviz.detectors.methods import METHODS, run_detector
 from linkviz.detectors.record import Run, UnsettledError
 from linkviz.detectors.settings import Settings
@@ -20,6 +21,9 @@ class Outcome:
     score: Score | None
     doubt: str = ""
 
+    def true_partners(self, variable: int) -> set[int] | None:
+        return set(partners(self.score.true_links, variable)) if self.score else None
+
 
 def run_and_score(problem: Problem, settings: Settings, progress: Progress = silent) -> Outcome:
     try:
@@ -29,7 +33,9 @@ def run_and_score(problem: Problem, settings: Settings, progress: Progress = sil
     return Outcome(run, score_run(problem, run), doubt)
 
 
-def compare_methods(problem: Problem, settings: Settings, progress: Progress = silent) -> list[Outcome]:
+def compare_methods(
+    problem: Problem, settings: Settings, progress: Progress = silent
+) -> list[Outcome]:
     """Each method with its own default population. Those that refuse the settings are left out."""
     outcomes = []
     for done, method in enumerate(METHODS):

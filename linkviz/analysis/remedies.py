@@ -32,7 +32,9 @@ def find_remedies(
 
     def larger(settings: Settings, label: str = "") -> Iterator[Remedy]:
         unit = METHODS[settings.method].unit
-        cap = min(method.cap, limits.POPULATION_BITS // run.variables, _MOST_WORK / run.variables**2)
+        cap = min(
+            method.cap, limits.POPULATION_BITS // run.variables, _MOST_WORK / run.variables**2
+        )
         cap = min(cap, _MOST_CLIMBS * max(run.population, 100)) if run.method == "lllc" else cap
         if label:
             yield Remedy(label, settings)
@@ -45,7 +47,9 @@ def find_remedies(
         if cause in ("noise", "tolerance"):
             for sigmas in (4, 2, 1) if asked.noise else ():
                 tolerance = float(f"{sigmas * asked.noise:.2g}")
-                yield from larger(replace(asked, tolerance=tolerance), f"Set the tolerance to {tolerance:g}")
+                yield from larger(
+                    replace(asked, tolerance=tolerance), f"Set the tolerance to {tolerance:g}"
+                )
             label = "Turn the noise off" if asked.noise else "Use the automatic tolerance"
             yield from larger(replace(asked, noise=0.0, tolerance=None), label)
         elif cause == "removed":

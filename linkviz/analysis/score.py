@@ -11,7 +11,7 @@ from linkviz.problem.model import Problem
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    true_count: int
+    true_links: Links
     is_spurious: Flags  # by link of the run
     spurious: Links
     missed: Links
@@ -19,6 +19,10 @@ class Score:
     precision: Floats  # by step
     recall: Floats
     mistakes: Ints  # the steps that bring a spurious link or leave a missed one
+
+    @property
+    def true_count(self) -> int:
+        return len(self.true_links)
 
     @property
     def exact(self) -> bool:
@@ -41,7 +45,7 @@ def score_run(problem: Problem, run: Run) -> Score | None:
     found = np.bincount(run.found_in, minlength=steps).cumsum()
     right = np.bincount(run.found_in[~is_spurious], minlength=steps).cumsum()
     return Score(
-        true_count=len(truth),
+        true_links=truth,
         is_spurious=is_spurious,
         spurious=run.links[is_spurious],
         missed=missed,

@@ -7,7 +7,7 @@ import numpy as np
 
 from linkviz.analysis.findings import Finding
 from linkviz.analysis.neighbourhood import Neighbourhood
-from linkviz.arrays import Link
+from linkviz.arrays import Link, partners
 from linkviz.detectors.fitness import Fitness
 from linkviz.detectors.ili import inspect_step
 from linkviz.detectors.ili_record import IliRun
@@ -23,13 +23,15 @@ class StepReview:
         self._problem, self._run, self._step = problem, run, step
         self._detail = inspect_step(Fitness(problem, run.settings), run, step)
         self._variable = self._detail.variable
-        self._partners = problem.truth.partners(self._variable)
+        self._partners = partners(problem.truth.links, self._variable)
         self._reasons: dict[int, tuple[str, str]] = {}
         tree = self._detail.tree
         true = np.isin(tree.tests, [LEAF, self._variable, *self._partners]).tolist()
         self._culprit = [-1] * len(true)  # by node: the first wrong split on the way to it
         self._first_test: dict[int, int] = {}
-        for node, (parent, tested) in enumerate(zip(tree.parent.tolist(), tree.tests.tolist(), strict=True)):
+        for node, (parent, tested) in enumerate(
+            zip(tree.parent.tolist(), tree.tests.tolist(), strict=True)
+        ):
             above = self._culprit[parent] if node else -1
             self._culprit[node] = node if above < 0 and not true[node] else above
             earlier = self._first_test.setdefault(tested, node)
@@ -75,13 +77,20 @@ class StepReview:
         scores = gains(sample.by_variable[np.ix_([chosen, *self._partners], rows)].T, classes)
         rival = int(np.nan_to_num(scores[1:], nan=-1).argmax()) if self._partners else 0
         available = self._run.candidates(self._step)
-        if gone := [v for v, s in zip(self._partners, scores[1:], strict=True) if not available[v] and s >= 0]:
+        if gone := [
+            v
+            for v, s in zip(self._partners, scores[1:], strict=True)
+            if not available[v] and s >= 0
+        ]:
             return "removed", (
                 f"The true partner {name(gone[0])} had already been removed with an earlier group, "
                 f"so {name(chosen)} was chosen in its place."
             )
         if not self._partners or np.isnan(scores[1 + rival]):
-            return "noise", f"{name(chosen)} was chosen to part strings whose df differ by rounding."
+            return (
+                "noise",
+                f"{name(chosen)} was chosen to part strings whose df differ by rounding.",
+            )
         path = tree.path(node)
         fixed = {int(tree.tests[tree.parent[below]]): tree.branch(below) for below in path[1:]}
         if not self._around.has_expected_gain(self._variable, fixed):
@@ -93,7 +102,11 @@ class StepReview:
         ours, theirs = (f"{scores[at]:.{2 if scores[0] > 0.1 else 4}f}" for at in (0, 1 + rival))
         partner = f"the true partner {name(self._partners[rival])}"
         tied = scores[0] - scores[1 + rival] < 1e-9
-        contest = f"tied at {ours} with {partner}" if tied else f"scored {ours} against {theirs} for {partner}"
+        contest = (
+            f"tied at {ours} with {partner}"
+            if tied
+            else f"scored {ours} against {theirs} for {partner}"
+        )
         return "small-sample", (
             f"{name(chosen)} was chosen at a node with only {size}, where it {contest}. "
             "More strings will fix this."

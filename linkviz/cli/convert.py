@@ -10,7 +10,12 @@ from linkviz.formats.exports import EXPORTS
 from linkviz.formats.saving import save_as
 
 ExportKind = Annotated[
-    str, Option("--as", help=f"What to write, whatever the ending: {', '.join(EXPORTS)}.", show_default=False)
+    str,
+    Option(
+        "--as",
+        help=f"What to write, whatever the ending: {', '.join(EXPORTS)}.",
+        show_default=False,
+    ),
 ]
 
 

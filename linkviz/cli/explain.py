@@ -27,13 +27,19 @@ def explain(
             {"link": from_one(f.link), "kind": f.kind, "cause": f.cause, "text": f.text}
             for f in explanation.findings
         ]
-        about = {"method": settings.method, "seed": settings.seed, "population": outcome.run.population}
+        about = {
+            "method": settings.method,
+            "seed": settings.seed,
+            "population": outcome.run.population,
+        }
         causes = {"causes": dict(explanation.causes), "remedies": remedies}
         print_json(about | {"findings": findings} | causes | {"notes": outcome.run.notes})
     else:
         print_summary(outcome)
         for finding in explanation.findings:
-            print(f"{loaded.link_name(finding.link)} {finding.kind}, {finding.cause}: {finding.text}")
+            print(
+                f"{loaded.link_name(finding.link)} {finding.kind}, {finding.cause}: {finding.text}"
+            )
         for cause, links in explanation.causes:
             remedy = f" Remedy: {remedies[cause]}." if cause in remedies else ""
             print(f"\n{cause} ({count(links, 'link')}): {CAUSES[cause]}{remedy}")

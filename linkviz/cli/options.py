@@ -40,8 +40,12 @@ class ReadOptions:
     flip: Annotated[bool, _option(_READ, "Flip the sense: maximise −f.", "--flip")] = False
     function: Annotated[str, _option(_READ, "The sub-function for a list of blocks.")] = "trap"
     variables: Annotated[int | None, _option(_READ, "The size of a black box.")] = None
-    batched: Annotated[bool, _option(_READ, "The function takes an array of strings.", "--batched")] = False
-    timeout: Annotated[float, _option(_READ, "Seconds to wait for one call (30).", min=0.01)] = TIMEOUT
+    batched: Annotated[
+        bool, _option(_READ, "The function takes an array of strings.", "--batched")
+    ] = False
+    timeout: Annotated[float, _option(_READ, "Seconds to wait for one call (30).", min=0.01)] = (
+        TIMEOUT
+    )
     run_code: Annotated[
         bool, _option(_READ, "Let a document run the Python file that it names.", "--run-code")
     ] = False
@@ -69,13 +73,16 @@ class RunOptions:
     groups: Annotated[int | None, _option(_LLLC, "How many groups. Default: automatic.")] = None
     cut: Annotated[float | None, _option(_LLLC, "The height at which to cut.")] = None
     overlaps: Annotated[
-        bool | None, _option(_LLLC, "Whether groups may share variables.", "--overlaps/--no-overlaps")
+        bool | None,
+        _option(_LLLC, "Whether groups may share variables.", "--overlaps/--no-overlaps"),
     ] = None
     exit_probability: Annotated[
         float | None, _option(_LLLC, "The chance of ending the search after each climb.")
     ] = None
 
-    def prepare(self, problem: str, reading: ReadOptions, method: str = "") -> tuple[Opened, Settings]:
+    def prepare(
+        self, problem: str, reading: ReadOptions, method: str = ""
+    ) -> tuple[Opened, Settings]:
         """The document, and its own settings overlaid with those given. `method` is a default."""
         strings = read_strings(self.strings) if self.strings else None
         method = self.method.lower() or method
@@ -115,7 +122,9 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     parameters = [p for p in inspect.signature(command).parameters.values() if p.name not in groups]
     for group in groups.values():
         parameters += [
-            inspect.Parameter(f.name, inspect.Parameter.KEYWORD_ONLY, default=f.default, annotation=f.type)
+            inspect.Parameter(
+                f.name, inspect.Parameter.KEYWORD_ONLY, default=f.default, annotation=f.type
+            )
             for f in fields(group)
         ]
 

@@ -12,6 +12,7 @@ from linkviz.cli.terminal import note, progress_bar
 from linkviz.detectors.record import UnsettledError
 from linkviz.draw.request import LLLC_VIEWS, VIEWS, Request
 from linkviz.errors import InputError
+from linkviz.gui.display import require_libraries
 
 
 def render(
@@ -28,6 +29,7 @@ def render(
 ) -> None:
     """Draw a figure or a film, with no display."""
     request = Request(output, view, step, _read_size(size), pages, dark)
+    require_libraries(for_window=False)
     from linkviz.draw.render import render as draw
 
     opened, settings = run.prepare(problem, reading, "lllc" if view in LLLC_VIEWS else "")

@@ -16,6 +16,7 @@ from linkviz.detectors.settings import draw_seed
 from linkviz.draw.request import Request
 from linkviz.errors import InputError
 from linkviz.formats.sweep_file import SweepFile, saved_seed
+from linkviz.gui.display import require_libraries
 
 
 def _protocol(text: str) -> object:
@@ -23,20 +24,26 @@ def _protocol(text: str) -> object:
 
 
 def sweep(
-    problems: Annotated[list[str] | None, Argument(metavar="PROBLEM...", show_default=False)] = None,
+    problems: Annotated[
+        list[str] | None, Argument(metavar="PROBLEM...", show_default=False)
+    ] = None,
     *,
     output: Annotated[Path, Option("--output", "-o", help="The CSV to write, or to carry on.")],
     method: Annotated[list[str] | None, Option(help="Repeat it for several. Default: ili.")] = None,
     preset: Annotated[str, Option(help=f"In place of PROBLEM: {', '.join(PRESETS)}.")] = "",
     quick: Annotated[bool, Option("--quick", help="A preset's short form.")] = False,
     trials: Annotated[int | None, Option(help="Bisections for each problem. Default: 50.")] = None,
-    jobs: Annotated[int | None, Option(help="Worker processes. Default: every core.", min=1, max=512)] = None,
+    jobs: Annotated[
+        int | None, Option(help="Worker processes. Default: every core.", min=1, max=512)
+    ] = None,
     seed: Annotated[int | None, Option(help="Default: the file's, or else one is drawn.")] = None,
     plot: Annotated[Path | None, Option(help="Draw the results as svg, pdf or png.")] = None,
     scheduler: Annotated[str, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = "",
     runs: Annotated[int | None, _protocol("Runs at each population. Default: 30.")] = None,
     successes: Annotated[int | None, _protocol("Exact runs needed. Default: all but one.")] = None,
-    interval: Annotated[int | None, _protocol("Stop when the interval is under this. Default: 2.")] = None,
+    interval: Annotated[
+        int | None, _protocol("Stop when the interval is under this. Default: 2.")
+    ] = None,
     cap: Annotated[int | None, _protocol("The largest population to try.")] = None,
     reading: ReadOptions,
 ) -> None:
@@ -46,6 +53,8 @@ def sweep(
     if bool(problems) == bool(preset):
         raise InputError("Give either one or more PROBLEMs or a --preset.")
     request = Request(plot, "chart") if plot else None
+    if request:
+        require_libraries(for_window=False)
     names = dict.fromkeys(problems or [])
     subjects = tuple(Subject(name, reading.open(name).document.problem) for name in names)
     plan = preset_named(preset).plan(quick) if preset else Plan(subjects)
@@ -55,7 +64,9 @@ def sweep(
         methods=tuple(dict.fromkeys(",".join(method).split(","))) if method else plan.methods,
         trials=plan.trials if trials is None else trials,
         seed=draw_seed() if seed is None else seed,
-        protocol=_overridden(plan.protocol, runs=runs, successes=successes, interval=interval, cap=cap),
+        protocol=_overridden(
+            plan.protocol, runs=runs, successes=successes, interval=interval, cap=cap
+        ),
     )
     file = SweepFile(output, plan)
     file.resume()
@@ -86,7 +97,9 @@ def _print_summary(rows: list[Row], measure: str) -> None:
             failed = sum(row.population is None for row in point.rows)
             parts = [] if np.isnan(point.mean) else [f"{point.mean:,.0f} ± {point.deviation:,.0f}"]
             if failed:
-                parts.append(f"no population under the cap succeeded in {failed} of {len(point.rows)}")
+                parts.append(
+                    f"no population under the cap succeeded in {failed} of {len(point.rows)}"
+                )
             print(f"  {point.rows[0].problem}: {'; '.join(parts)}")
         for fit in filter(None, map(series.fit, ("log", "power"))):
             print(f"  {fit.kind} fit: {fit}")

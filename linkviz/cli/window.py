@@ -4,19 +4,22 @@ from pathlib import Path
 
 from linkviz.cli.options import OptionalProblem, ReadOptions, RunOptions
 from linkviz.formats.sources import DOCUMENT
+from linkviz.formats.sweep_file import is_sweep_file
+from linkviz.gui.display import require_display
+from linkviz.gui.start import Start
 
 
 def window(problem: OptionalProblem = "", *, run: RunOptions, reading: ReadOptions) -> None:
     """Open the window. This is also what plain `linkviz PROBLEM` does."""
-    from linkviz.gui.display import require_display
-
-    document, path, workspace, taken_as = None, None, "", ""
-    if problem or run != RunOptions():
+    start = Start()
+    if problem and is_sweep_file(Path(problem)):
+        start = Start(results=Path(problem))
+    elif problem or run != RunOptions():
         opened, settings = run.prepare(problem or ("" if run.strings else "figure-5"), reading)
-        document, taken_as = opened.document.with_settings(settings), opened.taken_as
         path = Path(problem) if opened.format == DOCUMENT and not reading.flip else None
-        workspace = "optima" if settings.method == "lllc" else ""
+        notice = opened.taken_as and f"Read as {opened.taken_as}."
+        start = Start(opened.document.with_settings(settings), path, settings.method, notice)
     require_display()
     from linkviz.gui.app import open_window
 
-    open_window(document, path, workspace, taken_as)
+    open_window(start)

@@ -2,11 +2,10 @@
 
 from math import sqrt
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from linkviz.arrays import Bits, Floats, Ints
 from linkviz.detectors.difference_kernel import block_differences

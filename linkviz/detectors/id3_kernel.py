@@ -64,7 +64,9 @@ def grow_trees(
                 depth -= 1
             else:
                 tested[tree, variable] = size > 1
-                waiting[depth], waiting[depth + 1] = _split(columns, entries, start, end, variable, spare)
+                waiting[depth], waiting[depth + 1] = _split(
+                    columns, entries, start, end, variable, spare
+                )
                 depth += 1
     return tested, nodes[:size]
 
@@ -151,7 +153,11 @@ def _split(
         label, word, mask = entries[at, _CLASS], entries[at, _WORD], entries[at, _MASK]
         set_bits = columns[word, np.uint64(variable)] & mask
         entries[ones, _CLASS], entries[ones, _WORD], entries[ones, _MASK] = label, word, set_bits
-        spare[zeros, _CLASS], spare[zeros, _WORD], spare[zeros, _MASK] = label, word, mask ^ set_bits
+        spare[zeros, _CLASS], spare[zeros, _WORD], spare[zeros, _MASK] = (
+            label,
+            word,
+            mask ^ set_bits,
+        )
         ones += np.uint64(set_bits != 0)
         zeros += np.uint64(set_bits != mask)
     for at in range(zeros):

@@ -156,7 +156,9 @@ class _Search:
 
     def _likeliest_first(self, variable: int, others: Ints) -> tuple[Ints, Floats]:
         """Candidates with their odds. The partners of a variable's partners are the best bets."""
-        second_hand = [v for partner in self._partners[variable][-8:] for v in self._partners[partner]]
+        second_hand = [
+            v for partner in self._partners[variable][-8:] for v in self._partners[partner]
+        ]
         common = np.bincount(second_hand, minlength=self._variables)[others]
         near = np.flatnonzero(common)
         near = near[np.argsort(-common[near], kind="stable")]

@@ -61,6 +61,11 @@ class Settings:
             if getattr(self, name) not in table:
                 raise InputError(f"The {name} must be one of {listing(list(table))}.")
 
+    def searches_like(self, other: "Settings") -> bool:
+        """Whether LLLC would find the same optima under both."""
+        deciding = "population", "seed", "strings", "exit_probability", "tolerance"
+        return all(getattr(self, name) == getattr(other, name) for name in deciding)
+
     def seeded(self) -> "Settings":
         return self if self.seed is not None else replace(self, seed=draw_seed())
 

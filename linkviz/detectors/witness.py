@@ -14,7 +14,9 @@ _CELLS_AT_ONCE = 1 << 20
 _WITNESS_DRAWS = 1 << 20  # keeps the noise on these strings apart from that of any run
 
 
-def witnesses_in(fitness: Fitness, sample: Population, pairs: Links) -> Iterator[tuple[int, Witness]]:
+def witnesses_in(
+    fitness: Fitness, sample: Population, pairs: Links
+) -> Iterator[tuple[int, Witness]]:
     """Test pairs on every string. Yields the index of each linked pair with its first witness."""
     batch = 1 + _CELLS_AT_ONCE // sample.size
     for start in range(0, len(pairs), batch):
@@ -43,7 +45,9 @@ class WitnessSearch:
         start, end = 0, 8
         while start < len(self._strings) and not all(found):
             if start not in self._stages:
-                self._stages[start] = Population.of(self._strings[start:end], _WITNESS_DRAWS + start)
+                self._stages[start] = Population.of(
+                    self._strings[start:end], _WITNESS_DRAWS + start
+                )
             wanted = [index for index, witness in enumerate(found) if not witness]
             for at, witness in witnesses_in(self._fitness, self._stages[start], links[wanted]):
                 found[wanted[at]] = witness

@@ -9,7 +9,18 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from linkviz.arrays import Ints
-from linkviz.draw.figure import LEFT, NO_BRUSH, RIGHT, box, label_stride, paint_cells, signed, text_width, write, write_variable
+from linkviz.draw.figure import (
+    LEFT,
+    NO_BRUSH,
+    RIGHT,
+    box,
+    label_stride,
+    paint_cells,
+    signed,
+    text_width,
+    write,
+    write_variable,
+)
 from linkviz.draw.theme import Theme, pen
 from linkviz.problem.model import Problem
 
@@ -36,7 +47,10 @@ def paint_labels(
 ) -> None:
     """Names left of the rows and below the columns. `window` is the part shown, in cells."""
     left, below = label_room(problem)
-    for is_column, start, span in (False, window.top(), window.height()), (True, window.left(), window.width()):
+    for is_column, start, span in (
+        (False, window.top(), window.height()),
+        (True, window.left(), window.width()),
+    ):
         if not sides[is_column]:
             continue
         pitch = square.width() / span
@@ -54,9 +68,21 @@ def paint_labels(
                 write(painter, QRectF(-left, -8, left - 4, 16), name, theme.muted, 11, RIGHT)
                 painter.restore()
             elif is_column:
-                write_variable(painter, box(square.left() + along, square.bottom() + below / 2, left, 16), name, theme.muted, 13)
+                write_variable(
+                    painter,
+                    box(square.left() + along, square.bottom() + below / 2, left, 16),
+                    name,
+                    theme.muted,
+                    13,
+                )
             else:
-                write_variable(painter, box(square.left() - left / 2, square.top() + along, left, 16), name, theme.muted, 13)
+                write_variable(
+                    painter,
+                    box(square.left() - left / 2, square.top() + along, left, 16),
+                    name,
+                    theme.muted,
+                    13,
+                )
 
 
 def paint_frame(painter: QPainter, square: QRectF, theme: Theme) -> None:
@@ -66,11 +92,22 @@ def paint_frame(painter: QPainter, square: QRectF, theme: Theme) -> None:
 
 
 def paint_colour_bar(
-    painter: QPainter, square: QRectF, table: NDArray[np.uint8], levels: tuple[float, float], theme: Theme
+    painter: QPainter,
+    square: QRectF,
+    table: NDArray[np.uint8],
+    levels: tuple[float, float],
+    theme: Theme,
 ) -> None:
     bar = QRectF(square.right() + 6, square.top(), 9, square.height())
     paint_cells(painter, bar, table[::-4, None])
     for share in 0, 0.5, 1:
         y = bar.bottom() - 6 - share * (bar.height() - 12)
         value = round(levels[0] + share * (levels[1] - levels[0]), 2)
-        write(painter, QRectF(bar.right() + 3, y - 8, BAR_WIDTH, 16), signed(value), theme.muted, 11, LEFT)
+        write(
+            painter,
+            QRectF(bar.right() + 3, y - 8, BAR_WIDTH, 16),
+            signed(value),
+            theme.muted,
+            11,
+            LEFT,
+        )

@@ -4,10 +4,20 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from linkviz.arrays import Bits, Flags
-from linkviz.detectors.ili_record import StepDetail
+from linkviz.analysis.outcome import Outcome
+from linkviz.detectors.ili_record import IliRun, StepDetail
 from linkviz.detectors.tree import LEAF, TIE, gains
-from linkviz.draw.figure import LEFT, RIGHT, Figure, box, signed, strip, write, write_variable, write_wrapped
+from linkviz.draw.figure import (
+    LEFT,
+    RIGHT,
+    Figure,
+    box,
+    signed,
+    strip,
+    write,
+    write_variable,
+    write_wrapped,
+)
 from linkviz.draw.theme import SMALL, Theme, faded, pen
 from linkviz.problem.model import Problem
 from linkviz.words import count
@@ -15,12 +25,14 @@ from linkviz.words import count
 _ROW = 19
 
 
-def gains_figure(problem: Problem, detail: StepDetail, strings: Bits, candidates: Flags, node: int) -> Figure:
+def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: int) -> Figure:
     """Every candidate's gain at a node, best first. True partners are never cut from the list."""
+    run = outcome.run
+    assert isinstance(run, IliRun)
     rows, chosen = detail.tree.rows_of(node), int(detail.tree.tests[node])
     classes = detail.classes[rows]
-    scores = np.where(candidates, gains(strings[rows], classes), np.nan)
-    partners = set() if problem.box else set(problem.truth.partners(detail.variable))
+    scores = np.where(run.candidates(detail.step), gains(run.sample.strings[rows], classes), np.nan)
+    partners = outcome.true_partners(detail.variable) or set()
     ranked = [v for v in np.argsort(-scores.round(11), kind="stable").tolist() if scores[v] >= 0]
     sizes = np.bincount(classes)
     present = np.flatnonzero(sizes)
@@ -28,9 +40,19 @@ def gains_figure(problem: Problem, detail: StepDetail, strings: Bits, candidates
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
         title, area = strip(area.adjusted(8, 2, -8, -2), 20)
         what = "Leaf" if chosen == LEAF else "Gain at this node" if node else "Gain at the root"
-        write(painter, title, f"{what}: {count(len(rows), 'string')}", theme.ink, SMALL, LEFT, bold=True)
+        write(
+            painter,
+            title,
+            f"{what}: {count(len(rows), 'string')}",
+            theme.ink,
+            SMALL,
+            LEFT,
+            bold=True,
+        )
         band, area = strip(area, 7)
-        for number, before in zip(present[:200], np.cumsum(sizes[present]) - sizes[present], strict=False):
+        for number, before in zip(
+            present[:200], np.cumsum(sizes[present]) - sizes[present], strict=False
+        ):
             width = band.width() / len(rows)
             part = QRectF(band.left() + before * width, band.top(), sizes[number] * width, 5)
             painter.fillRect(part, theme.class_colour(number))
@@ -50,14 +72,37 @@ def gains_figure(problem: Problem, detail: StepDetail, strings: Bits, candidates
         for place, variable in enumerate(shown):
             row = QRectF(area.left(), area.top() + place * _ROW, area.width(), _ROW)
             tied = node and variable != chosen and abs(scores[variable] - scores[chosen]) <= TIE
-            marks = ["chosen"] * (variable == chosen) + ["tie"] * bool(tied) + ["partner"] * (variable in partners)
-            is_wrong = variable == chosen and node and not problem.box and variable not in partners
-            colour = theme.wrong if is_wrong else theme.accent if variable in partners else theme.line
-            write_variable(painter, box(row.left() + 18, row.center().y(), 38, _ROW), problem.name(variable), theme.ink, 14)
+            marks = (
+                ["chosen"] * (variable == chosen)
+                + ["tie"] * bool(tied)
+                + ["partner"] * (variable in partners)
+            )
+            is_wrong = variable == chosen and node and outcome.score and variable not in partners
+            colour = (
+                theme.wrong if is_wrong else theme.accent if variable in partners else theme.line
+            )
+            write_variable(
+                painter,
+                box(row.left() + 18, row.center().y(), 38, _ROW),
+                problem.name(variable),
+                theme.ink,
+                14,
+            )
             track = row.adjusted(40, 2, -40, -2)
             length = track.width() * scores[variable] / max(scores[ranked[0]], 1e-9)
-            painter.fillRect(QRectF(track.left(), track.top(), max(length, 1), track.height()), faded(colour, 0.45))
-            write(painter, track.adjusted(4, 0, 0, 0), ", ".join(marks), theme.ink, 11, LEFT, variable == chosen)
+            painter.fillRect(
+                QRectF(track.left(), track.top(), max(length, 1), track.height()),
+                faded(colour, 0.45),
+            )
+            write(
+                painter,
+                track.adjusted(4, 0, 0, 0),
+                ", ".join(marks),
+                theme.ink,
+                11,
+                LEFT,
+                variable == chosen,
+            )
             write(painter, row, f"{scores[variable]:.3f}", theme.ink, SMALL, RIGHT)
 
     return paint
@@ -86,7 +131,12 @@ def histogram_figure(detail: StepDetail) -> Figure:
             height = max(plot.height() * counts[number] / counts.max(), 2)
             bar = QRectF(x(edges[number]), plot.bottom() - height, plot.width() / 90, height)
             first = order[min(int(np.searchsorted(values[order], edges[number])), len(order) - 1)]
-            painter.fillRect(bar, theme.class_colour(detail.classes[first]) if len(means) < 40 else QColor(theme.line))
+            painter.fillRect(
+                bar,
+                theme.class_colour(detail.classes[first])
+                if len(means) < 40
+                else QColor(theme.line),
+            )
         painter.setPen(pen(theme.line, 1, [3, 3]))
         for boundary in boundaries if len(means) < 40 else []:
             painter.drawLine(QLineF(x(boundary), plot.top(), x(boundary), plot.bottom()))

@@ -76,13 +76,18 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self.setBackground(theme.paper)
         plot.clear()
         plot.setTitle(escape(chart.title) or None, color=theme.ink, size=f"{size}px", bold=True)
-        for side, label, log in ("bottom", chart.x_label, chart.log_x), ("left", chart.y_label, chart.log_y):
+        for side, label, log in (
+            ("bottom", chart.x_label, chart.log_x),
+            ("left", chart.y_label, chart.log_y),
+        ):
             axis = plot.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setLogMode(log)
             axis.setPen(theme.line)
             axis.setTextPen(theme.muted)
-            axis.setStyle(tickFont=font(size - 1), maxTickLevel=2 if log else 1, maxTextLevel=2 if log else 0)
+            axis.setStyle(
+                tickFont=font(size - 1), maxTickLevel=2 if log else 1, maxTextLevel=2 if log else 0
+            )
             axis.setTickDensity(0.9 / theme.scale)
             axis.setLabel(escape(label), color=theme.ink, **{"font-size": f"{size}px"})
         self._legend.setLabelTextColor(theme.ink)
@@ -100,7 +105,9 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         if len(cloud):
             floor = [cloud[:, 0].min(), 0 if self._starts_at_zero else cloud[:, 1].min()]
             cloud = (cloud - floor) / np.maximum(cloud.max(axis=0) - floor, 1e-9)
-        crowd = [((np.abs(cloud - far) < (0.6, 0.35)).all(axis=1)).sum() for far in ((1, 0), (0, 1))]
+        crowd = [
+            ((np.abs(cloud - far) < (0.6, 0.35)).all(axis=1)).sum() for far in ((1, 0), (0, 1))
+        ]
         return ((1, 1), (1, 1), (-6, -6)) if crowd[0] <= crowd[1] else ((0, 0), (0, 0), (10, 4))
 
     @property
@@ -126,12 +133,23 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         if curve.error is not None:
             low, high = (self._scaled(curve.x, curve.y + side * curve.error)[1] for side in (-1, 1))
             bars = {"top": high - y, "bottom": y - low, "beam": np.ptp(x) / 70}
-            plot.addItem(pg.ErrorBarItem(x=x, y=y, pen=pg.mkPen(colour, width=1.5 * theme.scale), **bars))
+            plot.addItem(
+                pg.ErrorBarItem(x=x, y=y, pen=pg.mkPen(colour, width=1.5 * theme.scale), **bars)
+            )
         line = pg.mkPen(colour, width=2 * theme.scale, style=_DASHES[curve.series % len(_DASHES)])
-        item = pg.PlotDataItem(x, y, pen=line if curve.line else None, antialias=True, name=escape(curve.label) or None)
+        item = pg.PlotDataItem(
+            x, y, pen=line if curve.line else None, antialias=True, name=escape(curve.label) or None
+        )
         if curve.points:
             symbol = _SYMBOLS[curve.series % len(_SYMBOLS)]
-            item.setData(x, y, symbol=symbol, symbolSize=10 * theme.scale, symbolBrush=colour, symbolPen=theme.paper)
+            item.setData(
+                x,
+                y,
+                symbol=symbol,
+                symbolSize=10 * theme.scale,
+                symbolBrush=colour,
+                symbolPen=theme.paper,
+            )
             item.curve_number = number
             item.sigPointsClicked.connect(self._clicked)
         plot.addItem(item)

@@ -20,7 +20,12 @@ def height_at(x: float, area: QRectF) -> float:
 
 
 def paint_dendrogram(
-    painter: QPainter, area: QRectF, window: QRectF, grouping: Grouping, cut: float | None, theme: Theme
+    painter: QPainter,
+    area: QRectF,
+    window: QRectF,
+    grouping: Grouping,
+    cut: float | None,
+    theme: Theme,
 ) -> None:
     """`cut` is a height that is being dragged, or None for the grouping's own."""
     cut = grouping.cut if cut is None else cut
@@ -44,7 +49,9 @@ def paint_dendrogram(
     painter.setPen(pen(theme.wrong, 2, [6, 4]))
     painter.drawLine(QLineF(at, area.top(), at, area.bottom()))
     centre = min(max(at, area.left() + 34), area.right() - 20)
-    write(painter, box(centre, area.top() - 11, 80, 18), f"cut {cut:.2f}", theme.wrong, 13, bold=True)
+    write(
+        painter, box(centre, area.top() - 11, 80, 18), f"cut {cut:.2f}", theme.wrong, 13, bold=True
+    )
     for tick in 0, 0.5, 1:
         write(painter, box(float(x(tick)), area.bottom() + 9, 30, 16), f"{tick:g}", theme.muted, 11)
 
@@ -57,7 +64,9 @@ def _brackets(grouping: Grouping) -> tuple[Floats, Floats]:
     brackets = []
     for first, second, height, _ in grouping.merges.tolist():
         one, other = int(first), int(second)
-        brackets.append([heights[one], height, height, heights[other], *[rows[one]] * 2, *[rows[other]] * 2])
+        brackets.append(
+            [heights[one], height, height, heights[other], *[rows[one]] * 2, *[rows[other]] * 2]
+        )
         rows.append((rows[one] + rows[other]) / 2)
         heights.append(height)
     table = np.array(brackets).reshape(-1, 8)

@@ -44,7 +44,9 @@ def write(
 ) -> None:
     """One line of plain text, cut short if it is too long."""
     if text_width(text, size, bold) > area.width() + 0.5:
-        text = QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+        text = QFontMetricsF(font(size, bold)).elidedText(
+            text, Qt.TextElideMode.ElideRight, area.width()
+        )
     painter.setFont(font(size, bold))
     painter.setPen(QColor(colour))
     painter.drawText(area, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, text)
@@ -133,7 +135,9 @@ def paint_legend(painter: QPainter, area: QRectF, keys: Sequence[Key], theme: Th
     """Centred rows along the bottom of the area."""
     texts = [text for text, _ in keys]
     top = above_legend(area, texts).bottom() + 2
-    painter.fillRect(QRectF(area.left(), top, area.width(), area.bottom() - top), QColor(theme.paper))
+    painter.fillRect(
+        QRectF(area.left(), top, area.width(), area.bottom() - top), QColor(theme.paper)
+    )
     for row in _key_rows(texts, area.width()):
         left = area.center().x() - sum(width for _, width in row) / 2 + 5
         for index, width in row:
@@ -167,7 +171,9 @@ def paint_cells(painter: QPainter, area: QRectF, colours: NDArray[np.uint8]) -> 
             painter.drawRect(cell.translated(area.topLeft()).intersected(area))
     else:
         pixels = np.ascontiguousarray(packed, np.uint32)
-        painter.drawImage(area, QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32).copy())
+        painter.drawImage(
+            area, QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32).copy()
+        )
     painter.restore()
 
 
@@ -192,7 +198,9 @@ class Camera:
 
     @classmethod
     def fitting(cls, world: QRectF, area: QRectF, most: float) -> Camera:
-        zoom = min(area.width() / max(world.width(), 1e-9), area.height() / max(world.height(), 1e-9))
+        zoom = min(
+            area.width() / max(world.width(), 1e-9), area.height() / max(world.height(), 1e-9)
+        )
         return cls(world.center().x(), world.center().y(), min(max(zoom, 1e-6), most))
 
     def to_screen(self, points: Floats, area: QRectF) -> Floats:

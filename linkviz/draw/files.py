@@ -47,7 +47,11 @@ def save_figure(pages: Sequence[Figure], path: Path, size: Size, theme: Theme = 
     if path.suffix.lower() == ".png":
         to_image(pages[0], size, theme).save(buffer, "PNG")  # type: ignore[call-overload]
     else:
-        device = _pdf(buffer, designed) if path.suffix.lower() == ".pdf" else _svg(buffer, size, designed)
+        device = (
+            _pdf(buffer, designed)
+            if path.suffix.lower() == ".pdf"
+            else _svg(buffer, size, designed)
+        )
         with QPainter(device) as painter:
             for number, page in enumerate(pages):
                 if number and isinstance(device, QPdfWriter):
@@ -57,7 +61,9 @@ def save_figure(pages: Sequence[Figure], path: Path, size: Size, theme: Theme = 
         scratch.write_bytes(data.data())
 
 
-def save_film(shots: Iterable[tuple[Figure, int]], path: Path, size: Size, theme: Theme = LIGHT) -> None:
+def save_film(
+    shots: Iterable[tuple[Figure, int]], path: Path, size: Size, theme: Theme = LIGHT
+) -> None:
     """Each shot is a figure and the number of frames for which it is held."""
     size = size[0] // 2 * 2, size[1] // 2 * 2  # as video codecs need
     frames = ((_pixels(to_image(figure, size, theme)), held) for figure, held in shots)
@@ -109,7 +115,11 @@ def _save_gif(frames: Iterable[tuple[NDArray[np.uint8], int]], path: Path) -> No
 
     images, durations = [], []
     for pixels, held in frames:
-        images.append(Image.fromarray(pixels).quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+        images.append(
+            Image.fromarray(pixels).quantize(
+                method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
+            )
+        )
         durations.append(held * 1000 // FRAME_RATE)
     images[0].save(path, save_all=True, append_images=images[1:], duration=durations, loop=0)
 

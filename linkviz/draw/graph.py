@@ -38,7 +38,9 @@ class GraphPicture:
 
     def __init__(self, frame: GraphFrame, area: QRectF, camera: Camera | None = None) -> None:
         self.frame, self._whole = frame, area
-        self.area = above_legend(area, [text for text, _ in legend_keys(frame, LIGHT)] if frame.with_legend else [])
+        self.area = above_legend(
+            area, [text for text, _ in legend_keys(frame, LIGHT)] if frame.with_legend else []
+        )
         self.camera = camera or self._fitted()
         self.points = self.camera.to_screen(frame.positions, self.area)
         # Discs shrink more slowly than distances, so that their labels stay readable for longer.
@@ -83,7 +85,9 @@ class GraphPicture:
     def blocks_at(self, point: QPointF) -> list[int]:
         """The blocks whose outlines hold a point, the one whose middle is nearest first."""
         around = [hull for hulls in self.hulls[:1] for hull in hulls if hull.path.contains(point)]
-        around.sort(key=lambda hull: float(np.linalg.norm(hull.corners.mean(axis=0) - point.toTuple())))
+        around.sort(
+            key=lambda hull: float(np.linalg.norm(hull.corners.mean(axis=0) - point.toTuple()))
+        )
         return [hull.number for hull in around]
 
     def paint(self, painter: QPainter, theme: Theme) -> None:
@@ -95,7 +99,9 @@ class GraphPicture:
         if frame.lit_link:
             self.links.paint_glow(painter, as_links(frame.lit_link), theme)
         # In a crowd of wrong links the right ones must stay visible, so the larger layer goes first.
-        for layer in sorted(frame.layers, key=lambda own: (-(len(own.links) // 300), _PAINT_ORDER.index(own.style))):
+        for layer in sorted(
+            frame.layers, key=lambda own: (-(len(own.links) // 300), _PAINT_ORDER.index(own.style))
+        ):
             self.links.paint(painter, layer, theme)
         self._paint_variables(painter, theme)
         for outlines, hulls in zip(frame.outlines, self.hulls, strict=True):
@@ -108,7 +114,9 @@ class GraphPicture:
     def _paint_variables(self, painter: QPainter, theme: Theme) -> None:
         frame, radius, reach = self.frame, self.radius, 2 * self.radius
         area = self.area.adjusted(-reach, -reach, reach, reach)
-        inside = (self.points > area.topLeft().toTuple()) & (self.points < area.bottomRight().toTuple())
+        inside = (self.points > area.topLeft().toTuple()) & (
+            self.points < area.bottomRight().toTuple()
+        )
         shown = np.flatnonzero(inside.all(axis=1))
         members = {v for number in frame.lit_blocks for v in frame.outlines[0].members[number]}
         if frame.active is not None:
@@ -133,11 +141,15 @@ class GraphPicture:
         for variable in shown.tolist():
             self._paint_variable(painter, variable, variable in members, theme)
 
-    def _paint_variable(self, painter: QPainter, variable: int, is_member: bool, theme: Theme) -> None:
+    def _paint_variable(
+        self, painter: QPainter, variable: int, is_member: bool, theme: Theme
+    ) -> None:
         frame, radius = self.frame, self.radius
         x, y = self.points[variable].tolist()
         dimmed = frame.dimmed is not None and frame.dimmed[variable]
-        fill = QColor(theme.done if frame.done is not None and frame.done[variable] else theme.paper)
+        fill = QColor(
+            theme.done if frame.done is not None and frame.done[variable] else theme.paper
+        )
         if frame.bits is not None and frame.bits[variable]:
             fill = QColor(theme.ink)
         ink = faded(theme.ink if fill != QColor(theme.ink) else ink_on(fill), 0.35 if dimmed else 1)
@@ -151,13 +163,20 @@ class GraphPicture:
         painter.drawEllipse(QPointF(x, y), radius, radius)
         if variable in frame.pinned:
             painter.setBrush(QColor(theme.halo))
-            painter.drawEllipse(QPointF(x + 0.72 * radius, y - 0.72 * radius), radius / 4, radius / 4)
+            painter.drawEllipse(
+                QPointF(x + 0.72 * radius, y - 0.72 * radius), radius / 4, radius / 4
+            )
         if radius < 7.5:
             return
         name, size = frame.problem.name(variable), round(min(0.95 * radius + 2, 30))
         if name != f"s{variable + 1}" and text_width(name, 11) > 1.8 * radius:
             below = max(round(0.7 * radius), 10)
-            tag = box(x, y + radius + 0.8 * below, min(text_width(name, below), 9 * radius) + 6, 1.25 * below)
+            tag = box(
+                x,
+                y + radius + 0.8 * below,
+                min(text_width(name, below), 9 * radius) + 6,
+                1.25 * below,
+            )
             painter.fillRect(tag, faded(theme.paper, 0.85))
             write(painter, tag, name, theme.ink, below)
             name = f"s{variable + 1}"
@@ -168,7 +187,13 @@ def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
     keys = [link_key(layer.style, theme) for layer in frame.layers if layer.keyed]
     for outlines in frame.outlines:
         if len(outlines.members) and (outlines.are_groups or not outlines.are_tangled):
-            text = "group found" if outlines.are_groups else "expected block" if frame.problem.box else "block"
+            text = (
+                "group found"
+                if outlines.are_groups
+                else "expected block"
+                if frame.problem.box
+                else "block"
+            )
             keys.append((text, partial(_outline_sample, outlines.are_groups, theme)))
     if frame.bits is not None:
         keys.append(("bit is 1", partial(_disc_sample, theme.ink, theme)))

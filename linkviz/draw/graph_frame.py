@@ -26,6 +26,7 @@ class Layer(NamedTuple):
     grown: float = 1.0
     opacity: float = 1.0
     keyed: bool = True  # whether the legend lists it
+    thickness: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,9 @@ class Outlines:
     @classmethod
     def of_blocks(cls, problem: Problem) -> Outlines:
         blocks = problem.blocks
-        return cls([block.variables for block in blocks], [block.weighted_label for block in blocks])
+        return cls(
+            [block.variables for block in blocks], [block.weighted_label for block in blocks]
+        )
 
     @cached_property
     def flat(self) -> tuple[Ints, Ints]:
@@ -51,8 +54,8 @@ class Outlines:
     @cached_property
     def are_tangled(self) -> bool:
         """So many overlap that drawing all would hide everything."""
-        flat, starts = self.flat
-        return len(starts) > 12 and len(flat) > 2.9 * len(np.unique(flat))
+        wide = [v for own in self.members if len(own) > 1 for v in own]
+        return len(self.members) > 15 and len(wide) > 2.9 * len(set(wide))
 
     @cached_property
     def levels(self) -> list[int]:
@@ -88,8 +91,32 @@ class GraphFrame:
 
 
 def structure_layers(problem: Problem, truth: Truth, weakest: float = 0.0) -> list[Layer]:
-    layers = [Layer("expected" if problem.box else "true", truth.links[truth.strength >= weakest])]
+    """The true links, drawn thicker the stronger they are, and the cancelled pairs."""
+    style = "expected" if problem.box else "true"
+    band = np.digitize(truth.strength / (truth.strength.max(initial=0) or 1), [0.25, 0.7])
+    thicknesses = (0.55, 1.0, 1.6) if len(np.unique(band)) > 1 else (1.0, 1.0, 1.0)
+    layers = [
+        Layer(
+            style,
+            truth.links[(band == at) & (truth.strength >= weakest)],
+            keyed=at == 1,
+            thickness=own,
+        )
+        for at, own in enumerate(thicknesses)
+    ]
     return [*layers, Layer("cancelled", truth.cancelled)] if len(truth.cancelled) else layers
+
+
+def focused(frame: GraphFrame) -> GraphFrame:
+    """Only the links of the selected variables, with all but their neighbours dimmed."""
+    chosen = list(frame.selected)
+    layers = [
+        own._replace(links=own.links[np.isin(own.links, chosen).any(axis=1)])
+        for own in frame.layers
+    ]
+    dimmed = np.ones(frame.problem.variables, bool)
+    dimmed[np.concatenate([chosen, *(layer.links.ravel() for layer in layers)]).astype(int)] = False
+    return replace(frame, layers=layers, dimmed=dimmed)
 
 
 def run_frame(
@@ -151,4 +178,6 @@ def groups_frame(base: GraphFrame, outcome: Outcome) -> GraphFrame:
 def hunt_frame(base: GraphFrame, hunt: Hunt) -> GraphFrame:
     band = np.digitize(hunt.rates, [0.1, 0.5], right=True)
     styles = "sometimes", "often", "mostly"
-    return replace(base, layers=[Layer(style, hunt.links[band == at]) for at, style in enumerate(styles)])
+    return replace(
+        base, layers=[Layer(style, hunt.links[band == at]) for at, style in enumerate(styles)]
+    )

@@ -18,8 +18,25 @@ from linkviz.detectors.lllc.matrices import CoAssociation
 from linkviz.detectors.lllc.record import OptimaRun
 from linkviz.draw.axes import BAR_WIDTH, label_room, paint_colour_bar, paint_frame, paint_labels
 from linkviz.draw.dendrogram import paint_dendrogram
-from linkviz.draw.figure import NO_BRUSH, Figure, Key, above_legend, paint_cells, paint_legend, swatch, write
-from linkviz.draw.theme import FOUND_OUTLINE, NO_VALUE, TRUE_OUTLINE, Theme, colour_table, faded, pen
+from linkviz.draw.figure import (
+    NO_BRUSH,
+    Figure,
+    Key,
+    above_legend,
+    paint_cells,
+    paint_legend,
+    swatch,
+    write,
+)
+from linkviz.draw.theme import (
+    FOUND_OUTLINE,
+    NO_VALUE,
+    TRUE_OUTLINE,
+    Theme,
+    colour_table,
+    faded,
+    pen,
+)
 from linkviz.problem.model import Problem
 
 PAIRS = ("00", "01", "10", "11")
@@ -61,7 +78,11 @@ class Heatmaps:
 
     @property
     def panels(self) -> list[str]:
-        return [f"{self.show} {pair}" for pair in PAIRS] if self.show.endswith("similarity") else [self.show]
+        return (
+            [f"{self.show} {pair}" for pair in PAIRS]
+            if self.show.endswith("similarity")
+            else [self.show]
+        )
 
     @cached_property
     def counts(self) -> CoAssociation:
@@ -87,11 +108,15 @@ class Heatmaps:
     def tile(self, panel: str, window: QRectF, pixels: float) -> Tile:
         """The colours of a window of cells. Where cells outnumber pixels, every nth stands in."""
         stride, size = ceil(window.width() / pixels), len(self.rows)
-        top, left = (max(floor(edge / stride), 0) * stride for edge in (window.top(), window.left()))
+        top, left = (
+            max(floor(edge / stride), 0) * stride for edge in (window.top(), window.left())
+        )
         rows = self.rows[min(top, size - 1) : max(ceil(window.bottom()), 1) : stride]
         columns = self.rows[min(left, size - 1) : max(ceil(window.right()), 1) : stride]
         values, (low, high) = self.values(panel, rows, columns), self.levels[panel]
-        table = np.vstack([colour_table(self.colour_map), QColor(NO_VALUE).getRgb()[:3]]).astype(np.uint8)
+        table = np.vstack([colour_table(self.colour_map), QColor(NO_VALUE).getRgb()[:3]]).astype(
+            np.uint8
+        )
         index = np.nan_to_num(np.clip((values - low) * (255 / (high - low)), 0, 255), nan=256)
         cells = QRectF(left, top, len(columns) * stride, len(rows) * stride)
         return Tile(table.take(index.astype(np.int16), axis=0), cells)
@@ -102,7 +127,11 @@ class Heatmaps:
         place = np.argsort(self.rows)
         true = [block.variables for block in self.problem.blocks] if self.true_outlines else []
         found = self.run.groups if self.found_outlines else []
-        return [(is_found, _rectangles(sets, place)) for is_found, sets in ((True, found), (False, true)) if sets]
+        return [
+            (is_found, _rectangles(sets, place))
+            for is_found, sets in ((True, found), (False, true))
+            if sets
+        ]
 
     @property
     def legend(self) -> list[str]:
@@ -117,8 +146,13 @@ def row_order(problem: Problem, run: OptimaRun, kind: str) -> Ints:
         return np.arange(problem.variables)
     # Within a block, the variables that the next block shares come last.
     blocks = [block.variables for block in problem.blocks]
-    sequence = (sorted(own, key=following.__contains__) for own, following in zip(blocks, [*blocks[1:], ()], strict=False))
-    return np.array(list(dict.fromkeys([*(v for own in sequence for v in own), *range(problem.variables)])))
+    sequence = (
+        sorted(own, key=following.__contains__)
+        for own, following in zip(blocks, [*blocks[1:], ()], strict=False)
+    )
+    return np.array(
+        list(dict.fromkeys([*(v for own in sequence for v in own), *range(problem.variables)]))
+    )
 
 
 def order_between(old: Ints, new: Ints, progress: float) -> Ints:
@@ -130,7 +164,9 @@ def _rectangles(sets: Sequence[Sequence[int]], place: Ints) -> Floats:
     found = []
     for own in [own for own in sets if len(own) > 1][:3000]:
         at = np.sort(place[list(own)])
-        runs = [(int(run[0]), len(run)) for run in np.split(at, np.flatnonzero(np.diff(at) > 1) + 1)]
+        runs = [
+            (int(run[0]), len(run)) for run in np.split(at, np.flatnonzero(np.diff(at) > 1) + 1)
+        ]
         found += [(x, y, width, height) for x, width in runs[:12] for y, height in runs[:12]]
     return np.array(found, float).reshape(-1, 4)
 
@@ -157,20 +193,32 @@ class HeatmapPicture:
 
     def paint_cells(self, painter: QPainter) -> None:
         for panel, square in zip(self.maps.panels, self.squares, strict=True):
-            tile = self.maps.tile(panel, self.window, max(square.width() * painter.transform().m11(), 260))
+            tile = self.maps.tile(
+                panel, self.window, max(square.width() * painter.transform().m11(), 260)
+            )
             painter.save()
             painter.setClipRect(square)
             paint_cells(painter, self._placed(tile.cells, square), tile.colours)
             painter.restore()
 
-    def paint_surround(self, painter: QPainter, theme: Theme, selected: frozenset[int] = frozenset(), cut: float | None = None) -> None:
+    def paint_surround(
+        self,
+        painter: QPainter,
+        theme: Theme,
+        selected: frozenset[int] = frozenset(),
+        cut: float | None = None,
+    ) -> None:
         maps = self.maps
         for at, (panel, square) in enumerate(zip(maps.panels, self.squares, strict=True)):
-            title = QRectF(square.left() - 20, square.top() - _TITLE, square.width() + 40, _TITLE - 2)
+            title = QRectF(
+                square.left() - 20, square.top() - _TITLE, square.width() + 40, _TITLE - 2
+            )
             write(painter, title, SHOWS[panel], theme.ink, 13, bold=True)
             sides = at % 2 == 0, at >= len(self.squares) - 2
             paint_labels(painter, square, self.window, maps.problem, maps.rows, theme, sides)
-            paint_colour_bar(painter, square, colour_table(maps.colour_map), maps.levels[panel], theme)
+            paint_colour_bar(
+                painter, square, colour_table(maps.colour_map), maps.levels[panel], theme
+            )
             painter.save()
             painter.setClipRect(square)
             self._paint_overlays(painter, square, selected, theme)
@@ -185,19 +233,30 @@ class HeatmapPicture:
         corner = square.topLeft() + (cells.topLeft() - self.window.topLeft()) * pitch
         return QRectF(corner, cells.size() * pitch)
 
-    def _paint_overlays(self, painter: QPainter, square: QRectF, selected: frozenset[int], theme: Theme) -> None:
+    def _paint_overlays(
+        self, painter: QPainter, square: QRectF, selected: frozenset[int], theme: Theme
+    ) -> None:
         painter.setBrush(NO_BRUSH)
         pitch = square.width() / self.window.width()
         for is_found, cells in self.maps.outlines:
-            placed = cells * pitch + [*(square.topLeft() - self.window.topLeft() * pitch).toTuple(), 0, 0]
-            seen = (placed[:, :2] + placed[:, 2:] > square.topLeft().toTuple()) & (placed[:, :2] < square.bottomRight().toTuple())
+            placed = cells * pitch + [
+                *(square.topLeft() - self.window.topLeft() * pitch).toTuple(),
+                0,
+                0,
+            ]
+            seen = (placed[:, :2] + placed[:, 2:] > square.topLeft().toTuple()) & (
+                placed[:, :2] < square.bottomRight().toTuple()
+            )
             painter.setPen(_outline_pen(is_found, wide=pitch > 1.5))
             for rectangle in placed[seen.all(axis=1) & (placed[:, 2] > 2)][:600].tolist():
                 painter.drawRect(QRectF(*rectangle))
         size = len(self.maps.rows)
         for place in np.flatnonzero(np.isin(self.maps.rows, list(selected)))[:100].tolist():
             for band in QRectF(0, place, size, 1), QRectF(place, 0, 1, size):
-                painter.fillRect(self._placed(band, square).adjusted(-0.5, -0.5, 0.5, 0.5), faded(FOUND_OUTLINE, 0.35))
+                painter.fillRect(
+                    self._placed(band, square).adjusted(-0.5, -0.5, 0.5, 0.5),
+                    faded(FOUND_OUTLINE, 0.35),
+                )
 
 
 def _outline_pen(is_found: bool, wide: bool = True) -> QPen:
@@ -209,7 +268,9 @@ def _key(text: str) -> Key:
     def sample(painter: QPainter, area: QRectF) -> None:
         painter.fillRect(area.adjusted(0, 4, 0, -4), QColor(*colour_table("Viridis")[60].tolist()))
         painter.setPen(_outline_pen(text == "group found"))
-        painter.drawLine(QLineF(area.left() + 2, area.center().y(), area.right() - 2, area.center().y()))
+        painter.drawLine(
+            QLineF(area.left() + 2, area.center().y(), area.right() - 2, area.center().y())
+        )
 
     return text, swatch(NO_VALUE) if text == "never varied" else sample
 

@@ -16,7 +16,9 @@ from linkviz.draw.theme import Theme, faded, pen
 _MOST_DRAWN = 160
 _MOST_LABELLED = 40
 _MOST_HOLES = 30
-_COMPASS = np.array([(np.sin(a), -np.cos(a)) for a in np.linspace(0, 2 * np.pi, 16, endpoint=False)])
+_COMPASS = np.array(
+    [(np.sin(a), -np.cos(a)) for a in np.linspace(0, 2 * np.pi, 16, endpoint=False)]
+)
 
 Points = tuple[tuple[float, float], ...]
 
@@ -38,7 +40,10 @@ def hulls_in_view(
     flat, starts = outlines.flat
     numbers = sorted(lit)[:_MOST_DRAWN]
     if radius >= 3.5 and not outlines.are_tangled:
-        low, high = np.minimum.reduceat(points[flat], starts), np.maximum.reduceat(points[flat], starts)
+        low, high = (
+            np.minimum.reduceat(points[flat], starts),
+            np.maximum.reduceat(points[flat], starts),
+        )
         seen = (high > area.topLeft().toTuple()) & (low < area.bottomRight().toTuple())
         if len(visible := np.flatnonzero(seen.all(axis=1))) <= _MOST_DRAWN:
             numbers = visible.tolist()
@@ -57,14 +62,24 @@ def hulls_in_view(
                 path.addEllipse(QPointF(x, y), margin, margin)
         else:
             origin = corners[0]
-            shape = _rounded(_key(corners - origin), round(margin, 1), _key(points[inside] - origin), round(radius, 1))
+            shape = _rounded(
+                _key(corners - origin),
+                round(margin, 1),
+                _key(points[inside] - origin),
+                round(radius, 1),
+            )
             path = shape.translated(*origin)
         hulls.append(Hull(number, path, corners, margin))
     return hulls
 
 
 def paint_hulls(
-    painter: QPainter, hulls: list[Hull], outlines: Outlines, radius: float, lit: frozenset[int], theme: Theme
+    painter: QPainter,
+    hulls: list[Hull],
+    outlines: Outlines,
+    radius: float,
+    lit: frozenset[int],
+    theme: Theme,
 ) -> None:
     strength = min(radius / 9, 1)
     for hull in hulls:
@@ -75,37 +90,55 @@ def paint_hulls(
         else:
             colour = theme.block_colour(_colour_number(outlines, hull.number))
             width = 2.6 if is_lit else 1.7 if radius > 9 else 1
-            painter.setPen(pen(faded(colour, 1 if is_lit else strength), width, [6, 5] if radius > 6 else None))
+            painter.setPen(
+                pen(faded(colour, 1 if is_lit else strength), width, [6, 5] if radius > 6 else None)
+            )
             painter.setBrush(faded(colour, 0.24 if is_lit else 0.09))
         painter.drawPath(hull.path)
     painter.setBrush(NO_BRUSH)
 
 
-def label_places(hulls: list[Hull], outlines: Outlines, points: Floats, radius: float, area: QRectF) -> dict[int, QRectF]:
+def label_places(
+    hulls: list[Hull], outlines: Outlines, points: Floats, radius: float, area: QRectF
+) -> dict[int, QRectF]:
     """For each label, the spot beside its hull that is farthest from everything else."""
     if not outlines.labels or radius < 8 or len(hulls) > _MOST_LABELLED:
         return {}
     places: dict[int, QRectF] = {}
     for hull in hulls:
-        size = np.array([text_width(outlines.labels[hull.number], _label_size(radius), True) + 4, 0.95 * radius + 4])
+        size = np.array(
+            [
+                text_width(outlines.labels[hull.number], _label_size(radius), True) + 4,
+                0.95 * radius + 4,
+            ]
+        )
         centre = hull.corners.mean(axis=0)
         rim = centre + _COMPASS * _reach(hull, centre)[:, None]
         spots = rim + _COMPASS * ((np.abs(_COMPASS) @ size) / 2 + 2)[:, None]
-        others = [h for h in hulls if h is not hull and h.path.boundingRect().adjusted(-60, -60, 60, 60).intersects(hull.path.boundingRect())]
+        frame = hull.path.boundingRect()
+        others = [h for h in hulls if h is not hull and h.path.boundingRect().intersects(frame)]
         near = points[(np.abs(points - centre) < np.ptp(spots, axis=0) + 200).all(axis=1)]
         taken = np.array([place.center().toTuple() for place in places.values()]).reshape(-1, 2)
         gaps = np.maximum(np.abs(spots[:, None] - np.concatenate([near, taken])) - size / 2, 0)
-        room = np.minimum(np.linalg.norm(gaps, axis=2).min(axis=1), hull.margin + radius * 0.4)
+        room = np.minimum(np.linalg.norm(gaps, axis=2).min(axis=1), 1.3 * radius)
         for other in others:
-            room = np.minimum(room, distance_to_polygon(spots, other.corners) - other.margin + radius)
+            room = np.minimum(
+                room, distance_to_polygon(spots, other.corners) - other.margin + radius
+            )
         room -= 100 * np.array([not area.contains(box(*spot, *size)) for spot in spots.tolist()])
-        outward = np.linalg.norm(spots - near.mean(axis=0), axis=1)
-        best = np.argmax(room + 0.05 * outward - 0.5 * radius * _COMPASS[:, 1] * (len(others) < 2))
+        # Where there is a choice, face away from the neighbours, or else upward.
+        away = centre - np.mean(
+            [other.corners.mean(axis=0) for other in others] or [centre], axis=0
+        )
+        away = away if len(others) > 1 and np.abs(away).max() > radius / 4 else np.array([0, -1])
+        best = np.argmax(room + 0.6 * radius * _COMPASS @ away / np.linalg.norm(away))
         places[hull.number] = box(*spots[best], *size)
     return places
 
 
-def paint_labels(painter: QPainter, places: dict[int, QRectF], outlines: Outlines, radius: float, theme: Theme) -> None:
+def paint_labels(
+    painter: QPainter, places: dict[int, QRectF], outlines: Outlines, radius: float, theme: Theme
+) -> None:
     for number, place in places.items():
         colour = theme.readable(theme.block_colour(_colour_number(outlines, number)))
         write(painter, place, outlines.labels[number], colour, _label_size(radius), bold=True)

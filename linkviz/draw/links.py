@@ -22,7 +22,12 @@ class LinkPainter:
         self._thickness = min(max(radius / 18, 0.45), 1.5)
         x, y = points.T
         # Cohen and Sutherland's codes: a link is out of sight if both ends are off the same side.
-        self._off = (x < area.left()) | (x > area.right()) << 1 | (y < area.top()) << 2 | (y > area.bottom()) << 3
+        self._off = (
+            (x < area.left())
+            | (x > area.right()) << 1
+            | (y < area.top()) << 2
+            | (y > area.bottom()) << 3
+        )
         self._obstacles = points[self._off == 0]
 
     def visible(self, links: Links) -> Links:
@@ -35,10 +40,12 @@ class LinkPainter:
         if len(links) > _MOST_WITH_CARE or self._radius < 5 or not 2 < len(self._obstacles) < 250:
             return middles
         distance = distance_to_segments(self._obstacles, starts, ends)
-        blocked = ((distance < 0.75 * self._radius).sum(axis=0) > (self._off[links] == 0).sum(axis=1))
+        blocked = (distance < 0.75 * self._radius).sum(axis=0) > (self._off[links] == 0).sum(axis=1)
         along = (ends - starts) * np.sign(links[:, 1] - links[:, 0])[:, None]
         normal = along[:, ::-1] * [1, -1] / (np.linalg.norm(along, axis=1, keepdims=True) + 1e-9)
-        outward = np.where(((middles - self._obstacles.mean(axis=0)) * normal).sum(axis=1) < -1, -1, 1)
+        outward = np.where(
+            ((middles - self._obstacles.mean(axis=0)) * normal).sum(axis=1) < -1, -1, 1
+        )
         bow = 1.3 * self._radius + 0.035 * np.linalg.norm(along, axis=1)
         bowed: Floats = middles + normal * (blocked * outward * bow)[:, None]
         return bowed
@@ -54,7 +61,7 @@ class LinkPainter:
         links = self.visible(layer.links)
         if not len(links) or layer.opacity < 0.02 or not layer.grown:
             return
-        style = theme.link_pen(layer.style, self._thickness)
+        style = theme.link_pen(layer.style, self._thickness * layer.thickness)
         style.setColor(faded(style.color(), layer.opacity))
         starts, ends = self._points[links[:, 0]], self._points[links[:, 1]]
         painter.setBrush(NO_BRUSH)
@@ -65,7 +72,9 @@ class LinkPainter:
                 painter.drawPath(_curve(start, middle, end, layer.grown))
         else:
             middles = (starts + ends) / 2
-            self._paint_hairlines(painter, layer, starts, starts + (ends - starts) * layer.grown, theme)
+            self._paint_hairlines(
+                painter, layer, starts, starts + (ends - starts) * layer.grown, theme
+            )
         mark = LINK_LOOKS[layer.style].mark
         if mark and layer.grown > 0.6 and len(links) <= _MOST_MARKS:
             paint_marks(painter, layer.style, middles, 4.5 * max(self._thickness, 0.7), theme)
@@ -76,12 +85,18 @@ class LinkPainter:
         start, end = self._points[link[0]]
         painter.drawPath(_curve(start, self.middles(link)[0], end, 1))
 
-    def _paint_hairlines(self, painter: QPainter, layer: Layer, starts: Floats, ends: Floats, theme: Theme) -> None:
+    def _paint_hairlines(
+        self, painter: QPainter, layer: Layer, starts: Floats, ends: Floats, theme: Theme
+    ) -> None:
         pixels = float(np.minimum(np.abs(ends - starts).max(axis=1), 2000).sum()) + 20 * len(starts)
         stride = int(1 + pixels // (_MOST_PIXELS * (10 if is_vector(painter) else 1)))
         look = LINK_LOOKS[layer.style]
         opacity = min(max(5e4 / pixels, 0.1) ** 0.6, 1) * layer.opacity
-        hairline = pen(faded(getattr(theme, look.colour), opacity), 1, [1, 3] if layer.style == "missed" else None)
+        hairline = pen(
+            faded(getattr(theme, look.colour), opacity),
+            1,
+            [1, 3] if layer.style == "missed" else None,
+        )
         hairline.setCosmetic(True)
         painter.setPen(hairline)
         x, y = np.stack([starts[::stride], ends[::stride]], axis=1).reshape(-1, 2).T

@@ -12,7 +12,16 @@ from linkviz.analysis.hunt_record import Hunt
 from linkviz.analysis.outcome import Outcome
 from linkviz.arrays import Floats, Link, Links, among, as_links
 from linkviz.draw.axes import BAR_WIDTH, label_room, paint_colour_bar, paint_frame, paint_labels
-from linkviz.draw.figure import NO_BRUSH, Camera, Figure, above_legend, box, paint_cells, paint_legend, swatch
+from linkviz.draw.figure import (
+    NO_BRUSH,
+    Camera,
+    Figure,
+    above_legend,
+    box,
+    paint_cells,
+    paint_legend,
+    swatch,
+)
 from linkviz.draw.theme import Theme, colour_table, faded, ink_on, pen
 from linkviz.problem.model import Problem
 
@@ -39,14 +48,22 @@ def run_matrix(problem: Problem, outcome: Outcome, position: int) -> Matrix:
     seen = run.sightings[: run.sightings_of(step).stop]
     wrong = among(as_links(seen), score.spurious) if score else np.zeros(len(seen), bool)
     is_new = (run.sighted_in[: len(seen)] == step) & run.is_new[: len(seen)]
-    cells = [("mirror", seen[~wrong, ::-1]), ("known", seen[~wrong]), ("new", seen[~wrong & is_new])]
+    cells = [
+        ("mirror", seen[~wrong, ::-1]),
+        ("known", seen[~wrong]),
+        ("new", seen[~wrong & is_new]),
+    ]
     if score:
-        cells.insert(0, ("true", _both_ways(np.concatenate([run.links[~score.is_spurious], score.missed]))))
+        cells.insert(
+            0, ("true", _both_ways(np.concatenate([run.links[~score.is_spurious], score.missed])))
+        )
         if len(score.spurious):
             cells += [("spurious-mirror", seen[wrong, ::-1]), ("spurious", seen[wrong])]
         if len(score.missed):
             cells.append(("missed", _both_ways(score.missed[score.missed_in <= step])))
-    return Matrix(problem, cells, int(run.perturbed[step]) if position and len(run.perturbed) else None)
+    return Matrix(
+        problem, cells, int(run.perturbed[step]) if position and len(run.perturbed) else None
+    )
 
 
 def hunt_matrix(problem: Problem, hunt: Hunt) -> Matrix:
@@ -67,12 +84,16 @@ def _colour(kind: str, theme: Theme) -> QColor:
         "spurious": (theme.wrong, 1),
         "missed": (theme.ghost, 0.55),
     }[kind]
-    mixed = np.array(QColor(colour).getRgb()) * share + np.array(QColor(theme.paper).getRgb()) * (1 - share)
+    mixed = np.array(QColor(colour).getRgb()) * share + np.array(QColor(theme.paper).getRgb()) * (
+        1 - share
+    )
     return QColor(*mixed.astype(int).tolist())
 
 
 class MatrixPicture:
-    def __init__(self, matrix: Matrix, area: QRectF, camera: Camera | None = None, keyed: bool = True) -> None:
+    def __init__(
+        self, matrix: Matrix, area: QRectF, camera: Camera | None = None, keyed: bool = True
+    ) -> None:
         self.matrix, self._whole = matrix, area
         self._kinds = [kind for kind, _ in matrix.cells if kind in _KINDS and keyed]
         left, below = label_room(matrix.problem)
@@ -88,9 +109,17 @@ class MatrixPicture:
     def cell_at(self, point: QPointF) -> Link | None:
         """As (row, column)."""
         at, last = self.camera.to_world(point, self.area), self.matrix.problem.variables - 1
-        return (min(int(at.y()), last), min(int(at.x()), last)) if self.area.contains(point) else None
+        return (
+            (min(int(at.y()), last), min(int(at.x()), last)) if self.area.contains(point) else None
+        )
 
-    def paint(self, painter: QPainter, theme: Theme, selected: frozenset[int] = frozenset(), link: Link | None = None) -> None:
+    def paint(
+        self,
+        painter: QPainter,
+        theme: Theme,
+        selected: frozenset[int] = frozenset(),
+        link: Link | None = None,
+    ) -> None:
         matrix, pitch, window = self.matrix, self.camera.zoom, self._window
         first = np.array([floor(window.top()), floor(window.left())])
         cells = ceil(window.width()) + 1
@@ -120,8 +149,15 @@ class MatrixPicture:
         self._paint_selection(painter, selected, link, theme)
         painter.restore()
         paint_frame(painter, self.area, theme)
-        paint_labels(painter, self.area, window, matrix.problem, range(matrix.problem.variables), theme)
-        paint_legend(painter, self._whole, [(_KINDS[k], swatch(_colour(k, theme))) for k in self._kinds], theme)
+        paint_labels(
+            painter, self.area, window, matrix.problem, range(matrix.problem.variables), theme
+        )
+        paint_legend(
+            painter,
+            self._whole,
+            [(_KINDS[k], swatch(_colour(k, theme))) for k in self._kinds],
+            theme,
+        )
 
     def _cell(self, row: int, column: int) -> QRectF:
         x, y = self.camera.to_screen(np.array([column, row], float), self.area)
@@ -147,9 +183,16 @@ class MatrixPicture:
                         painter.drawLine(mark.topLeft(), mark.bottomRight())
                         painter.drawLine(mark.topRight(), mark.bottomLeft())
 
-    def _paint_selection(self, painter: QPainter, selected: frozenset[int], link: Link | None, theme: Theme) -> None:
+    def _paint_selection(
+        self, painter: QPainter, selected: frozenset[int], link: Link | None, theme: Theme
+    ) -> None:
         def row(variable: int) -> QRectF:
-            return QRectF(self.area.left(), self._cell(variable, 0).top(), self.area.width(), max(self.camera.zoom, 1))
+            return QRectF(
+                self.area.left(),
+                self._cell(variable, 0).top(),
+                self.area.width(),
+                max(self.camera.zoom, 1),
+            )
 
         for variable in sorted(selected)[:200]:
             painter.fillRect(row(variable), faded(theme.accent, 0.18))

@@ -8,7 +8,16 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from linkviz.detectors.lllc.record import Search
-from linkviz.draw.figure import NO_BRUSH, RIGHT, box, label_stride, paint_cells, signed, write, write_variable
+from linkviz.draw.figure import (
+    NO_BRUSH,
+    RIGHT,
+    box,
+    label_stride,
+    paint_cells,
+    signed,
+    write,
+    write_variable,
+)
 from linkviz.draw.theme import SMALL, Theme, ink_on, pen
 from linkviz.problem.model import Problem
 
@@ -47,7 +56,14 @@ class Raster:
         for at, row in enumerate(rows):
             line = QRectF(left, grid.top() + at * ROW, grid.width(), ROW)
             painter.fillRect(QRectF(left, line.top(), grid.width(), 1), QColor(theme.paper))
-            write(painter, QRectF(left - _NUMBER, line.top(), _NUMBER - 5, ROW), str(row + 1), theme.muted, 11, RIGHT)
+            write(
+                painter,
+                QRectF(left - _NUMBER, line.top(), _NUMBER - 5, ROW),
+                str(row + 1),
+                theme.muted,
+                11,
+                RIGHT,
+            )
             for v, kind in enumerate(kinds[at].tolist() if pitch >= 12 else []):
                 cell = QRectF(left + v * pitch, line.top(), pitch, ROW)
                 write(painter, cell, str(kind % 2), ink_on(palette[kind]), SMALL)

@@ -14,7 +14,14 @@ from linkviz.draw.chart import chart_figure
 from linkviz.draw.figure import Figure
 from linkviz.draw.files import DEFAULT_SIZE, require_application, save_figure, save_film
 from linkviz.draw.graph import graph_figure
-from linkviz.draw.graph_frame import GraphFrame, Outlines, groups_frame, result_frame, run_frame, structure_layers
+from linkviz.draw.graph_frame import (
+    GraphFrame,
+    Outlines,
+    groups_frame,
+    result_frame,
+    run_frame,
+    structure_layers,
+)
 from linkviz.draw.heatmaps import Heatmaps, heatmap_figure
 from linkviz.draw.layout import as_array, laid_out
 from linkviz.draw.matrix import matrix_figure, run_matrix
@@ -35,15 +42,21 @@ _MOST_PAGES = 2000
 _TESTS_SHOWN = 31
 
 
-def render(request: Request, document: Document, outcome: Outcome | None, progress: Progress = silent) -> None:
+def render(
+    request: Request, document: Document, outcome: Outcome | None, progress: Progress = silent
+) -> None:
     require_application()
     views, theme = Views(document, outcome), DARK if request.dark else LIGHT
     step = views.checked_step(request)
     if request.suffix in TEX:
-        picture = tree_tikz(views.tree(step)) if request.view == "tree" else graph_tikz(views.graph(step))
+        picture = (
+            tree_tikz(views.tree(step)) if request.view == "tree" else graph_tikz(views.graph(step))
+        )
         write_text(request.path, as_document(picture) if request.suffix == ".tex" else picture)
     elif request.suffix in FILMS:
-        save_film(views.film(request.view, step, progress), request.path, request.size or FILM_SIZE, theme)
+        save_film(
+            views.film(request.view, step, progress), request.path, request.size or FILM_SIZE, theme
+        )
     else:
         pages = views.pages(step) if request.pages else [views.still(request.view, step)]
         save_figure(pages, request.path, request.size or DEFAULT_SIZE, theme)
@@ -52,7 +65,9 @@ def render(request: Request, document: Document, outcome: Outcome | None, progre
 def render_sweep(request: Request, rows: Sequence[Row], measure: str, x_label: str) -> None:
     require_application()
     by_power = measure == "evaluations" or x_label != "variables"
-    chart = growth_chart(summarise(rows, measure), measure, x_label, "power" if by_power else "log", log_y=by_power)
+    chart = growth_chart(
+        summarise(rows, measure), measure, x_label, "power" if by_power else "log", log_y=by_power
+    )
     save_figure([chart_figure(chart)], request.path, request.size or DEFAULT_SIZE)
 
 
@@ -62,7 +77,9 @@ class Views:
     def __init__(self, document: Document, outcome: Outcome | None) -> None:
         self._document, self._problem, self._outcome = document, document.problem, outcome
         run = outcome.run if outcome else None
-        self._steps = len(run.optima) if isinstance(run, OptimaRun) else len(run.perturbed) if run else 0
+        self._steps = (
+            len(run.optima) if isinstance(run, OptimaRun) else len(run.perturbed) if run else 0
+        )
 
     @property
     def outcome(self) -> Outcome:
@@ -78,7 +95,11 @@ class Views:
         is_lllc = bool(self._outcome) and isinstance(self.outcome.run, OptimaRun)
         if request.view in LLLC_VIEWS and not is_lllc:
             raise InputError(f"The {request.view} view needs the method lllc.")
-        if is_lllc and request.view != "heatmaps" and (request.view == "steps" or request.suffix in FILMS):
+        if (
+            is_lllc
+            and request.view != "heatmaps"
+            and (request.view == "steps" or request.suffix in FILMS)
+        ):
             raise InputError("LLLC has no steps to show. Its film is that of the heatmaps view.")
         least = int(is_lllc or request.view == "tree")
         if request.step is not None and not least <= request.step <= self._steps:
@@ -90,7 +111,11 @@ class Views:
             return replace(self._base, layers=structure_layers(self._problem, self._problem.truth))
         if isinstance(self.outcome.run, OptimaRun):
             return groups_frame(self._base, self.outcome)
-        return result_frame(self._base, self.outcome) if step is None else run_frame(self._base, self.outcome, step)
+        return (
+            result_frame(self._base, self.outcome)
+            if step is None
+            else run_frame(self._base, self.outcome, step)
+        )
 
     def tree(self, step: int | None) -> TreeDrawing:
         from linkviz.detectors.fitness import Fitness
@@ -100,7 +125,9 @@ class Views:
         if not isinstance(run, IliRun):
             raise InputError("Only ILI grows trees.")
         detail = inspect_step(Fitness(self._problem, run.settings), run, (step or 1) - 1)
-        return step_drawing(self._problem, detail, opened_nodes(detail.tree, _TESTS_SHOWN))
+        return step_drawing(
+            self._problem, self.outcome, detail, opened_nodes(detail.tree, _TESTS_SHOWN)
+        )
 
     def still(self, view: str, step: int | None) -> Figure:
         if view in ("graph", "structure"):
@@ -116,12 +143,19 @@ class Views:
         if view == "heatmaps":
             return heatmap_figure(Heatmaps(self._problem, run, optima=step))
         leaves = run.grouping.leaves
-        return heatmap_figure(Heatmaps(self._problem, run, "phi", order=leaves, found_outlines=True, with_dendrogram=True))
+        return heatmap_figure(
+            Heatmaps(
+                self._problem, run, "phi", order=leaves, found_outlines=True, with_dendrogram=True
+            )
+        )
 
     def pages(self, step: int | None) -> list[Figure]:
         last = self._steps if step is None else step
         limits.require(last, _MOST_PAGES, "pages")
-        return [step_figure(self._base, self.outcome, position) for position in range(min(last, 1), last + 1)]
+        return [
+            step_figure(self._base, self.outcome, position)
+            for position in range(min(last, 1), last + 1)
+        ]
 
     def film(self, view: str, step: int | None, progress: Progress) -> Iterator[tuple[Figure, int]]:
         last = self._steps if step is None else step

@@ -38,11 +38,15 @@ class Request:
             raise InputError(f"There is no view “{self.view}”. There are {listing(list(VIEWS))}.")
         suffixes = VIEWS.get(self.view, STILLS)
         if self.suffix not in suffixes:
-            raise InputError(f"This view can be written as {listing(suffixes)}, not “{self.suffix}”.")
+            raise InputError(
+                f"This view can be written as {listing(suffixes)}, not “{self.suffix}”."
+            )
         if self.pages and (self.view, self.suffix) != ("steps", ".pdf"):
             raise InputError("Pages are for the steps view as a PDF.")
         if self.size and not SMALLEST <= min(self.size) <= max(self.size) <= LARGEST:
-            raise InputError(f"Each side must be from {SMALLEST} to the limit of {LARGEST:,} pixels.")
+            raise InputError(
+                f"Each side must be from {SMALLEST} to the limit of {LARGEST:,} pixels."
+            )
 
     @property
     def suffix(self) -> str:

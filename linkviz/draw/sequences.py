@@ -11,7 +11,15 @@ from PySide6.QtGui import QPainter
 
 from linkviz.analysis.narration import describe_run, describe_step
 from linkviz.analysis.outcome import Outcome
-from linkviz.draw.figure import Figure, above_legend, bounds, paint_legend, strip, write, write_wrapped
+from linkviz.draw.figure import (
+    Figure,
+    above_legend,
+    bounds,
+    paint_legend,
+    strip,
+    write,
+    write_wrapped,
+)
 from linkviz.draw.graph import GraphPicture, graph_figure, legend_keys
 from linkviz.draw.graph_frame import GraphFrame, run_frame
 from linkviz.draw.theme import LARGE, Theme
@@ -46,7 +54,10 @@ def step_figure(base: GraphFrame, outcome: Outcome, position: int, progress: flo
 def sheet_figure(base: GraphFrame, outcome: Outcome, steps: int) -> Figure:
     """Lettered panels, as in the ILI paper's Figure 5."""
     bare = replace(base, outlines=(), with_legend=False)
-    frames = {position: run_frame(bare, outcome, position) for position in spread(steps, _MOST_PANELS) or [0]}
+    frames = {
+        position: run_frame(bare, outcome, position)
+        for position in spread(steps, _MOST_PANELS) or [0]
+    }
     world = bounds(base.positions, 50)
 
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
@@ -56,10 +67,18 @@ def sheet_figure(base: GraphFrame, outcome: Outcome, steps: int) -> Figure:
         def cell(columns: int) -> tuple[float, float]:
             return grid.width() / columns, grid.height() / ceil(len(frames) / columns)
 
-        columns = max(range(1, len(frames) + 1), key=lambda c: min(cell(c)[0] / world.width(), (cell(c)[1] - 22) / world.height()))
+        columns = max(
+            range(1, len(frames) + 1),
+            key=lambda c: min(cell(c)[0] / world.width(), (cell(c)[1] - 22) / world.height()),
+        )
         width, height = cell(columns)
         for index, (position, frame) in enumerate(frames.items()):
-            panel = QRectF(grid.left() + index % columns * width, grid.top() + index // columns * height, width, height)
+            panel = QRectF(
+                grid.left() + index % columns * width,
+                grid.top() + index // columns * height,
+                width,
+                height,
+            )
             spare = max(height - 22 - width * world.height() / world.width(), 0) / 2
             picture, caption = strip(panel.adjusted(0, spare, 0, -spare), height - 22 - 2 * spare)
             GraphPicture(frame, picture).paint(painter, theme)
@@ -73,7 +92,9 @@ def sheet_figure(base: GraphFrame, outcome: Outcome, steps: int) -> Figure:
     return paint
 
 
-def film_shots(figure_at: Callable[[int, float], Figure], steps: int, animated: bool) -> Iterator[tuple[Figure, int]]:
+def film_shots(
+    figure_at: Callable[[int, float], Figure], steps: int, animated: bool
+) -> Iterator[tuple[Figure, int]]:
     """Each shot with its length in frames. A long run moves faster, and then skips steps."""
     positions = spread(steps, _MOST_SHOTS if animated else 60)
     moves = min(_MOVE, _MOST_SHOTS // max(len(positions), 1)) if animated else 1

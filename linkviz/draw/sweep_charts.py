@@ -12,7 +12,12 @@ MEASURES = {"population": "Required population", "evaluations": "Evaluations"}
 
 
 def growth_chart(
-    series: Sequence[Series], measure: str, x_label: str, fit: str = "log", log_x: bool = False, log_y: bool = False
+    series: Sequence[Series],
+    measure: str,
+    x_label: str,
+    fit: str = "log",
+    log_x: bool = False,
+    log_y: bool = False,
 ) -> Chart:
     """The first curves are the series' points, in order. Fitted lines follow."""
     points, fits = [], []
@@ -24,7 +29,9 @@ def growth_chart(
         if fitted:
             along = np.geomspace(x[x > 0].min(), x.max(), 60)
             fits.append(Curve(along, fitted(along), series=number))
-    failed = [point.rows[0].problem for own in series for point in own.points if np.isnan(point.mean)]
+    failed = [
+        point.rows[0].problem for own in series for point in own.points if np.isnan(point.mean)
+    ]
     title = f"No population under the cap succeeds on {failed[0][:40]}" if failed else ""
     title += f" and {len(failed) - 1} more" if len(failed) > 1 else ""
     return Chart([*points, *fits], x_label.capitalize(), MEASURES[measure], title, log_x, log_y)
@@ -48,9 +55,13 @@ def bisection_chart(row: Row, log_y: bool = False) -> Chart:
     high = np.minimum.accumulate(np.where(passed, sizes, np.inf))
     bounded, good = np.isfinite(high), passed > 0
     curves = [
-        Curve(tries[bounded], high[bounded], series=0, line=False, band=(low[bounded], high[bounded])),
+        Curve(
+            tries[bounded], high[bounded], series=0, line=False, band=(low[bounded], high[bounded])
+        ),
         Curve(tries[good], sizes[good], "enough", 2, line=False, points=True),
         Curve(tries[~good], sizes[~good], "too few", 4, line=False, points=True),
     ]
     result = f"{row.population:,}" if row.population else "none under the cap"
-    return Chart(curves, "Try", "Population", f"{row.problem[:40]}, trial {row.trial}: {result}", log_y=log_y)
+    return Chart(
+        curves, "Try", "Population", f"{row.problem[:40]}, trial {row.trial}: {result}", log_y=log_y
+    )

@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
+from linkviz.analysis.outcome import Outcome
 from linkviz.arrays import Floats
 from linkviz.detectors.ili_record import StepDetail
 from linkviz.detectors.tree import LEAF, Tree
@@ -53,10 +54,13 @@ class Node(NamedTuple):
 class TreeDrawing:
     nodes: list[Node]  # parents first
     leaf_meaning: str = "df"
+    gap: float = 5  # between subtrees
 
     @cached_property
     def widths(self) -> list[float]:
-        return [max(2 * _RADIUS - 4, min(text_width(node.label, 13) + 6, 110)) for node in self.nodes]
+        return [
+            max(2 * _RADIUS - 4, min(text_width(node.label, 13) + 6, 110)) for node in self.nodes
+        ]
 
     @cached_property
     def positions(self) -> Floats:
@@ -70,7 +74,10 @@ class TreeDrawing:
             joint: list[tuple[float, float]] = []
             for child in children[index]:
                 own = edges.pop(child)
-                overlap = (right - left + 5 for (_, right), (left, _) in zip(joint, own, strict=False))
+                overlap = (
+                    right - left + self.gap
+                    for (_, right), (left, _) in zip(joint, own, strict=False)
+                )
                 shift = offsets[child] = max(overlap, default=0)
                 shifted = [(left + shift, right + shift) for left, right in own]
                 both = [(old[0], new[1]) for old, new in zip(joint, shifted, strict=False)]
@@ -79,7 +86,10 @@ class TreeDrawing:
             for child in children[index]:
                 offsets[child] -= middle
             half = max(self.widths[index], text_width(self.nodes[index].branch, 11)) / 2 + 2
-            edges[index] = [(-half, half), *((left - middle, right - middle) for left, right in joint)]
+            edges[index] = [
+                (-half, half),
+                *((left - middle, right - middle) for left, right in joint),
+            ]
         positions = np.zeros((len(self.nodes), 2))
         for index, node in enumerate(self.nodes[1:], start=1):
             positions[index] = positions[node.parent] + (offsets[index], _LEVEL)
@@ -94,14 +104,20 @@ def opened_nodes(tree: Tree, most: int, through: int | None = None) -> set[int]:
 
 
 def step_drawing(
-    problem: Problem, detail: StepDetail, opened: Collection[int], grown_to: int | None = None
+    problem: Problem,
+    outcome: Outcome,
+    detail: StepDetail,
+    opened: Collection[int],
+    grown_to: int | None = None,
 ) -> TreeDrawing:
     """A step's tree. Tests that are not `opened` are folded, and nodes past `grown_to` pending."""
     tree, values = detail.tree, detail.class_values
-    true = None if problem.box else {detail.variable, *problem.truth.partners(detail.variable)}
+    true = outcome.true_partners(detail.variable)
     nodes: list[Node] = []
     places = {-1: -1}
-    for number, (parent, tested) in enumerate(zip(tree.parent.tolist(), tree.tests.tolist(), strict=True)):
+    for number, (parent, tested) in enumerate(
+        zip(tree.parent.tolist(), tree.tests.tolist(), strict=True)
+    ):
         if parent not in places:
             continue
         branch = str(tree.branch(number)) if number else ""
@@ -112,8 +128,10 @@ def step_drawing(
             label = signed(values[classes[0]]) if pure else "mixed" if classes else "none"
             node = node._replace(kind="leaf", label=label, colour=classes[0] if pure else -1)
         elif grown_to is None or number <= grown_to:
-            kind = "test" if true is None or tested in true else "wrong"
-            node = node._replace(kind=kind if number in opened else "folded", label=problem.name(tested))
+            kind = "test" if true is None or tested in true or not number else "wrong"
+            node = node._replace(
+                kind=kind if number in opened else "folded", label=problem.name(tested)
+            )
             if number in opened:
                 places[number] = len(nodes)
         nodes.append(node)
@@ -125,7 +143,9 @@ class TreePicture:
         self.drawing, self._whole = drawing, area
         self._kinds = {node.kind for node in drawing.nodes}
         self.area = above_legend(area, self._key_texts())
-        world = bounds(drawing.positions, _RADIUS + 6).adjusted(-max(drawing.widths) / 2 + 10, 0, max(drawing.widths) / 2 - 10, 12)
+        world = bounds(drawing.positions, _RADIUS + 6).adjusted(
+            -max(drawing.widths) / 2 + 10, 0, max(drawing.widths) / 2 - 10, 12
+        )
         self.camera = camera or Camera.fitting(world, self.area.adjusted(4, 2, -4, 0), _LARGEST_FIT)
         self.points = self.camera.to_screen(drawing.positions, self.area)
 
@@ -134,14 +154,22 @@ class TreePicture:
         near = distance.min() <= max(1.2 * _RADIUS * self.camera.zoom, 5)
         return self.drawing.nodes[int(distance.argmin())] if near else None
 
-    def paint(self, painter: QPainter, theme: Theme, selected: int | None = None, lit: Collection[str] = ()) -> None:
+    def paint(
+        self,
+        painter: QPainter,
+        theme: Theme,
+        selected: int | None = None,
+        lit: Collection[str] = (),
+    ) -> None:
         """`selected` is a node, and `lit` holds the labels of the selected variables."""
         nodes, zoom, reach = self.drawing.nodes, self.camera.zoom, 4 * _RADIUS * self.camera.zoom
         painter.save()
         painter.setClipRect(self._whole)
         points = [QPointF(x, y) for x, y in self.points.tolist()]
         painter.setPen(pen(theme.line, 1.3 * zoom if zoom > 0.7 and len(nodes) < 300 else 1))
-        painter.drawLines([QLineF(points[n.parent], at) for n, at in zip(nodes[1:], points[1:], strict=True)])
+        painter.drawLines(
+            [QLineF(points[n.parent], at) for n, at in zip(nodes[1:], points[1:], strict=True)]
+        )
         visible = self._whole.adjusted(-reach, -reach, reach, reach)
         for node, at, width in zip(nodes, points, self.drawing.widths, strict=True):
             if visible.contains(at):
@@ -149,8 +177,15 @@ class TreePicture:
                     self._paint_branch(painter, node, (at + points[node.parent]) / 2, theme)
                 if node.number == selected or (node.label in lit and node.kind != "leaf"):
                     painter.setPen(NO_PEN)
-                    painter.setBrush(faded(theme.halo if node.number == selected else theme.accent, 0.55))
-                    halo = box(at.x(), at.y(), (max(width, 2 * _RADIUS) + 11) * zoom + 2, (2 * _RADIUS + 11) * zoom + 2)
+                    painter.setBrush(
+                        faded(theme.halo if node.number == selected else theme.accent, 0.55)
+                    )
+                    halo = box(
+                        at.x(),
+                        at.y(),
+                        (max(width, 2 * _RADIUS) + 11) * zoom + 2,
+                        (2 * _RADIUS + 11) * zoom + 2,
+                    )
                     painter.drawRoundedRect(halo, halo.height() / 2, halo.height() / 2)
                 self._paint_node(painter, node, at, width, theme)
         paint_legend(painter, self._whole, self._keys(theme), theme)
@@ -162,7 +197,9 @@ class TreePicture:
         painter.fillRect(tag, QColor(theme.paper))
         write(painter, tag, node.branch, theme.muted, size)
 
-    def _paint_node(self, painter: QPainter, node: Node, at: QPointF, width: float, theme: Theme) -> None:
+    def _paint_node(
+        self, painter: QPainter, node: Node, at: QPointF, width: float, theme: Theme
+    ) -> None:
         zoom, (x, y) = self.camera.zoom, at.toTuple()
         radius, ink = _RADIUS * zoom, QColor(theme.wrong if node.kind == "wrong" else theme.ink)
         if node.kind == "leaf":
@@ -182,30 +219,54 @@ class TreePicture:
             painter.drawRoundedRect(shape, radius, radius)
         if zoom < 0.4:
             return
-        write_variable(painter, shape.adjusted(1, 0, -1, 0), node.label, ink, round((13 if node.kind == "leaf" else 15) * zoom))
+        write_variable(
+            painter,
+            shape.adjusted(1, 0, -1, 0),
+            node.label,
+            ink,
+            round((13 if node.kind == "leaf" else 15) * zoom),
+        )
         if node.kind == "wrong":
-            paint_marks(painter, "spurious", np.array([[shape.right(), shape.top()]]), 3.5 * zoom, theme)
+            paint_marks(
+                painter, "spurious", np.array([[shape.right(), shape.top()]]), 3.5 * zoom, theme
+            )
         if zoom > 0.7 and node.kind in ("leaf", "folded", "pending"):
             below = y + radius * {"leaf": 1.25, "folded": 2.1, "pending": 1.5}[node.kind]
-            write(painter, box(x, below, 60 * zoom, 12), f"{node.strings:,}", theme.muted, round(10 * zoom))
+            write(
+                painter,
+                box(x, below, 60 * zoom, 12),
+                f"{node.strings:,}",
+                theme.muted,
+                round(10 * zoom),
+            )
 
     def _key_texts(self) -> list[str]:
-        texts = {"leaf": f"{self.drawing.leaf_meaning}, with how many below", "wrong": "no true partner", "folded": "folded"}
+        texts = {
+            "leaf": f"{self.drawing.leaf_meaning}, with how many below",
+            "wrong": "no true partner",
+            "folded": "folded",
+        }
         return [text for kind, text in texts.items() if kind in self._kinds or kind == "leaf"]
 
     def _keys(self, theme: Theme) -> list[Key]:
         def cross(painter: QPainter, area: QRectF) -> None:
-            paint_marks(painter, "spurious", np.array([[area.right() - 6, area.center().y()]]), 4, theme)
+            paint_marks(
+                painter, "spurious", np.array([[area.right() - 6, area.center().y()]]), 4, theme
+            )
 
         def triangle(painter: QPainter, area: QRectF) -> None:
             x, y = area.right() - 7, area.center().y()
             painter.setPen(pen(theme.ink))
             painter.setBrush(QColor(theme.rule))
-            painter.drawPolygon(QPolygonF([QPointF(x, y - 6), QPointF(x - 7, y + 5), QPointF(x + 7, y + 5)]))
+            painter.drawPolygon(
+                QPolygonF([QPointF(x, y - 6), QPointF(x - 7, y + 5), QPointF(x + 7, y + 5)])
+            )
             painter.setBrush(NO_BRUSH)
 
         samples = {"no true partner": cross, "folded": triangle}
-        return [(text, samples.get(text, swatch(theme.class_colour(0)))) for text in self._key_texts()]
+        return [
+            (text, samples.get(text, swatch(theme.class_colour(0)))) for text in self._key_texts()
+        ]
 
 
 def tree_figure(drawing: TreeDrawing, selected: int | None = None) -> Figure:

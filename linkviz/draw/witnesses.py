@@ -28,7 +28,15 @@ def witness_figure(problem: Problem, witness: Witness, progress: float = 1.0) ->
         name, partner = problem.name(witness.variable), problem.name(witness.partner)
         if witness.search:
             title, area = strip(area, 26)
-            write(painter, title, f"Does flipping these change the df of {name}?", theme.ink, BODY, LEFT, True)
+            write(
+                painter,
+                title,
+                f"Does flipping these change the df of {name}?",
+                theme.ink,
+                BODY,
+                LEFT,
+                True,
+            )
             pitch = min(30, (area.height() - 110) / len(witness.search))
             for index, halving in enumerate(witness.search):
                 row, area = strip(area, pitch)
@@ -42,9 +50,13 @@ def witness_figure(problem: Problem, witness: Witness, progress: float = 1.0) ->
     return paint
 
 
-def _paint_halving(painter: QPainter, row: QRectF, problem: Problem, halving: Halving, of: int, theme: Theme) -> None:
+def _paint_halving(
+    painter: QPainter, row: QRectF, problem: Problem, halving: Halving, of: int, theme: Theme
+) -> None:
     track = row.adjusted(0, 2, -40, -2)
-    bar = QRectF(track.left(), track.top(), max(track.width() * halving.size / of, 3), track.height())
+    bar = QRectF(
+        track.left(), track.top(), max(track.width() * halving.size / of, 3), track.height()
+    )
     painter.fillRect(track, faded(theme.line, 0.08))
     painter.fillRect(bar, faded(theme.accent if halving.changed else theme.line, 0.3))
     names = [problem.name(v) for v in np.sort(halving.shown)[:7].tolist()]

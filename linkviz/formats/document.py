@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from linkviz.arrays import Link
 from linkviz.detectors.methods import METHODS
 from linkviz.detectors.settings import Settings
 from linkviz.problem.blackbox import NO_FITNESS
@@ -53,3 +54,4 @@ class Scene:
     step: int = 0  # steps done, or optima added
     part: int | None = None  # of a step that is opened into its parts
     selected: tuple[int, ...] = ()
+    link: Link | None = None  # a selected link

@@ -70,6 +70,7 @@ class _Scene(_Record, kw_only=True):
     step: int = 0
     part: int | None = None
     selected: tuple[int, ...] = ()
+    link: tuple[int, int] | None = None
     content: _Content | None = None  # None: as in the scene before, or else the document's own
 
 
@@ -94,12 +95,17 @@ def format_document(document: Document, folder: Path) -> str:
     for scene in document.scenes:
         content = None if scene.document == before else _content(scene.document, folder)
         state = vars(scene) | {"selected": _from_one(scene.selected), "content": content}
+        state["link"] = scene.link and _from_one(scene.link)
         before = state.pop("document")
         scenes.append(_Scene(**state))
     entries = {"format": "linkviz", "version": VERSION}
     entries |= msgspec.to_builtins(_content(document, folder))
     entries |= {"scenes": scenes} if scenes else {}
-    return "{\n" + ",\n".join(f'  "{key}": {_lines(value)}' for key, value in entries.items()) + "\n}\n"
+    return (
+        "{\n"
+        + ",\n".join(f'  "{key}": {_lines(value)}' for key, value in entries.items())
+        + "\n}\n"
+    )
 
 
 def parse_document(text: str, folder: Path) -> Document:
@@ -119,8 +125,15 @@ def parse_document(text: str, folder: Path) -> Document:
         scenes = []
         for scene in file.scenes:
             state = msgspec.structs.asdict(scene)
-            before = _document(scene.content, folder) if state.pop("content") and scene.content else before
+            before = (
+                _document(scene.content, folder)
+                if state.pop("content") and scene.content
+                else before
+            )
             state["selected"] = _from_zero(scene.selected, before.problem, "selected")
+            state["link"] = scene.link and tuple(
+                sorted(_from_zero(scene.link, before.problem, "link"))
+            )
             scenes.append(Scene(before, **state))
     except RecursionError:
         raise InputError("It is nested too deeply to be a document.") from None
@@ -212,7 +225,11 @@ def _block(number: int, record: _Block) -> Block:
     function = function.removesuffix(str(len(record.variables)))
     own = TABLE if record.table else BY_ONES if record.values else ""
     try:
-        if (record.table and record.values) or not (function or own) or (own and function not in ("", own)):
+        if (
+            (record.table and record.values)
+            or not (function or own)
+            or (own and function not in ("", own))
+        ):
             raise InputError("Give exactly one of “function”, “values” and “table”.")
         variables, negated = ([v - 1 for v in own] for own in (record.variables, record.negated))
         values = record.table or record.values
@@ -230,7 +247,9 @@ def _document(content: _Content, folder: Path) -> Document:
         _box(content.fitness, content.variables, folder) if content.fitness else None,
     )
     if content.positions and len(content.positions) != problem.variables:
-        raise InputError(f"There are {len(content.positions)} positions for {problem.variables} variables.")
+        raise InputError(
+            f"There are {len(content.positions)} positions for {problem.variables} variables."
+        )
     if not all(abs(part) <= 1e7 for position in content.positions for part in position):
         raise InputError("Positions must lie within ±10,000,000.")
 
@@ -239,7 +258,9 @@ def _document(content: _Content, folder: Path) -> Document:
             raise InputError(f"There is no run setting “{key}”.")
         read = msgspec.convert(asdict(default) | given, Settings)
         if (method_named(read.method) is METHODS["lllc"]) != (default.method == "lllc"):
-            raise InputError("LLLC's settings go under “optima”, and the other methods' under “run”.")
+            raise InputError(
+                "LLLC's settings go under “optima”, and the other methods' under “run”."
+            )
         return replace(read, order=_from_zero(read.order, problem, "order"))
 
     return Document(

@@ -64,7 +64,9 @@ class Export:
 def _graph_xml(material: Material, writer: str) -> bytes:
     import networkx as nx
 
-    graph = nx.relabel_nodes(link_graph(material.problem.variables, material.links), lambda v: v + 1)
+    graph = nx.relabel_nodes(
+        link_graph(material.problem.variables, material.links), lambda v: v + 1
+    )
     for node, name in enumerate(material.names, start=1):
         graph.nodes[node]["label"] = re.sub(r"[\x00-\x1f]", " ", name)  # XML cannot hold these
     getattr(nx, writer)(graph, xml := io.BytesIO())
@@ -98,10 +100,14 @@ EXPORTS = {
     "graphml": Export("Links as GraphML", (".graphml",), lambda m: _graph_xml(m, "write_graphml")),
     "gexf": Export("Links as GEXF", (".gexf",), lambda m: _graph_xml(m, "write_gexf")),
     "links": Export("Links as CSV", (".csv",), _links_csv),
-    "matrix": Export("Structure matrix as CSV", (".matrix.csv",), lambda m: _matrix_csv(m.names, m.matrix)),
+    "matrix": Export(
+        "Structure matrix as CSV", (".matrix.csv",), lambda m: _matrix_csv(m.names, m.matrix)
+    ),
     "npy": Export("Structure matrix for NumPy", (".npy",), lambda m: _npy(m.matrix)),
     "consensus": Export(
-        "LLLC's consensus matrix as CSV", (".consensus.csv",), lambda m: _matrix_csv(m.names, m.consensus)
+        "LLLC's consensus matrix as CSV",
+        (".consensus.csv",),
+        lambda m: _matrix_csv(m.names, m.consensus),
     ),
     "consensus-npy": Export(
         "LLLC's consensus matrix for NumPy", (".consensus.npy",), lambda m: _npy(m.consensus)
@@ -116,7 +122,9 @@ def export_for(path: Path, kind: str = "") -> Export:
     """The export of that name or, without one, the export that the file's name asks for."""
     if kind:
         if kind not in EXPORTS:
-            raise InputError(f"There is no export “{kind}”. There are {listing(list(EXPORTS), 99)}.")
+            raise InputError(
+                f"There is no export “{kind}”. There are {listing(list(EXPORTS), 99)}."
+            )
         return EXPORTS[kind]
     by_suffix = {suffix: export for export in EXPORTS.values() for suffix in export.suffixes}
     for suffix in sorted(by_suffix, key=len, reverse=True):

@@ -22,8 +22,12 @@ def parse_strings(text: str) -> Strings:
     for row in table_rows(text.replace("[", " ").replace("]", " ")):
         cells = row.fields
         if len(cells) == len(header):
-            cells = [c for c, title in zip(cells, header, strict=True) if _holds_bits(title, header)]
-        string = "".join(_BITS.get(cell.lower(), cell.replace(" ", "").lstrip("'")) for cell in cells)
+            cells = [
+                c for c, title in zip(cells, header, strict=True) if _holds_bits(title, header)
+            ]
+        string = "".join(
+            _BITS.get(cell.lower(), cell.replace(" ", "").lstrip("'")) for cell in cells
+        )
         if string and not string.strip("01"):
             _check_length(row, string, lines)
             lines.append(string)

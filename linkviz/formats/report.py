@@ -24,7 +24,11 @@ def run_report(outcome: Outcome) -> dict[str, Any]:
         "missed": from_one(score.missed) if score else None,
         "spurious": from_one(score.spurious) if score else None,
         "steps": [
-            {"variable": step.variable + 1, "new": from_one(step.new), "known": from_one(step.known)}
+            {
+                "variable": step.variable + 1,
+                "new": from_one(step.new),
+                "known": from_one(step.known),
+            }
             for step in run.steps
         ],
         "notes": list(run.notes),

@@ -8,6 +8,8 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
+import msgspec
+
 from linkviz.detectors.settings import Settings
 from linkviz.errors import InputError
 from linkviz.formats.document import Document
@@ -23,7 +25,7 @@ from linkviz.problem.generators import FAMILIES, generate, parse_call
 from linkviz.problem.model import Problem
 from linkviz.problem.sandbox import TIMEOUT
 
-DOCUMENT = "linkviz"  # as a format's name
+DOCUMENT, OPTIMA = "linkviz", "optima"  # as names of formats
 
 _PYTHON_FUNCTION = re.compile(r"(.+\.py):(\w+)")
 _IOH = re.compile(r"ioh:(\d{1,9})(?::(\d{1,9}))?", re.IGNORECASE)
@@ -60,7 +62,9 @@ def open_source(source: str | os.PathLike[str], reading: Reading | None = None) 
     if reading.flip:
         if problem.box:
             raise InputError("A black box cannot be flipped. Negate what its function returns.")
-        problem = replace(problem, blocks=tuple(replace(b, weight=-b.weight) for b in problem.blocks))
+        problem = replace(
+            problem, blocks=tuple(replace(b, weight=-b.weight) for b in problem.blocks)
+        )
     if reading.run_code:
         problem = with_consent(problem)
     return replace(opened, document=replace(opened.document, problem=problem))
@@ -70,6 +74,13 @@ def bundled(folder: str) -> dict[str, Traversable]:
     """The examples or the lessons, by name."""
     entries = sorted(files("linkviz.resources").joinpath(folder).iterdir(), key=lambda e: e.name)
     return {entry.name.removesuffix(SUFFIX): entry for entry in entries}
+
+
+def bundled_titles(folder: str) -> dict[str, str]:
+    return {
+        name: msgspec.json.decode(entry.read_bytes())["title"]
+        for name, entry in bundled(folder).items()
+    }
 
 
 def read_strings(path: Path) -> Strings:
@@ -96,6 +107,9 @@ def _open_file(path: Path, reading: Reading) -> Opened:
         if name == DOCUMENT or (not name and is_json):
             return Opened(parse_document(text, path.resolve().parent), DOCUMENT)
         source = Source(text, path.suffix.lower(), reading.function.lower())
+        if name == OPTIMA or (not name and _holds_only_bits(source)):
+            document = replace(optima_document(parse_strings(text)), title=path.name)
+            return Opened(document, OPTIMA, "a list of optima, with no fitness function")
         name = name or recognise(source)
         taken = format_named(name)
         place = f"{path}, read as {name}"
@@ -106,6 +120,10 @@ def _open_file(path: Path, reading: Reading) -> Opened:
         raise InputError(f"{place}: {error}") from error
     sense = f"minimising {taken.maximises}" if reading.flip else f"maximising {taken.maximises}"
     return Opened(Document(problem, title=path.name), name, f"{taken.title} ({name}), {sense}")
+
+
+def _holds_only_bits(source: Source) -> bool:
+    return len(source.opening) > 1 and not "".join(map("".join, source.opening)).strip("01")
 
 
 def _open_text(text: str, reading: Reading) -> Document:
@@ -134,9 +152,13 @@ def _black_box(text: str, reading: Reading) -> Problem | None:
     function: FileFunction | IohProblem
     if python:
         path = Path(python[1]).expanduser().resolve()
-        function = FileFunction(path=path, name=python[2], batched=reading.batched, timeout=reading.timeout)
+        function = FileFunction(
+            path=path, name=python[2], batched=reading.batched, timeout=reading.timeout
+        )
     else:
         assert ioh
-        function = IohProblem(number=int(ioh[1]), instance=int(ioh[2] or 1), variables=reading.variables)
+        function = IohProblem(
+            number=int(ioh[1]), instance=int(ioh[2] or 1), variables=reading.variables
+        )
     # Naming a function is agreeing to run it.
     return with_consent(Problem(reading.variables, box=BlackBox(function, batched=True)))

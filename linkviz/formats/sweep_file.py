@@ -38,7 +38,9 @@ class SweepFile:
             for name, value in self._settings(row).items():
                 if record.get(name) != str(value):
                     changed = f"{row.problem} has changed since it was written"
-                    self._refuse(changed if name == "fingerprint" else f"its {name} is {record.get(name)}")
+                    self._refuse(
+                        changed if name == "fingerprint" else f"its {name} is {record.get(name)}"
+                    )
             self.rows.append(row)
         self.write()
 
@@ -59,21 +61,36 @@ class SweepFile:
         write_text(self._path, format_csv([COLUMNS, *map(self._cells, rows)]))
 
     def _refuse(self, why: str) -> None:
-        raise InputError(f"{self._path} holds results of other settings: {why}. Choose another file.")
+        raise InputError(
+            f"{self._path} holds results of other settings: {why}. Choose another file."
+        )
 
     def _settings(self, row: Row) -> dict[str, object]:
         plan = self._plan
-        return {"seed": plan.seed, **asdict(plan.protocol), "fingerprint": self._fingerprints[row.problem]}
+        return {
+            "seed": plan.seed,
+            **asdict(plan.protocol),
+            "fingerprint": self._fingerprints[row.problem],
+        }
 
     def _cells(self, row: Row) -> list[object]:
         trail = " ".join(
-            f"{v.population}:{int(v.passed)}:{v.exact}:{v.runs}:{v.failing_seed or 0}" for v in row.trail
+            f"{v.population}:{int(v.passed)}:{v.exact}:{v.runs}:{v.failing_seed or 0}"
+            for v in row.trail
         )
         extra = [row.series, f"{row.x:g}", self._plan.x_label, trail]
         return [*row[: len(_RESULTS)], *self._settings(row).values(), *extra]
 
 
-def is_sweep(text: str) -> bool:
+def is_sweep_file(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return _is_sweep(file.read(300).decode(errors="replace"))
+    except OSError:
+        return False
+
+
+def _is_sweep(text: str) -> bool:
     return all(column in text[:300].lower() for column in _RESULTS)
 
 
@@ -92,19 +109,23 @@ def saved_seed(path: Path) -> int | None:
 
 def _records(path: Path, whole_lines: bool = False) -> list[dict[str, str]]:
     text = read_text(path)
-    if text.strip() and not is_sweep(text):
+    if text.strip() and not _is_sweep(text):
         raise InputError(f"{path} exists and is not a sweep's results. Choose another file.")
     if whole_lines:  # a kill may have cut the last one short
         text = text[: text.rfind("\n") + 1]
     delimiter = next((mark for mark in ";\t" if mark in text.partition("\n")[0]), ",")
     records: Iterable[dict[str, str]]
-    records = csv.DictReader(io.StringIO(text.lstrip(), newline=""), delimiter=delimiter, restval="")
+    records = csv.DictReader(
+        io.StringIO(text.lstrip(), newline=""), delimiter=delimiter, restval=""
+    )
     return [record for record in records if any(record.values())]
 
 
 def _row(path: Path, record: dict[str, str]) -> Row:
     try:
-        verdicts = ([int(part) for part in entry.split(":")] for entry in record.get("trail", "").split())
+        verdicts = (
+            [int(part) for part in entry.split(":")] for entry in record.get("trail", "").split()
+        )
         method_named(record["method"])
         return Row(
             problem=as_typed(record["problem"]),

@@ -36,7 +36,9 @@ def format_csv(rows: Iterable[Sequence[object]]) -> str:
 
 def _inert(cell: object) -> object:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith((*_FORMULA_STARTS, "'")) else cell
+    return (
+        f"'{cell}" if isinstance(cell, str) and cell.startswith((*_FORMULA_STARTS, "'")) else cell
+    )
 
 
 def as_typed(cell: str) -> str:

@@ -96,7 +96,12 @@ def data_lines(text: str) -> Iterator[Line]:
     started = False
     for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         limits.require(number, limits.FILE_LINES, "or more lines")
-        fields = line.lower().translate(_SEPARATORS).partition("#")[0].split(maxsplit=limits.TABLE_VALUES)
+        fields = (
+            line.lower()
+            .translate(_SEPARATORS)
+            .partition("#")[0]
+            .split(maxsplit=limits.TABLE_VALUES)
+        )
         if fields and not fields[0].startswith("c") and fields != ["\x1a"]:
             started = started or all(map(is_number, fields[:3])) or fields[0] in ("p", "h")
             if started:
@@ -106,4 +111,6 @@ def data_lines(text: str) -> Iterator[Line]:
 def require_count(found: int, promised: int, what: str) -> None:
     if found != promised:
         cut_short = " The file looks truncated." if found < promised else ""
-        raise InputError(f"The header promises {promised:,} {what}, but there are {found:,}.{cut_short}")
+        raise InputError(
+            f"The header promises {promised:,} {what}, but there are {found:,}.{cut_short}"
+        )

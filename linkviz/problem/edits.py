@@ -47,7 +47,9 @@ def with_inputs(block: Block, variables: tuple[int, ...]) -> Block:
     if block.is_table and len(variables) != block.order:
         limits.require(len(variables), limits.TABLE_ORDER, "variables in one table")
         place = {v: 1 << index for index, v in enumerate(reversed(block.variables))}
-        values = values[all_patterns(len(variables)) @ np.array([place.get(v, 0) for v in variables])]
+        values = values[
+            all_patterns(len(variables)) @ np.array([place.get(v, 0) for v in variables])
+        ]
     elif block.function == BY_ONES:
         stretched = np.linspace(0, block.order, len(variables) + 1)
         values = np.interp(stretched, np.arange(block.order + 1), values)
@@ -109,7 +111,9 @@ def joined(problem: Problem, other: Problem) -> Problem:
     """Both problems side by side, with the variables of `other` after those of `problem`."""
     grown = resized(problem, problem.variables + other.variables)
     numbers = range(problem.variables, grown.variables)
-    return replace(grown, blocks=problem.blocks + tuple(renumbered(b, numbers) for b in other.blocks))
+    return replace(
+        grown, blocks=problem.blocks + tuple(renumbered(b, numbers) for b in other.blocks)
+    )
 
 
 def _substituted(block: Block, old: int, new: int) -> Block:

@@ -33,7 +33,9 @@ def format_inputs(block: Block) -> str:
 def _format_term(block: Block) -> str:
     factor = "" if abs(block.weight) == 1 else f"{number(abs(block.weight))}*"
     values = f"[{', '.join(map(number, block.values))}]" if block.values else ""
-    return f"{'-' if block.weight < 0 else '+'} {factor}{block.label}{values}({format_inputs(block)})"
+    return (
+        f"{'-' if block.weight < 0 else '+'} {factor}{block.label}{values}({format_inputs(block)})"
+    )
 
 
 def parse_formula(text: str) -> Problem:

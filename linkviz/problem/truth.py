@@ -22,10 +22,6 @@ class Truth:
     assumed: Links  # links that blocks too wide to expand might cancel
     idle: Ints  # variables with no effect on f
 
-    def partners(self, variable: int) -> list[int]:
-        first, second = self.links.T
-        return [*first[second == variable].tolist(), *second[first == variable].tolist()]
-
 
 class _Evidence(NamedTuple):
     """What some blocks of one order say about their variables and pairs."""

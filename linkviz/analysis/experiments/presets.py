@@ -40,8 +40,12 @@ class Preset:
 
 _FIVES = tuple(range(5, 55, 5))
 PRESETS = {
-    "figure-7a": Preset("Figure 7(a): circles of trap4", {"C4_n": "C4_{}"}, _FIVES, (5, 10, 20, 35, 50)),
-    "figure-7b": Preset("Figure 7(b): circles of trap5", {"C5_n": "C5_{}"}, _FIVES, (5, 10, 15, 25)),
+    "figure-7a": Preset(
+        "Figure 7(a): circles of trap4", {"C4_n": "C4_{}"}, _FIVES, (5, 10, 20, 35, 50)
+    ),
+    "figure-7b": Preset(
+        "Figure 7(b): circles of trap5", {"C5_n": "C5_{}"}, _FIVES, (5, 10, 15, 25)
+    ),
     "figure-9": Preset(
         "Figure 9: one, two and three circles",
         {"C4_n": "C4_{}", "C4_n^2": "C4_{half}^2", "C4_n^3": "C4_{third}^3"},

@@ -76,11 +76,20 @@ def _point(rows: list[Row], measure: str) -> Point:
 
 def success_rates(rows: Iterable[Row], bins: int = 24) -> tuple[Floats, Floats, Floats, Floats]:
     """Population, success rate and its 95% Wilson band, pooled from all the bisections' runs."""
-    size, exact, runs = np.array([(v.population, v.exact, v.runs) for row in rows for v in row.trail], float).reshape(-1, 3).T
+    size, exact, runs = (
+        np.array([(v.population, v.exact, v.runs) for row in rows for v in row.trail], float)
+        .reshape(-1, 3)
+        .T
+    )
     which = np.unique(np.ceil(size / size.max(initial=1) * bins), return_inverse=True)[1]
     tried = np.bincount(which, runs)
     rate, z = np.bincount(which, exact) / tried, 1.96
     centre = rate + z**2 / (2 * tried)
     reach = z * np.sqrt(rate * (1 - rate) / tried + z**2 / (4 * tried**2))
     scale = 1 + z**2 / tried
-    return np.bincount(which, size * runs) / tried, rate, (centre - reach) / scale, (centre + reach) / scale
+    return (
+        np.bincount(which, size * runs) / tried,
+        rate,
+        (centre - reach) / scale,
+        (centre + reach) / scale,
+    )

@@ -42,5 +42,7 @@ def merges_within_blocks(bits: Singles, merges: Floats) -> int:
         if tally >= best:
             best, kept = tally, number
         total = one.total + other.total if dot > 0 else one.total - other.total
-        clusters.append(_Cluster(total, one.size + other.size, one.square + other.square + 2 * abs(dot)))
+        clusters.append(
+            _Cluster(total, one.size + other.size, one.square + other.square + 2 * abs(dot))
+        )
     return kept

@@ -5,10 +5,10 @@ from scipy.cluster import hierarchy
 
 from linkviz.arrays import Bits, Floats, Ints
 from linkviz.detectors.lllc import hgpa
-from linkviz.detectors.lllc.matrices import CoAssociation
-from linkviz.detectors.lllc.record import Grouping
 from linkviz.detectors.lllc.cut import merges_within_blocks
+from linkviz.detectors.lllc.matrices import CoAssociation
 from linkviz.detectors.lllc.mending import decided_share, mended
+from linkviz.detectors.lllc.record import Grouping
 from linkviz.detectors.lllc.sharing import Signals
 from linkviz.detectors.lllc.statistics import FEW_OPTIMA, Singles, share_inside, standardised
 from linkviz.detectors.settings import Settings

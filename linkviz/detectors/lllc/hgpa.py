@@ -32,6 +32,8 @@ def partition(optima: Bits, parts: int) -> Ints:
     tries = []
     for seed in range(_TRIES):
         mtkahypar.set_seed(seed)
-        tries.append(session.create_hypergraph(context, variables, len(edges), edges).partition(context))
+        tries.append(
+            session.create_hypergraph(context, variables, len(edges), edges).partition(context)
+        )
     best = min(tries, key=lambda result: result.km1())
     return np.array([best.block_id(variable) for variable in range(variables)])

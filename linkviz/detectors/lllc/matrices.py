@@ -60,7 +60,9 @@ class CoAssociation:
             elif kind == "consensus":
                 part = 1 - self.consensus(rows, columns)
             elif kind == "01":
-                part = (self.similarity(0, 1, rows, columns) + self.similarity(1, 0, rows, columns)) / 2
+                part = (
+                    self.similarity(0, 1, rows, columns) + self.similarity(1, 0, rows, columns)
+                ) / 2
             else:
                 part = 1 - self.similarity(int(kind[0]), int(kind[1]), rows, columns)
             parts += [row[at + 1 :] for at, row in enumerate(part)]

@@ -26,7 +26,9 @@ class Signals:
             self._core_of[core] = number
             self._sign[core] = np.where(bits[core] @ bits[core[0]] < 0, -1, 1)
             self._totals[number] = self._sign[core] @ bits[core]
-            self._scale[number] = spread[core].mean() * np.linalg.norm(self._totals[number]) / len(core)
+            self._scale[number] = (
+                spread[core].mean() * np.linalg.norm(self._totals[number]) / len(core)
+            )
         self._units = unit_rows(self._totals)
         self._critical = critical(len(bits) * len(clusters))
         high = self._totals > 0
@@ -60,7 +62,11 @@ class Signals:
                 return forcing
             if self._optima < FEW_OPTIMA or abs(strongest[v]) < bar:
                 return []
-            return self._regress(v, int(first[v]), own[v]) if further[v].max() > bar else [int(first[v])]
+            return (
+                self._regress(v, int(first[v]), own[v])
+                if further[v].max() > bar
+                else [int(first[v])]
+            )
 
         return [of(v) for v in everyone.tolist()]
 
@@ -94,7 +100,9 @@ class Signals:
             best = int(explained.argmax())
             unexplained = max(float(left @ left - explained[best]), 1e-6)
             certainty = sqrt(explained[best] / unexplained * (self._optima - len(chosen) - 2))
-            size = abs(units[best] @ left) / fresh[best] * self._spread[variable] / self._scale[best]
+            size = (
+                abs(units[best] @ left) / fresh[best] * self._spread[variable] / self._scale[best]
+            )
             if certainty < self._critical or size < _LARGE_COEFFICIENT:
                 break
             chosen.append(best)

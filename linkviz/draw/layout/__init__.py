@@ -20,7 +20,6 @@ LAYOUTS = {
     "grid": "Grid",
     "force": "Force-directed",
 }
-_DENSE = 0.2  # of all pairs share a block; then forces only make a knot
 
 
 def lay_out(problem: Problem, kind: str = "auto", seed: int = 0) -> Floats:
@@ -33,7 +32,9 @@ def lay_out(problem: Problem, kind: str = "auto", seed: int = 0) -> Floats:
     labels = components(problem.variables, spokes)
     parts = members_by_label(labels)
     local = np.zeros(problem.variables, np.int64)
-    local[np.concatenate([[], *parts]).astype(int)] = [at for part in parts for at in range(len(part))]
+    local[np.concatenate([[], *parts]).astype(int)] = [
+        at for part in parts for at in range(len(part))
+    ]
     sets_by_part: list[list[tuple[int, ...]]] = [[] for _ in parts]
     numbers = local.tolist()
     for own in sets:
@@ -45,7 +46,9 @@ def lay_out(problem: Problem, kind: str = "auto", seed: int = 0) -> Floats:
     return positions
 
 
-def rearranged(problem: Problem, old: Floats, kind: str, pinned: Collection[int], seed: int = 0) -> Floats:
+def rearranged(
+    problem: Problem, old: Floats, kind: str, pinned: Collection[int], seed: int = 0
+) -> Floats:
     """A new layout that leaves the pinned variables where they were."""
     positions, held = lay_out(problem, kind, seed), sorted(pinned)
     if not held:
@@ -83,8 +86,9 @@ def _shape(variables: int, sets: list[tuple[int, ...]], kind: str, seed: int) ->
         return np.stack([zigzag * 0.6, zigzag % 2], axis=1) * SPACING
     if kind == "auto" and (width := lattice_width(variables, sets)):
         return grid(variables, width)
-    pairs = sum(len(own) * (len(own) - 1) for own in sets)
-    dense = len(sets) > variables / 2 and pairs > _DENSE * variables**2
+    degree = sum(len(own) * (len(own) - 1) for own in sets) / variables
+    # Forces only make a knot of a dense graph.
+    dense = len(sets) > variables / 2 and degree > min(0.6 * variables, 10 + 0.1 * variables)
     if kind == "circle" or (kind == "auto" and dense):
         return ring(variables)
     return force_directed(variables, sets, seed)

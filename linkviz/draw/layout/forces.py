@@ -48,7 +48,9 @@ def force_directed(
             points[list(held)] = start[list(held)] @ [1, 1j]
         pull = (weight * _wanted(points[:, None], points[pivots], distance)).sum(axis=1)
         near = _wanted(points[ends[:, 0]], points[ends[:, 1]], lengths) / lengths**2
-        pull += np.bincount(ends[:, 0], near.real, count) + 1j * np.bincount(ends[:, 0], near.imag, count)
+        pull += np.bincount(ends[:, 0], near.real, count) + 1j * np.bincount(
+            ends[:, 0], near.imag, count
+        )
         points = (points + 3 * pull / total) / 4
     positions = np.stack([points.real, points.imag], axis=1)[:variables]
     if start is not None:

@@ -36,10 +36,14 @@ def ribbon(variables: int, sets: list[tuple[int, ...]], closed: bool | None) -> 
         width = SPACING * max(1.2 if is_circle else 1.35, 0.75 * (len(upper) + 1))
         for arc, side in (upper, -1), (lower, 1):
             along = np.arange(1, len(arc) + 1) / (len(arc) + 1)
-            bulge = np.sqrt(np.sin(pi * along)) * SPACING * (0.2 + 0.22 * len(arc) + 0.3 * (not column))
+            bulge = (
+                np.sqrt(np.sin(pi * along)) * SPACING * (0.2 + 0.22 * len(arc) + 0.3 * (not column))
+            )
             points[arc] = np.stack([length + along * width, side * (column + bulge)], axis=1)
         for joint, x in (right, length + width), (left, length):
-            points[joint] = [(x, (at - (len(joint) - 1) / 2) * SPACING) for at in range(len(joint))] or 0
+            points[joint] = [
+                (x, (at - (len(joint) - 1) / 2) * SPACING) for at in range(len(joint))
+            ] or 0
         length += width
     if is_circle if closed is None else closed:
         return _round(points, length + (0 if is_circle else SPACING), len(blocks))
@@ -68,7 +72,7 @@ def _in_sequence(variables: int, sets: list[tuple[int, ...]]) -> list[int]:
 def _round(points: Floats, length: float, blocks: int) -> Floats:
     x, y = points.T
     # The inner edge is the shortest, so the circle grows until that edge has room.
-    radius = max(length / (2 * pi), 0.72 * length / (2 * pi) + y.max(), 0.62 * SPACING + y.max())
+    radius = max(0.92 * length / (2 * pi), 0.85 * SPACING) + y.max()
     angle = 2 * pi * x / length - pi / blocks
     return np.stack([np.sin(angle), -np.cos(angle)], axis=1) * (radius - y)[:, None]
 
@@ -78,11 +82,12 @@ def _winding(points: Floats, length: float) -> Floats:
     if length <= _LONGEST_ROW:
         return points
     x, y = points.T
-    turn = np.abs(y).max() + 1.1 * SPACING
-    straight = max(sqrt(2.6 * turn * length) - 2.5 * turn, 4 * SPACING)
-    row, along = np.divmod(x, straight + pi * turn)
+    inner = 1.25 * SPACING  # a turn is measured along its inner edge, so that nothing is squeezed
+    turn = inner + np.abs(y).max()
+    straight = max(sqrt(2.8 * turn * length) - 2.2 * turn, 4 * SPACING)
+    row, along = np.divmod(x, straight + pi * inner)
     heading = np.where(row % 2, -1, 1)
-    angle = np.maximum(along - straight, 0) / turn
+    angle = np.maximum(along - straight, 0) / inner
     reach = turn - heading * y
     across = heading * (np.minimum(along, straight) - straight / 2 + reach * np.sin(angle))
     return np.stack([across, (2 * row + 1) * turn - reach * np.cos(angle)], axis=1)

@@ -44,7 +44,9 @@ def _split(cells: list[str], default: str, numbered: bool) -> tuple[str, list[st
     if numbered:
         cells = [part for cell in cells for part in re.findall(r"[^\s{}\[\](),]+", cell)]
     leading = cells[0].lower().rstrip("0123456789") if cells else ""
-    return (leading, cells[1:]) if leading in SUB_FUNCTIONS else (default.rstrip("0123456789"), cells)
+    return (
+        (leading, cells[1:]) if leading in SUB_FUNCTIONS else (default.rstrip("0123456789"), cells)
+    )
 
 
 def _is_numbered(row: Line) -> bool:
@@ -63,7 +65,9 @@ def _number(row: Line, cell: str) -> int:
 
 def _recognises(source: Source) -> bool:
     """Any text would pass for a list of names, so those count only in a CSV file."""
-    return source.suffix in (".csv", ".tsv") or any(map(_is_numbered, islice(table_rows(source.text), 50)))
+    return source.suffix in (".csv", ".tsv") or any(
+        map(_is_numbered, islice(table_rows(source.text), 50))
+    )
 
 
 BLOCKS = Format("List of blocks", "the sum of the blocks", _recognises, _read)

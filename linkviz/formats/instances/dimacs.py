@@ -46,7 +46,9 @@ def _clauses(
             if weighted and not opened:
                 weight, opened = _HARD if field == "h" else line.real(index), line
                 continue
-            literal = int(field) if field.isdecimal() and len(field) < 9 else line.whole(index, -(2**62))
+            literal = (
+                int(field) if field.isdecimal() and len(field) < 9 else line.whole(index, -(2**62))
+            )
             if abs(literal) > variables:
                 line.fail(f"the literal {literal} is past the limit of {variables:,} variables.")
             if literal:
@@ -84,5 +86,8 @@ CNF = Format(
     lambda source: _read(source, weighted=False),
 )
 WCNF = Format(
-    "Weighted CNF", "−(weight of false clauses)", _is_wcnf, lambda source: _read(source, weighted=True)
+    "Weighted CNF",
+    "−(weight of false clauses)",
+    _is_wcnf,
+    lambda source: _read(source, weighted=True),
 )

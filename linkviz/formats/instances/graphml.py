@@ -27,13 +27,20 @@ def _read(source: Source) -> Problem:
             nodes.sort(key=int)
         numbers = {node: number for number, node in enumerate(nodes)}
         blocks = tuple(
-            Block((numbers[one], numbers[other]), source.function.rstrip("0123456789"), (), float(weight))
+            Block(
+                (numbers[one], numbers[other]),
+                source.function.rstrip("0123456789"),
+                (),
+                float(weight),
+            )
             for one, other, weight in graph.edges(data="weight", default=1)
             if one != other
         )
     except (ParseError, nx.NetworkXError, KeyError, ValueError, TypeError, AttributeError) as error:
         raise InputError(f"It is not valid GraphML: {error}.") from error
-    labels = (str(graph.nodes[node].get("label", graph.nodes[node].get("name", node))) for node in nodes)
+    labels = (
+        str(graph.nodes[node].get("label", graph.nodes[node].get("name", node))) for node in nodes
+    )
     names = tuple(
         "" if re.fullmatch(rf"n?\d+|s{number + 1}", label) else checked_name(label)
         for number, label in enumerate(labels)

@@ -45,7 +45,9 @@ def _products(variables: int, entries: list[Entry], off_diagonal: int) -> Proble
 
 def _spins(variables: int, entries: list[Entry]) -> Problem:
     blocks = (
-        Block((i,), BY_ONES, (1.0, 1.0), coupling) if i == j else Block((i, j), "spin", (), coupling)
+        Block((i,), BY_ONES, (1.0, 1.0), coupling)
+        if i == j
+        else Block((i, j), "spin", (), coupling)
         for i, j, coupling in entries
     )
     return Problem(variables, tuple(blocks))
@@ -53,7 +55,9 @@ def _spins(variables: int, entries: list[Entry]) -> Problem:
 
 def _read_maxcut(source: Source) -> Problem:
     variables, entries = _edge_list(source)
-    return Problem(variables, tuple(Block((i, j), "parity", (), w) for i, j, w in entries if i != j))
+    return Problem(
+        variables, tuple(Block((i, j), "parity", (), w) for i, j, w in entries if i != j)
+    )
 
 
 def _read_qubo(source: Source) -> Problem:
@@ -85,7 +89,11 @@ def _is_edge_list(source: Source) -> bool:
     first, *others = source.widths
     mostly_triples = others.count(3) * 2 >= len(others) > 0
     weights_with_commas = others and set(others) <= {3, 4} and len(others) > 3
-    return first == 2 and all(map(is_number, source.opening[0])) and bool(mostly_triples or weights_with_commas)
+    return (
+        first == 2
+        and all(map(is_number, source.opening[0]))
+        and bool(mostly_triples or weights_with_commas)
+    )
 
 
 def _is_biqmac(source: Source) -> bool:
@@ -108,12 +116,16 @@ QUBO = Format(
 ISING_P3 = Format(
     "P3 Ising spin glass",
     "Σ J sᵢsⱼ, the negated energy",
-    lambda source: source.widths[:2] == [2, 1] or source.widths == [2] and source.opening[0][0][0] == "-",
+    lambda source: (
+        source.widths[:2] == [2, 1] or (source.widths == [2] and source.opening[0][0][0] == "-")
+    ),
     _read_p3,
 )
 ISING_DSMGA2 = Format(
     "DSMGA-II Ising spin glass",
     "Σ J sᵢsⱼ, the negated energy",
-    lambda source: source.widths[0] == 1 and (source.widths[1:2] == [1] or source.widths[1:3] == [2, 3]),
+    lambda source: (
+        source.widths[0] == 1 and (source.widths[1:2] == [1] or source.widths[1:3] == [2, 3])
+    ),
     _read_dsmga2,
 )

@@ -54,7 +54,12 @@ def parse_call(text: str) -> tuple[str, dict[str, Value]] | None:
     """
     if paper := _PAPER_FAMILY.fullmatch(text.strip()):
         order, blocks, copies = paper.groups("1")
-        return "circle", {"function": f"trap{order}", "blocks": blocks, "overlap": 2, "copies": copies}
+        return "circle", {
+            "function": f"trap{order}",
+            "blocks": blocks,
+            "overlap": 2,
+            "copies": copies,
+        }
     call = _CALL.fullmatch(text.strip())
     family = call[1].lower().replace("_", "-") if call else ""
     if not call or family not in FAMILIES:

@@ -57,7 +57,7 @@ MAXSAT = Family(
     (
         _VARIABLES,
         Option("clauses", "Clauses", 0, least=0, most=limits.BLOCKS),
-        Option("order", "Literals in a clause", 3),
+        Option("order", "Literals", 3),
     ),
     _maxsat,
 )

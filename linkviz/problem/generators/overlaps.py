@@ -17,8 +17,8 @@ RANDOM = "random"  # in place of a sub-function's name: a random table for each 
 
 _FUNCTION = Option("function", "Sub-function", "trap4")
 _BLOCKS = Option("blocks", "Blocks", 6)
-_OVERLAP = Option("overlap", "Shared variables", 1, least=0)
-_MAX_ORDER = Option("max_order", "Mix orders up to", 0, least=0)
+_OVERLAP = Option("overlap", "Overlap", 1, least=0)
+_MAX_ORDER = Option("max_order", "Mix orders to", 0, least=0)
 
 
 def split_function(text: str) -> tuple[str, int]:
@@ -106,7 +106,7 @@ CIRCLE = Family(
     (
         _FUNCTION,
         Option("blocks", "Blocks", 5, least=3, most=limits.VARIABLES),
-        Option("overlap", "Shared variables", 2, least=0),
+        Option("overlap", "Overlap", 2, least=0),
         _MAX_ORDER,
     ),
     partial(_in_a_row, closed=True),

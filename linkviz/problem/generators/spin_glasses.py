@@ -21,7 +21,9 @@ def _lattice(
     ]
     gaussian = rng.normal(size=len(bonds))
     weights = np.sign(gaussian) if couplings == "sign" else gaussian.round(6)
-    blocks = (Block(bond, "spin", weight=w) for bond, w in zip(bonds, weights.tolist(), strict=True))
+    blocks = (
+        Block(bond, "spin", weight=w) for bond, w in zip(bonds, weights.tolist(), strict=True)
+    )
     return Problem(rows * columns, tuple(blocks))
 
 

@@ -13,7 +13,7 @@ from linkviz.problem.model import Problem
 VARIATIONS = (
     Option("copies", "Copies", 1),
     Option("weights", "Weights", "equal", choices=("equal", "linear", "exponential")),
-    Option("shuffle", "Shuffle variables", False),
+    Option("shuffle", "Shuffle", False),
     Option("seed", "Seed", 1, least=0, most=2**31 - 1),
 )
 

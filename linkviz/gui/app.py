@@ -1,0 +1,122 @@
+"""The application: its windows, and what keeps them safe."""
+
+import gc
+import signal
+import sys
+import traceback
+from dataclasses import replace
+from importlib.resources import files
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from linkviz.formats.document import Document, Scene
+from linkviz.formats.sources import open_source
+from linkviz.gui.dialogs import show_unexpected_error
+from linkviz.gui.start import Start
+from linkviz.gui.window import MainWindow
+from linkviz.problem.blackbox import NO_FITNESS
+from linkviz.problem.sandbox import sandboxed
+
+_SIZE = 1400, 860
+
+
+class Windows(QObject):
+    """The open windows."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.open_ones: list[MainWindow] = []
+        self._error_dialog: QMessageBox | None = None
+        # Collecting in whichever thread happens to allocate could destroy Qt objects there.
+        self._collector = QTimer(self, interval=1000)
+        self._collector.timeout.connect(self._collect)
+        self._collections = 0
+
+    def open(self, start: Start) -> MainWindow:
+        if not self.open_ones:
+            gc.disable()
+            self._collector.start()
+        window = MainWindow()
+        self.open_ones.append(window)
+        window.closed.connect(self._forget)
+        window.session.window_wanted.connect(self._open_failure)
+        if start.document:
+            window.open_document(_with_sandbox(start.document), start.path, start.method)
+        elif start.results or not window.recover():
+            window.open_document(open_source("figure-5").document)
+        if start.results:
+            window.commands.files.open(start.results)
+        if start.notice:
+            window.notice.tell_briefly(start.notice)
+        room = window.screen().availableGeometry()
+        window.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height()))
+        window.show()
+        return window
+
+    def report_error(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        details = "".join(traceback.format_exception(kind, error, trace))
+        print(details, file=sys.stderr)
+        if not self._error_dialog:  # an error in painting would otherwise open one for each frame
+            self._error_dialog = show_unexpected_error(QApplication.activeWindow(), details)
+            self._error_dialog.finished.connect(self._forget_error)
+
+    def _forget_error(self) -> None:
+        self._error_dialog = None
+
+    def _open_failure(self, document: Document, method: str) -> None:
+        workspace = self.open(Start(document, method=method)).workspace
+        workspace.show_scene(Scene(document, view="why", step=sys.maxsize))
+
+    def _forget(self) -> None:
+        window = self.sender()
+        self.open_ones = [other for other in self.open_ones if other is not window]
+        window.deleteLater()
+        if not self.open_ones:
+            self._collector.stop()
+            gc.enable()
+
+    def _collect(self) -> None:
+        self._collections += 1
+        gc.collect(2 if self._collections % 60 == 0 else 1)
+
+
+def open_window(start: Start) -> None:
+    """Runs until the windows close, unless somebody else's event loop is running."""
+    application = QApplication.instance() or QApplication(["linkviz"])
+    assert isinstance(application, QApplication)
+    application.setStyle("Fusion")
+    icon = QPixmap()
+    icon.loadFromData(files("linkviz.resources").joinpath("icon.svg").read_bytes())
+    application.setWindowIcon(QIcon(icon))
+    windows = application.findChild(Windows) or Windows(application)
+    windows.open(start)
+    if application.thread().loopLevel() or _ipython_runs_qt():
+        return
+    gc.freeze()  # what exists by now lives to the end, and need not be searched again
+    hook, sys.excepthook = sys.excepthook, windows.report_error
+    # Ctrl+C ends the process at once. Unsaved work is in its recovery copy.
+    interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        application.exec()
+    finally:
+        sys.excepthook = hook
+        signal.signal(signal.SIGINT, interrupt)
+        gc.unfreeze()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _ipython_runs_qt() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return str(getattr(shell, "active_eventloop", "")).startswith("qt")
+
+
+def _with_sandbox(document: Document) -> Document:
+    box = document.problem.box
+    if not box or box == NO_FITNESS:
+        return document
+    return replace(document, problem=replace(document.problem, box=sandboxed(box)))

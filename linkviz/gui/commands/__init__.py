@@ -1,0 +1,1 @@
+"""One table of commands feeds the menus, the buttons, the keys and the command search."""

@@ -1,0 +1,117 @@
+"""The Compare panel: the current run beside another, and every method in one table."""
+
+from PySide6.QtWidgets import QStackedWidget
+
+from linkviz.analysis.outcome import Outcome
+from linkviz.detectors.methods import METHODS
+from linkviz.draw.chart import ChartView, chart_figure
+from linkviz.draw.comparison import cost_chart, side_by_side
+from linkviz.draw.figure import Figure, message
+from linkviz.gui import tasks
+from linkviz.gui.banner import Activity
+from linkviz.gui.controls import Choice, button, column, row
+from linkviz.gui.runner import Runner
+from linkviz.gui.session import Session
+from linkviz.gui.tables import Table
+from linkviz.gui.views import FigureView
+from linkviz.gui.workspace import Panel
+
+_MOST_KEPT = 12
+
+
+class ComparePanel(Panel):
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__()
+        self._session, self._runner = session, runner
+        self._problem = session.document.problem
+        self._kept: list[Outcome] = []
+        self._rows: list[Outcome] = []
+        self._slot = session.slot("search", self)
+        widths = {"Run": 0, "Size": 62, "Evaluations": 94, "Spurious": 72, "Missed": 60}
+        self.table = Table(widths, self._cells)
+        self.table.picked.connect(self._show_pair)
+        self.graphs = FigureView(session, self._pair)
+        self._chart: ChartView | None = None
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.graphs)
+        self.shown = Choice(
+            {"cost": "Cost", "graphs": "Side by side"}, lambda _: self.refresh()
+        ).roomy()
+        self.all_button = button(
+            "Run all methods", self.run_all, "Each with its default population (Shift+C)", "primary"
+        )
+        keep = button("Keep this run", self.keep, "Then change a setting, and compare (C)")
+        top = row(self.all_button, keep, None, self.shown, margin=8)
+        self.setLayout(
+            column(Activity(self._slot), top, self.table, self._stack, spacing=0, grow=self._stack)
+        )
+        session.changed.connect(self._check)
+
+    def refresh(self) -> None:
+        current = self._runner.outcome if self._runner.problem == self._problem else None
+        self._rows = [*([current] if current else []), *self._kept]
+        self.table.set_rows(len(self._rows))
+        line = self.table.verticalHeader().defaultSectionSize()
+        self.table.setFixedHeight(line * (min(max(len(self._rows), 2), 6) + 1) + 2)
+        if not self._chart:
+            self._chart = ChartView()
+            self._stack.addWidget(self._chart)
+        self._stack.setCurrentWidget(
+            self._chart if self.shown.key == "cost" and self._rows else self.graphs
+        )
+        self._chart.set_chart(cost_chart(self._rows), self._session.theme)
+        self.graphs.update()
+
+    def figures(self) -> dict[str, Figure]:
+        return (
+            {"Cost of each run": chart_figure(cost_chart(self._rows)), "Side by side": self._pair()}
+            if self._rows
+            else {}
+        )
+
+    def run_all(self) -> None:
+        if self._problem.variables:
+            self._slot.start(
+                "Comparing", self._add, tasks.compare, self._problem, self._session.document.run
+            )
+
+    def keep(self) -> None:
+        if self._runner.outcome and self._runner.is_current:
+            self._add([self._runner.outcome])
+
+    def _add(self, outcomes: list[Outcome]) -> None:
+        by_settings = {outcome.run.settings: outcome for outcome in [*self._kept, *outcomes]}
+        self._kept = list(by_settings.values())[-_MOST_KEPT:]
+        self.refresh()
+
+    def _check(self) -> None:
+        if self._session.document.problem != self._problem:
+            self._slot.cancel()
+            self._problem, self._kept, self._rows = self._session.document.problem, [], []
+            self.table.set_rows(0)
+
+    def _show_pair(self) -> None:
+        self.shown.key = "graphs"
+        self.refresh()
+
+    def _pair(self) -> Figure:
+        if len(self._rows) < 2:
+            return message(
+                "Keep this run or run all methods, then pick a row to see two side by side."
+            )
+        other = max([*self.table.selected_rows(), 1])
+        return side_by_side(self._session.frame(), [self._rows[0], self._rows[other]])
+
+    def _cells(self, number: int) -> list[str]:
+        outcome = self._rows[number]
+        run, score = outcome.run, outcome.score
+        title = METHODS[run.method].title + " (now)" * (
+            number == 0 and outcome is self._runner.outcome
+        )
+        wrong = [f"{len(score.spurious):,}", f"{len(score.missed):,}"] if score else ["?", "?"]
+        return [
+            title + ", unsettled" * bool(outcome.doubt),
+            f"{run.population:,}",
+            f"{run.evaluations:,}",
+            *wrong,
+        ]

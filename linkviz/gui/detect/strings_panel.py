@@ -1,0 +1,90 @@
+"""The Strings panel: the histogram of df above the table of strings."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from linkviz.detectors.ili_record import IliRun
+from linkviz.draw.bars import histogram_figure
+from linkviz.draw.figure import Figure, message
+from linkviz.draw.strings import FLIP, StringTable
+from linkviz.draw.theme import Theme
+from linkviz.gui.controls import button, column, framed, label, row
+from linkviz.gui.detect.inspector import Inspector
+from linkviz.gui.playhead import Playhead
+from linkviz.gui.runner import Runner
+from linkviz.gui.session import Session
+from linkviz.gui.views import FigureView, ScrollView
+from linkviz.gui.workspace import Panel
+from linkviz.words import count
+
+
+class StringsPanel(Panel):
+    def __init__(
+        self, session: Session, runner: Runner, playhead: Playhead, inspector: Inspector
+    ) -> None:
+        super().__init__()
+        self._session, self._runner, self._playhead, self._inspector = (
+            session,
+            runner,
+            playhead,
+            inspector,
+        )
+        self.table: StringTable | None = None
+        self._histogram: Figure = message("")
+        self.histogram = FigureView(session, self._histogram_figure)
+        self.view = ScrollView(session, lambda: self._paint)
+        self._filter_text = label()
+        self._filter = framed(
+            row(self._filter_text, None, button("Show all", self._show_all), margin=4), "notice"
+        )
+        body = row(self.view, self.view.rows, spacing=0, grow=self.view)
+        self.setLayout(
+            column(self.histogram, self._filter, body, self.view.columns, spacing=0, grow=body)
+        )
+
+    def refresh(self) -> None:
+        detail, outcome, node = (
+            self._inspector.detail,
+            self._inspector.outcome,
+            self._inspector.node or 0,
+        )
+        if not (detail and outcome and isinstance(outcome.run, IliRun)):
+            self.table = None
+        elif not self.table or (self.table.detail, self.table.node) != (detail, node):
+            self.table = StringTable(self._runner.problem, detail, outcome.run.sample.strings, node)
+            self._histogram = histogram_figure(detail)
+            self._filter_text.setText(
+                f"Only the {count(len(self.table.rows), 'string')} of the picked node"
+            )
+        self._filter.setVisible(bool(self.table and node))
+        self.histogram.setVisible(bool(self.table))
+        self.histogram.setFixedHeight(
+            round((64 if self._session.theme.scale > 1 else 84) * self._session.theme.scale)
+        )
+        self.update()
+
+    def figures(self) -> dict[str, Figure]:
+        table = self.table
+        if not table:
+            return {}
+        scroll = self.view.rows.value(), self.view.columns.value()
+        return {
+            "Strings": lambda painter, area, theme: table.paint(painter, area, theme, scroll),
+            "Histogram of df": self._histogram,
+        }
+
+    def _show_all(self) -> None:
+        self._inspector.pick(0, None)
+
+    def _histogram_figure(self) -> Figure:
+        return message("df is not known yet.") if self._playhead.part == FLIP else self._histogram
+
+    def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
+        table, view = self.table, self.view
+        if not table:
+            message("ILI's strings, with f and df, appear here.")(painter, area, theme)
+            return
+        view.fit_bar(view.rows, len(table.rows), table.panes(area) * table.rows_in_pane(area))
+        view.fit_bar(view.columns, table.problem.variables, table.columns_fitting(area.width()))
+        scroll = view.rows.value(), view.columns.value()
+        table.paint(painter, area, theme, scroll, self._playhead.part, self._playhead.progress)

@@ -1,0 +1,250 @@
+"""The Detect workspace."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from linkviz.analysis.findings import Finding
+from linkviz.arrays import Link, Links, as_links, link_tuples
+from linkviz.draw.figure import Figure
+from linkviz.draw.graph_frame import NO_LINKS, GraphFrame, hunt_frame, run_frame
+from linkviz.draw.matrix import Matrix, run_matrix
+from linkviz.formats.document import Scene
+from linkviz.gui.detect import algorithm, sentences
+from linkviz.gui.detect.compare_panel import ComparePanel
+from linkviz.gui.detect.hunt_panel import HuntPanel
+from linkviz.gui.detect.inspector import FIRST_NODE, Inspector
+from linkviz.gui.detect.matrix_view import MatrixPanel, MatrixView
+from linkviz.gui.detect.settings import DetectSettings
+from linkviz.gui.detect.strings_panel import StringsPanel
+from linkviz.gui.detect.tree_panel import TreePanel
+from linkviz.gui.session import Session
+from linkviz.gui.timeline import Track
+from linkviz.gui.why import WhyPanel, apply_remedy
+from linkviz.gui.workspace import RunWorkspace
+
+_STEPPED_FROM_THE_START = 12  # a longer run opens on its result
+
+
+class DetectWorkspace(RunWorkspace):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "detect")
+        runner, playhead = self.runner, self.playhead
+        self.inspector = Inspector(session, runner, playhead, self)
+        self.settings = DetectSettings(session, runner, self._listing, self.set_fine)
+        self.why = WhyPanel(session, runner)
+        self.hunt = HuntPanel(session, runner)
+        self.compare = ComparePanel(session, runner)
+        small = MatrixView(session, self._matrix, keyed=False)
+        large = MatrixView(session, self._matrix, "The structure matrix fills in here.")
+        self.tree = TreePanel(session, runner, playhead, self.inspector, small)
+        self.strings = StringsPanel(session, runner, playhead, self.inspector)
+        panels = {
+            "tree": ("Tree", self.tree),
+            "strings": ("Strings", self.strings),
+            "matrix": ("Matrix", MatrixPanel(large)),
+            "why": ("Why?", self.why),
+            "hunt": ("Hunt", self.hunt),
+            "compare": ("Compare", self.compare),
+        }
+        self.arrange(self.settings, self.middle, panels, self.timeline, share=0.53)
+        self._sought: Link | None = None  # a link to go to once its finding is known
+        self._unconfirmed: Links = NO_LINKS
+        self._was_at_end = self._has_position = False
+        self.canvas.variable_clicked.connect(self.perturb_next)
+        self.canvas.link_clicked.connect(self._click_link)
+        for signal in small.link_clicked, large.link_clicked, self.why.finding_picked:
+            signal.connect(self.go_to_link)
+        self.inspector.changed.connect(self.refresh)
+        self.hunt.changed.connect(self.refresh)
+        self.hunt.seed_opened.connect(self._show_failure)
+        runner.explained.connect(self._take_explanation)
+        playhead.ticked.connect(self._tick)
+        playhead.moved.connect(self._follow_part)
+        session.opened.connect(self._start_over)
+
+    def frame(self) -> GraphFrame:
+        base, playhead = self.session.frame(), self.playhead
+        if self.view == "hunt" and self.hunt.hunt:
+            return hunt_frame(base, self.hunt.hunt)
+        if not self.outcome:
+            return base
+        progress = playhead.progress if playhead.part is None else 0.0
+        return run_frame(base, self.outcome, playhead.position, progress, self._unconfirmed)
+
+    def place_playhead(self) -> None:
+        self._unconfirmed = NO_LINKS
+        outcome, playhead = self.outcome, self.playhead
+        if playhead.count:
+            self._was_at_end = playhead.is_at_end
+        if not outcome:
+            self.timeline.scrubber.track = Track()
+            playhead.set_count(0, 0)
+            return
+        problem, perturbed = self.runner.problem, outcome.run.perturbed
+        self.timeline.scrubber.track = Track(
+            lambda step: problem.name(int(perturbed[step])), outcome.score
+        )
+        self.tabs.setTabText(0, "Tree" if outcome.run.method.startswith("ili") else "Witness")
+        to_end = (
+            self._was_at_end if self._has_position else len(perturbed) > _STEPPED_FROM_THE_START
+        )
+        self._has_position = True
+        playhead.set_count(len(perturbed), len(perturbed) if to_end else playhead.position)
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.settings.listing.update()
+        outcome, playhead, problem = self.outcome, self.playhead, self.runner.problem
+        if not outcome or playhead.count != len(outcome.run.perturbed):
+            self.timeline.say(
+                ""
+                if self.session.document.problem.variables
+                else "Add variables and blocks, and the run starts by itself."
+            )
+            return
+        tally = sentences.tally(outcome, playhead.position - (playhead.part is not None))
+        if playhead.part is not None:
+            sentence = sentences.part_of_step(
+                problem, outcome, playhead.position, playhead.part, self.inspector
+            )
+            self.timeline.say(f"Line {self._line() + 1}: {sentence}", tally)
+        elif (finding := self._finding(self.session.selection.link)) and self.view != "why":
+            assert self.runner.explanation
+            remedy = self.runner.explanation.remedies.get(finding.cause)
+            offer = (remedy.label, partial(apply_remedy, self.session, remedy)) if remedy else None
+            self.timeline.say(
+                f"{problem.link_name(finding.link)} is {finding.kind}. {finding.text}", "", offer
+            )
+        else:
+            has_failed = (
+                playhead.is_at_end
+                and outcome.score
+                and not outcome.score.exact
+                and self.view != "why"
+            )
+            offer = ("Why?", partial(self.show_view, "why")) if has_failed else None
+            self.timeline.say(
+                sentences.whole_step(problem, outcome, playhead.position), tally, offer
+            )
+
+    def set_fine(self, is_fine: bool) -> None:
+        self.settings.fine.setChecked(is_fine)
+        self.inspector.set_fine(is_fine)
+
+    def scene_state(self) -> dict[str, Any]:
+        link = self.session.selection.link
+        return super().scene_state() | ({"link": link} if link else {})
+
+    def show_scene(self, scene: Scene) -> None:
+        self.set_fine(scene.part is not None)
+        super().show_scene(scene)
+        if scene.link:
+            self.go_to_link(*scene.link)
+
+    def perturb_next(self, variable: int) -> None:
+        """Make a variable the next step or, if it has had its turn, go back to that."""
+        settings, outcome, position = self.runner.settings, self.outcome, self.playhead.position
+        if self._destination:  # an earlier click is still being worked out
+            done = list(settings.order[: self._destination[0]])
+        else:
+            done = outcome.run.perturbed[:position].tolist() if outcome else []
+        turns = outcome.run.perturbed.tolist() if outcome else []
+        if settings.method == "probe" or self.view == "hunt":
+            if variable in turns:
+                self.playhead.go(turns.index(variable) + 1, animate=True)
+            return
+        if variable not in done:
+            if self._destination or turns[len(done) : len(done) + 1] != [variable]:
+                later = [v for v in settings.order if v != variable and v not in done]
+                label = f"Perturb {self.session.document.problem.name(variable)} next"
+                self.session.configure(label, replace(settings, order=(*done, variable, *later)))
+            done.append(variable)
+        self.session.select()
+        self.go_when_ready(done.index(variable) + 1, 0 if self.playhead.parts else None)
+
+    def go_to_link(self, i: int, j: int) -> None:
+        """Go to the step that found a link or, for a wrong one, to the node at fault."""
+        link, outcome = (i, j), self.outcome
+        self._sought = None if self.runner.explanation and self.runner.is_current else link
+        if not outcome or not self.runner.is_current:
+            return
+        finding = self._finding(link)
+        if finding and finding.step is not None:
+            self.playhead.go(finding.step + 1 if finding.kind != "missed" else self.playhead.count)
+            self.inspector.pick(finding.step, finding.node)
+        elif len(found := np.flatnonzero((outcome.run.links == link).all(axis=1))):
+            self.playhead.go(int(outcome.run.found_in[found[0]]) + 1)
+
+    def next_mistake(self) -> None:
+        score = self.outcome.score if self.outcome else None
+        if not self.outcome or not score or score.exact:
+            self.session.noticed.emit("This run has no known mistakes.", False)
+            return
+        step = int(
+            next(iter(score.mistakes[score.mistakes >= self.playhead.position]), score.mistakes[0])
+        )
+        spurious = score.spurious[self.outcome.run.found_in[score.is_spurious] == step]
+        link = link_tuples(np.concatenate([spurious, score.missed[score.missed_in == step]])[:1])[0]
+        self.session.select(link=link)
+        self.playhead.go(step + 1)
+        if len(spurious):
+            self.go_to_link(*link)
+
+    def _click_link(self, i: int, j: int) -> None:
+        if self.view == "hunt" and self.hunt.hunt:
+            self.hunt.open_failure(i, j)
+        else:
+            if self._finding((i, j)):
+                self.show_view("tree")
+            self.go_to_link(i, j)
+
+    def _show_failure(self) -> None:
+        self.show_view("why")
+        self.go_when_ready(len(self.session.positions) ** 2)
+        if link := self.session.selection.link:
+            self.go_to_link(*link)
+
+    def _finding(self, link: Link | None) -> Finding | None:
+        explanation = self.runner.explanation
+        return explanation.by_link.get(link) if explanation and link else None
+
+    def _take_explanation(self) -> None:
+        assert self.runner.explanation
+        if self.runner.problem.box:
+            self._unconfirmed = as_links(list(self.runner.explanation.by_link))
+        if self._sought and self._sought == self.session.selection.link:
+            self.go_to_link(*self._sought)
+        self.refresh()
+
+    def _start_over(self) -> None:
+        self._has_position, self._destination = False, None
+        self.playhead.pause()
+        self.playhead.go(0)
+        self.place_playhead()
+
+    def _tick(self) -> None:
+        self.canvas.refresh()
+        if self.playhead.part is not None or self.tabs.tabText(0) != "Tree":
+            self.panels[self.view].update()
+
+    def _follow_part(self) -> None:
+        if self.playhead.part is not None:
+            self.show_view("strings" if self.playhead.part < FIRST_NODE else "tree")
+
+    def _matrix(self) -> Matrix | None:
+        done = self.playhead.position - (self.playhead.part is not None)
+        return run_matrix(self.runner.problem, self.outcome, done) if self.outcome else None
+
+    def _line(self) -> int:
+        part = self.playhead.part
+        if part is None:
+            return algorithm.LINK if self.playhead.position else algorithm.START
+        return [algorithm.FLIP, algorithm.DIFFERENCE, algorithm.DIFFERENCE, algorithm.TREE][
+            min(part, FIRST_NODE)
+        ]
+
+    def _listing(self) -> Figure:
+        return algorithm.algorithm_figure(self.runner.settings.method, self._line())

@@ -1,0 +1,146 @@
+"""The Experiments workspace's sidebar, which describes a plan."""
+
+import re
+from dataclasses import replace
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
+from linkviz.analysis.experiments.presets import PRESETS, QUICK_PROTOCOL, QUICK_TRIALS
+from linkviz.detectors.methods import METHODS
+from linkviz.errors import InputError
+from linkviz.gui.controls import Choice, check, column, form, framed, label, row, spin
+from linkviz.gui.generator_form import GeneratorForm
+from linkviz.gui.session import Session
+from linkviz.problem.formula import format_formula
+from linkviz.problem.generators import generate, parse_call
+
+CURRENT, FAMILY = "current", "family"
+_MOST_VALUES = 100
+
+
+def read_values(text: str) -> list[int]:
+    """Numbers and ranges.
+
+    >>> read_values("3, 5..20 by 5")
+    [3, 5, 10, 15, 20]
+    """
+    pattern = r"(\d{1,6})(?:\s*(?:\.\.+|…|-|to)\s*(\d{1,6})(?:\s*(?:by|step)\s*([1-9]\d{0,5}))?)?"
+    if not re.search(pattern, text) or re.sub(pattern, "", text).strip(",; "):
+        raise InputError("Give the values as in 5, 10, 20 or 5..50 by 5.")
+    spans = (
+        range(int(first), int(last or first) + 1, int(step or 1))
+        for first, last, step in re.findall(pattern, text)
+    )
+    values = list(dict.fromkeys(value for span in spans for value in span[: _MOST_VALUES + 1]))
+    if not 0 < len(values) <= _MOST_VALUES:
+        raise InputError(f"Give from 1 to {_MOST_VALUES} values.")
+    return values
+
+
+class PlanForm(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        titles = {name: preset.title for name, preset in PRESETS.items()}
+        self.source = Choice(
+            titles | {CURRENT: "The current problem", FAMILY: "A family, with one parameter swept"},
+            self._choose,
+        )
+        self.quick = check("Quick form, for use in a lecture", self._choose, on=True)
+        self.family = GeneratorForm(columns=1)
+        self.swept = Choice({})
+        self.values = QLineEdit("5, 10, 20, 40", toolTip="As in 5, 10, 20 or 5..50 by 5")
+        self._sweeping = framed(
+            column(self.family, form({"Sweep": self.swept, "Over": self.values}))
+        )
+        self.methods = {
+            name: check(method.title, lambda _: None) for name, method in METHODS.items()
+        }
+        grid = QGridLayout()
+        for index, box in enumerate(self.methods.values()):
+            grid.addWidget(box, *divmod(index, 2))
+        self.trials, self.seed = spin(1, 1000, 1), spin(0, 999_999, 1)
+        self.runs, self.successes = (
+            spin(1, 10_000, Protocol.runs),
+            spin(1, 10_000, Protocol.successes),
+        )
+        self.interval, self.cap = spin(2, 100_000, 2), spin(0, 1_000_000, 0)
+        self.cap.setSpecialValueText("the method's")
+        protocol = {
+            "Trials": self.trials,
+            "Exact runs": row(self.successes, label("of"), self.runs),
+            "Interval under": self.interval,
+            "Cap": self.cap,
+            "Seed": self.seed,
+        }
+        parts = [
+            label("Experiment", "heading"),
+            self.source,
+            self.quick,
+            self._sweeping,
+            label("Methods", "heading"),
+            grid,
+        ]
+        self.setLayout(
+            column(
+                *parts, label("Bisection", "heading"), form(protocol), None, margin=10, spacing=7
+            )
+        )
+        self.setMinimumWidth(296)
+        self.family.changed.connect(self._offer_parameters)
+        self._offer_parameters()
+        self._choose(None)
+
+    @property
+    def measure(self) -> str:
+        preset = PRESETS.get(self.source.key)
+        several = sum(box.isChecked() for box in self.methods.values()) > 1
+        return "evaluations" if several else preset.measure if preset else "population"
+
+    def plan(self) -> Plan:
+        methods = tuple(name for name, box in self.methods.items() if box.isChecked())
+        if not methods:
+            raise InputError("Tick at least one method.")
+        protocol = Protocol(
+            self.runs.value(), self.successes.value(), self.interval.value(), self.cap.value()
+        )
+        return replace(
+            self._subjects(),
+            methods=methods,
+            trials=self.trials.value(),
+            seed=self.seed.value(),
+            protocol=protocol,
+        )
+
+    def _subjects(self) -> Plan:
+        if preset := PRESETS.get(self.source.key):
+            return preset.plan(self.quick.isChecked())
+        if self.source.key == CURRENT:
+            problem = self._session.document.problem
+            name = (
+                format_formula(problem) if 0 < len(problem.blocks) <= 40 else "The current problem"
+            )
+            return Plan((Subject(name, problem),))
+        subjects = []
+        for value in read_values(self.values.text()):
+            name = self.family.call(**{self.swept.key: value})
+            call = parse_call(name)
+            assert call
+            subjects.append(
+                Subject(name, generate(call[0], **call[1]), self.family.family.currentText(), value)
+            )
+        return Plan(tuple(subjects), x_label=self.swept.currentText().lower())
+
+    def _choose(self, _: object) -> None:
+        preset, is_quick = PRESETS.get(self.source.key), self.quick.isChecked()
+        self._sweeping.setVisible(self.source.key == FAMILY)
+        self.trials.setValue(QUICK_TRIALS if is_quick else Plan.trials)
+        self.interval.setValue((QUICK_PROTOCOL if is_quick else Protocol()).interval)
+        for name, box in self.methods.items() if preset else ():
+            box.setChecked(bool(preset and name in preset.methods))
+
+    def _offer_parameters(self) -> None:
+        chosen, options = self.swept.key, self.family.numeric_options
+        self.swept.offer(options)
+        self.swept.key = chosen if chosen in options else "blocks"

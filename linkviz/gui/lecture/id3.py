@@ -1,0 +1,26 @@
+"""The worked example of ID3, as a workspace that lessons can show."""
+
+from linkviz.draw.figure import Figure
+from linkviz.draw.jogging import WHOLE_TREE, jogging_figure
+from linkviz.gui.controls import column
+from linkviz.gui.playhead import Playhead
+from linkviz.gui.session import Session
+from linkviz.gui.views import FigureView
+from linkviz.gui.workspace import Workspace
+
+
+class Id3Workspace(Workspace):
+    playhead: Playhead
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.playhead = Playhead(session, self)
+        self.playhead.set_count(WHOLE_TREE, 0)
+        self.figure = FigureView(
+            session, lambda: jogging_figure(self.playhead.position, self.playhead.progress)
+        )
+        self.setLayout(column(self.figure))
+        self.playhead.ticked.connect(self.figure.update)
+
+    def figures(self) -> dict[str, Figure]:
+        return {"ID3 by hand": jogging_figure(self.playhead.position)}

@@ -1,0 +1,136 @@
+"""The Search panel: one climber's fitness curve, above the raster of HighModals."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QSplitter
+
+from linkviz.detectors.lllc.record import OptimaRun, Search
+from linkviz.draw.chart import Chart, ChartView, Curve, chart_figure
+from linkviz.draw.figure import Figure, message
+from linkviz.draw.raster import HEADER, ROW, Raster
+from linkviz.draw.theme import Theme
+from linkviz.gui.controls import column, framed, label, row, set_quietly, spin
+from linkviz.gui.playhead import Playhead
+from linkviz.gui.runner import Runner
+from linkviz.gui.session import Session
+from linkviz.gui.views import ScrollView
+from linkviz.gui.workspace import Panel
+
+
+class _RasterView(ScrollView):
+    row_picked = Signal(int)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.place(event).y() > HEADER:
+            self.row_picked.emit(self.rows.value() + int((self.place(event).y() - HEADER) // ROW))
+
+
+class SearchPanel(Panel):
+    changed = Signal()  # another climber, or other picked optima
+
+    def __init__(self, session: Session, runner: Runner, playhead: Playhead) -> None:
+        super().__init__()
+        self._session, self._runner, self._playhead = session, runner, playhead
+        self.picked: list[int] = []
+        self._to_pick: list[int] = []
+        self.climber = spin(1, 1, 1, self._choose_climber)
+        self.chart = ChartView()
+        self.raster = _RasterView(session, lambda: self._paint)
+        self.raster.row_picked.connect(self.pick)
+        self._hint = label("Click two optima to see where they differ.", "muted")
+        self._climbing = framed(
+            column(
+                row(label("Climber"), self.climber, None, self._hint, margin=5),
+                self.chart,
+                spacing=0,
+            )
+        )
+        splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        splitter.addWidget(self._climbing)
+        splitter.addWidget(framed(row(self.raster, self.raster.rows, spacing=0, grow=self.raster)))
+        splitter.setSizes([4500, 5500])
+        self.setLayout(column(splitter))
+        runner.finished.connect(self._take_run)
+
+    @property
+    def search(self) -> Search | None:
+        run = self._runner.outcome.run if self._runner.outcome else None
+        return run.search if isinstance(run, OptimaRun) else None
+
+    @property
+    def climb(self) -> int | None:
+        search = self.search
+        return (
+            min(self.climber.value(), len(search.climbs)) - 1 if search and search.climbs else None
+        )
+
+    def pick(self, optimum: int) -> None:
+        if not (search := self.search) or optimum >= len(search.optima):
+            return
+        self.picked[:] = (
+            [own for own in self.picked if own != optimum]
+            if optimum in self.picked
+            else [*self.picked[-1:], optimum]
+        )
+        differing = (
+            np.flatnonzero(np.ptp(search.optima[self.picked], axis=0)).tolist()
+            if self.picked
+            else []
+        )
+        self._session.select(frozenset(differing))
+        self.changed.emit()
+
+    def pick_when_ready(self, optima: list[int]) -> None:
+        self._to_pick = optima
+        if self._runner.is_current:
+            self._take_run()
+
+    def _take_run(self) -> None:
+        self.picked.clear()
+        while self.search and self._to_pick:
+            self.pick(self._to_pick.pop(0))
+
+    def refresh(self) -> None:
+        search = self.search
+        self._climbing.setVisible(bool(search and search.climbs))
+        if search and search.climbs:
+            if self.climber.maximum() != len(search.climbs):
+                set_quietly(self.climber, min(self.climber.value(), len(search.climbs)))
+                self.climber.setMaximum(len(search.climbs))
+            self.chart.set_chart(self._curve(), self._session.theme)
+        self.raster.update()
+
+    def figures(self) -> dict[str, Figure]:
+        figures: dict[str, Figure] = {"HighModals": self._paint} if self.search else {}
+        return figures | (
+            {"Fitness curve": chart_figure(self._curve())} if self.climb is not None else {}
+        )
+
+    def _curve(self) -> Chart:
+        assert self.search and self.climb is not None
+        fitness = self.search.climbs[self.climb].fitness
+        flips, now = (
+            np.arange(float(len(fitness))),
+            slice(self._playhead.position, self._playhead.position + 1),
+        )
+        curves = [
+            Curve(flips, fitness),
+            Curve(flips[now], fitness[now], series=1, line=False, points=True),
+        ]
+        return Chart(curves, "Flips", "Fitness", from_zero=False)
+
+    def _choose_climber(self, _: int) -> None:
+        self.picked.clear()
+        self.changed.emit()
+
+    def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
+        if not (search := self.search):
+            message("The local optima appear here.")(painter, area, theme)
+            return
+        self.raster.fit_bar(
+            self.raster.rows, len(search.optima), int((self.raster.area.height() - HEADER) // ROW)
+        )
+        Raster(self._runner.problem, search, self.picked).paint(
+            painter, area, theme, self.raster.rows.value()
+        )

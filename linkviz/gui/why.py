@@ -1,0 +1,140 @@
+"""The Why? panel: wrong links summed up by cause, each cause with its remedy."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+
+from linkviz.analysis.findings import CAUSES, Explanation, Finding, Remedy
+from linkviz.analysis.narration import verdict
+from linkviz.arrays import Link
+from linkviz.detectors.witness_record import Witness
+from linkviz.draw.witnesses import describe_witness
+from linkviz.gui import tasks
+from linkviz.gui.banner import Activity
+from linkviz.gui.controls import button, clear, column, framed, label, row
+from linkviz.gui.runner import Runner
+from linkviz.gui.session import Session
+from linkviz.gui.tables import Table
+from linkviz.gui.workspace import Panel
+from linkviz.problem.blackbox import NO_FITNESS
+from linkviz.words import count
+
+
+def apply_remedy(session: Session, remedy: Remedy) -> None:
+    session.configure(remedy.label, remedy.settings)
+    session.select()
+    session.workspace_wanted.emit("optima" if remedy.settings.method == "lllc" else "detect")
+
+
+class WhyPanel(Panel):
+    finding_picked = Signal(int, int)
+
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__()
+        self._session, self._runner = session, runner
+        self._shown: Explanation | None = None
+        self._findings: list[Finding] = []
+        self._testing = session.slot("quick", self)
+        self._tested: tuple[Link, str] | None = None
+        self.summary = label(wrap=True)
+        self._causes = column(spacing=4)
+        self.table = Table({"Link": 0, "Kind": 110, "Cause": 130}, self._cells)
+        self.table.picked.connect(self._pick)
+        self.detail = label(wrap=True)
+        self.test = button(
+            "Test this link", self.test_link, "Search for a witness, with no use of the truth (T)"
+        )
+        head = column(self.summary, self._causes, margin=10)
+        foot = framed(row(self.detail, self.test, margin=10, grow=self.detail), "bar")
+        activities = Activity(runner.explaining), Activity(self._testing)
+        self.setLayout(column(*activities, head, self.table, foot, spacing=0, grow=self.table))
+        runner.finished.connect(self._forget_test)
+
+    def refresh(self) -> None:
+        runner, link = self._runner, self._session.selection.link
+        if not runner.explaining.error and not runner.slot.is_busy:
+            runner.explain()
+        if runner.explanation is not self._shown:
+            self._show(runner.explanation)
+        self.summary.setText(self._summary())
+        finding = self._shown.by_link.get(link) if self._shown and link else None
+        self.table.follow([self._findings.index(finding)] if finding else [])
+        self.test.setEnabled(bool(link) and self._session.document.problem.box != NO_FITNESS)
+        if link and self._tested and self._tested[0] == link:
+            self.detail.setText(self._tested[1])
+        elif link:
+            name = self._session.document.problem.link_name(link)
+            self.detail.setText(f"{name}: {finding.text}" if finding else f"{name} is selected.")
+        else:
+            self.detail.setText("Pick a link here, on the canvas or in the matrix.")
+
+    def test_link(self) -> None:
+        if link := self._session.selection.link:
+            problem, settings = self._session.document.problem, self._session.document.run
+            self._testing.start(
+                "Searching",
+                partial(self._take_test, link),
+                tasks.test_link,
+                problem,
+                settings,
+                link,
+            )
+
+    def _summary(self) -> str:
+        outcome = self._runner.outcome
+        if not outcome:
+            return "There is no run to explain yet."
+        lines = [verdict(outcome), outcome.doubt, *outcome.run.notes]
+        if self._runner.problem.box == NO_FITNESS:
+            lines.append("With no fitness function, there is nothing to check the groups against.")
+        elif self._runner.problem.box and self._shown:
+            confirmed = len(outcome.run.links) - len(self._findings)
+            lines.append(f"Witnesses confirm {confirmed:,} of them.")
+        elif self._shown and not self._findings:
+            lines.append("Nothing went wrong. Try a smaller population to see how it fails.")
+        return " ".join(filter(None, lines))
+
+    def _show(self, explanation: Explanation | None) -> None:
+        self._shown, self._findings = explanation, explanation.findings if explanation else []
+        self.table.set_rows(len(self._findings))
+        clear(self._causes)
+        for cause, links in explanation.causes if explanation else []:
+            heading = label(f"{cause}: {count(links, 'link')}", "heading")
+            remedy = explanation and explanation.remedies.get(cause)
+            fix = (
+                [button(remedy.label, partial(apply_remedy, self._session, remedy), role="primary")]
+                if remedy
+                else []
+            )
+            card = column(
+                row(heading, None, *fix),
+                label(CAUSES[cause], "muted", wrap=True),
+                margin=8,
+                spacing=2,
+            )
+            self._causes.addWidget(framed(card, "paper"))
+
+    def _cells(self, number: int) -> list[str]:
+        finding = self._findings[number]
+        return [self._runner.problem.link_name(finding.link), finding.kind, finding.cause]
+
+    def _pick(self, number: int) -> None:
+        link = self._findings[number].link
+        self._session.select(link=link)
+        self.finding_picked.emit(*link)
+
+    def _take_test(self, link: Link, witness: Witness | None) -> None:
+        problem = self._session.document.problem
+        if max(link) < problem.variables:
+            found = (
+                f"is real. {describe_witness(problem, witness)}"
+                if witness
+                else "has no witness among the strings tried, so it is very likely no link."
+            )
+            self._tested = link, f"{problem.link_name(link)} {found}"
+            self.refresh()
+
+    def _forget_test(self) -> None:
+        self._testing.cancel()
+        self._tested = None
+        self._show(None)

@@ -1,0 +1,193 @@
+"""What the workspaces have in common: controls, the canvas, panels, and a bar below."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from linkviz.analysis.outcome import Outcome
+from linkviz.draw.figure import Figure
+from linkviz.draw.graph import graph_figure
+from linkviz.draw.graph_frame import GraphFrame
+from linkviz.formats.document import Scene
+from linkviz.gui.banner import Activity, Offer
+from linkviz.gui.canvas.canvas import Canvas
+from linkviz.gui.consent import ask_consent
+from linkviz.gui.controls import column, framed, row, scrolling
+from linkviz.gui.playhead import Playhead
+from linkviz.gui.runner import Runner
+from linkviz.gui.session import Session
+from linkviz.gui.timeline import Timeline
+from linkviz.problem.code import ConsentError
+
+SIDEBAR_WIDTH = 216
+WORKSPACES = {
+    "design": "Design",
+    "detect": "Detect",
+    "optima": "Local optima",
+    "experiments": "Experiments",
+}
+
+
+class Panel(QWidget):
+    """One tab beside the canvas."""
+
+    def refresh(self) -> None:
+        """Called when what it shows may have changed, and only while it is in sight."""
+
+    def figures(self) -> dict[str, Figure]:
+        """What it can export, by title."""
+        return {}
+
+
+class Workspace(QWidget):
+    canvas: Canvas | None = None
+    playhead: Playhead | None = None
+    timeline: Timeline | None = None
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.panels: dict[str, Panel] = {}
+        self.tabs = QTabWidget(documentMode=False, usesScrollButtons=True)
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.sidebar = QWidget()
+
+    def arrange(
+        self,
+        sidebar: QWidget,
+        middle: QWidget | None,
+        panels: dict[str, tuple[str, Panel]],
+        bar: QWidget,
+        share: float = 0.55,
+    ) -> None:
+        """`share` is the part of the width that goes to the middle rather than the panels."""
+        self.sidebar = scrolling(sidebar)
+        self.sidebar.setFixedWidth(max(SIDEBAR_WIDTH, sidebar.minimumWidth()))
+        for key, (title, panel) in panels.items():
+            self.panels[key] = panel
+            self.tabs.addTab(panel, title)
+        self.tabs.setMinimumWidth(240)
+        self.tabs.currentChanged.connect(self.refresh)
+        splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        for part in filter(None, [middle, self.tabs]):
+            splitter.addWidget(part)
+        splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
+        body = row(self.sidebar, splitter, spacing=0, grow=splitter)
+        self.setLayout(column(framed(body, "bar"), bar, spacing=0))
+        self.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        self.session.theme_changed.connect(self.refresh)
+
+    @property
+    def view(self) -> str:
+        return list(self.panels)[self.tabs.currentIndex()] if self.panels else ""
+
+    def show_view(self, key: str) -> None:
+        self.tabs.setCurrentIndex(list(self.panels).index(key) if key in self.panels else 0)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return None
+
+    def refresh(self) -> None:
+        if self.isVisible() and self.panels:
+            self.panels[self.view].refresh()
+        if self.canvas:
+            self.canvas.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.playhead:
+            self.playhead.pause()
+
+    def figures(self) -> dict[str, Figure]:
+        figures = self.panels[self.view].figures() if self.panels else {}
+        if self.canvas:
+            clean = replace(
+                self.canvas.frame(),
+                selected=frozenset(),
+                lit_blocks=frozenset(),
+                pinned=frozenset(),
+            )
+            figures = {"Graph": graph_figure(clean)} | figures
+        return figures
+
+    def scene_state(self) -> dict[str, Any]:
+        state: dict[str, Any] = {"view": self.view}
+        if self.playhead:
+            state |= {"step": self.playhead.position, "part": self.playhead.part}
+        return state
+
+    def show_scene(self, scene: Scene) -> None:
+        self.show_view(scene.view)
+        if self.playhead:
+            self.playhead.go(scene.step, scene.part, animate=True)
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        self.sidebar.setHidden(is_presenting)
+
+
+class RunWorkspace(Workspace):
+    """A workspace around a run, which follows the document by itself."""
+
+    canvas: Canvas
+    playhead: Playhead
+    timeline: Timeline
+
+    def __init__(self, session: Session, lane: str) -> None:
+        super().__init__(session)
+        self.runner = Runner(session, lane, self)
+        self.playhead = Playhead(session, self)
+        self.timeline = Timeline(session, self.playhead)
+        self.canvas = Canvas(session, self.frame)
+        self.activity = Activity(self.runner.slot, self._retry)
+        self.middle = framed(column(self.activity, self.canvas, spacing=0, grow=self.canvas))
+        self._destination: tuple[int, int | None] | None = None
+        self.runner.finished.connect(self._take_run)
+        self.runner.explained.connect(self.refresh)
+        self.playhead.moved.connect(self.refresh)
+        session.selection_changed.connect(self.refresh)
+
+    def frame(self) -> GraphFrame:
+        raise NotImplementedError
+
+    def place_playhead(self) -> None:
+        """Give the playhead the length of a new run, and a position in it."""
+        raise NotImplementedError
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.runner.outcome
+
+    def go_when_ready(self, position: int, part: int | None = None) -> None:
+        """Go to a step of the document's run, which may still be under way."""
+        self._destination = None if self.runner.is_current else (position, part)
+        if not self._destination:
+            self.playhead.go(position, part, animate=True)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.show_view(scene.view)
+        self.go_when_ready(scene.step, scene.part)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.runner.set_active(True)
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.runner.set_active(False)
+        super().hideEvent(event)
+
+    def _take_run(self) -> None:
+        self.activity.prefix = "What you see is the previous result." if self.outcome else ""
+        self.place_playhead()
+        if self._destination and self.outcome:
+            self.go_when_ready(*self._destination)
+
+    def _retry(self) -> Offer:
+        if isinstance(self.runner.slot.error, ConsentError):
+            return "Review the code…", lambda: ask_consent(self, self.session)
+        return "Run again", self.runner.run_again
