@@ -1,4 +1,4 @@
-"""The functions that `import linkviz` offers. Variables count from 0, and no Qt loads until `show`."""
+"""What `import linkviz` offers. Variables count from 0, and no Qt loads until `show`."""
 
 import os
 from collections.abc import Iterable
@@ -79,7 +79,7 @@ def show(subject: Problem | Source | None = None, result: Run | None = None) -> 
     from linkviz.gui.app import open_window
 
     if subject is None or isinstance(subject, Problem):
-        document = subject and Document(subject)
+        document = Document(subject) if subject else None
     else:
         document = open_source(subject).document
     if document and result:

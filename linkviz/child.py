@@ -17,6 +17,9 @@ from typing import IO, Any
 
 import cloudpickle
 
+# joblib tidies up after a child that is killed, and need not say so.
+_QUIET = {"PYTHONWARNINGS": "ignore:resource_tracker"}
+
 GONE = None  # the last message from a child that has ended
 
 
@@ -27,7 +30,7 @@ class Child:
             [sys.executable, "-P", "-m", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env=_QUIET | os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._reader = Thread(target=self._read, args=[receive], daemon=True)

@@ -21,7 +21,7 @@ class Judge:
         self._scan = resolve_name(scanner) if scanner else None
         self._links = problem.truth.links
         # By pair, either way round: its number among the true links, from 1.
-        keys = self._links @ [[problem.variables, 1], [1, problem.variables]]
+        keys = self._links @ np.array([[problem.variables, 1], [1, problem.variables]])
         self._number = np.zeros(problem.variables**2, np.int32)
         self._number[keys] = np.arange(1, len(keys) + 1)[:, None]
         self._to_key = np.array([problem.variables, 1])

@@ -24,4 +24,4 @@ class Hunt:
     @cached_property
     def rates(self) -> Floats:
         """By link: the share of runs in which it went wrong."""
-        return np.array([len(seeds) for seeds in self.wrong_in.values()]) / len(self.mistakes)
+        return np.array([len(seeds) / len(self.mistakes) for seeds in self.wrong_in.values()])

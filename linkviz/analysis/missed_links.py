@@ -69,7 +69,7 @@ class _Review:
             return "noise", f"The link moves df by {changes.max():.3g}, which the noise drowns."
         context = self._context(around, link, share, witness)
         if self._sample and changes.any():
-            witnesses = count(np.count_nonzero(changes), "witness", "witnesses")
+            witnesses = count(int(np.count_nonzero(changes)), "witness", "witnesses")
             return "masked", (
                 f"The population holds {witnesses}, but other splits made the leaves pure before "
                 f"{name(link[0])} or {name(link[1])} was needed. {context}"

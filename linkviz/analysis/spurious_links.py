@@ -44,7 +44,8 @@ class StepReview:
             strangers = [v for v in link if v != self._variable and v not in self._partners]
             if not strangers:
                 text = (
-                    f"{name(link[0])} and {name(link[1])} are both partners of {name(self._variable)}"
+                    f"{name(link[0])} and {name(link[1])} are both "
+                    f"partners of {name(self._variable)}"
                     ", and original ILI takes all that one tree tests for a single block."
                 )
                 yield Finding(link, "spurious", "removed", text, self._step, 0)
@@ -67,14 +68,14 @@ class StepReview:
         chosen, rows = int(tree.tests[node]), tree.rows_of(node)
         classes, size = self._detail.classes[rows], count(len(rows), "string")
         if self._run.settings.noise:
-            strings = sample.by_variable[np.ix_(self._around.variables, rows)].T
+            strings = sample.part(rows, self._around.variables)
             clean = self._around.classes(strings, self._variable)
             if len(set(zip(clean, classes, strict=True))) > len(set(clean)):
                 return "noise", (
                     f"{name(chosen)} was chosen to part strings whose df differ only by noise. "
                     "A wider tolerance puts them in one class."
                 )
-        scores = gains(sample.by_variable[np.ix_([chosen, *self._partners], rows)].T, classes)
+        scores = gains(sample.part(rows, [chosen, *self._partners]), classes)
         rival = int(np.nan_to_num(scores[1:], nan=-1).argmax()) if self._partners else 0
         available = self._run.candidates(self._step)
         if gone := [

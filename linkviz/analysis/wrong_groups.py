@@ -40,14 +40,15 @@ def explain_groups(problem: Problem, run: OptimaRun, score: Score) -> Iterator[F
         phi = f"|φ| = {abs(float(bits[link[0]] @ bits[link[1]])):.2f}"
         pair = f"{name(link[0])} and {name(link[1])}"
         if not (is_cut_by_user and optima >= FEW_OPTIMA):
-            if optima < FEW_OPTIMA and (run.population < 10 * optima or rarer[calm]):
+            if optima < FEW_OPTIMA and not run.search.is_exhaustive:
                 return "few-optima", f"With only {distinct}, {phi} for {pair} says little."
             if not rarer[calm]:
                 return "constant-bit", (
-                    f"{name(calm)} is {run.optima[0, calm]} after all {count(run.population, 'climb')}"
+                    f"{name(calm)} is {run.optima[0, calm]} after all "
+                    f"{count(run.population, 'climb')}"
                     ". A bit that never varies correlates with nothing."
                 )
-            if rarer[calm] < _RARE:
+            if rarer[calm] < min(_RARE, optima / 8):
                 return "rare-optimum", (
                     f"{name(calm)} takes its rarer value in only {rarer[calm]} of {distinct}: the "
                     "climbers almost never reach the other optimum of its block."

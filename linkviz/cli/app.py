@@ -1,6 +1,7 @@
 """The `linkviz` command: its table of commands and its exit status."""
 
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -13,7 +14,7 @@ from linkviz.errors import InputError
 BAD_INPUT = 2
 UNSETTLED = 3
 
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.window,
     "info": info.info,
     "eval": evaluate.evaluate,

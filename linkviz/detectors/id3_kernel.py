@@ -21,7 +21,8 @@ _CLASS, _WORD, _MASK = 0, 1, 2  # the columns of an entry
 @lru_cache(maxsize=4)
 def x_log_x(largest: int) -> Floats:
     counts = np.arange(largest + 1.0)
-    return counts * np.log2(np.maximum(counts, 1))
+    table: Floats = counts * np.log2(np.maximum(counts, 1))
+    return table
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -146,7 +147,7 @@ def _best(
 @compiled
 def _split(
     columns: Words, entries: Words, start: int, end: int, variable: int, spare: Words
-) -> tuple[int, int]:
+) -> tuple[np.int64, np.int64]:
     """Replace a node by its 1 branch and then its 0 branch. Returns where each ends."""
     ones, zeros = np.uint64(start), np.uint64(0)
     for at in range(np.uint64(start), np.uint64(end)):

@@ -32,7 +32,7 @@ def _steps(fitness: Fitness, sample: Population, order: Ints) -> Iterator[list[W
     """Each variable in turn, against those whose turn is still to come."""
     for step, variable in enumerate(order):
         later = order[step + 1 :]
-        pairs = np.stack([np.full_like(later, variable), later], axis=1)
+        pairs = np.stack([np.full_like(later, variable), later], axis=1, dtype=np.int64)
         yield [witness for _, witness in witnesses_in(fitness, sample, pairs)]
 
 

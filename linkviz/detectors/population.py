@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from linkviz import limits
-from linkviz.arrays import Bits, Words
+from linkviz.arrays import Bits, Ints, Words
 from linkviz.detectors.randomness import Stream, random_stream
 from linkviz.detectors.settings import Settings
 from linkviz.errors import InputError
@@ -55,6 +55,11 @@ class Population:
     @property
     def strings(self) -> Bits:
         return self.by_variable.T
+
+    def part(self, rows: Ints, variables: list[int]) -> Bits:
+        """Some variables of some strings, with shape (rows, variables)."""
+        part: Bits = self.by_variable[np.array(variables)[None], rows[:, None]]
+        return part
 
     def packed_string(self, index: int) -> Bits:
         """One string, eight bits to a byte."""

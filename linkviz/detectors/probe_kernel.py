@@ -7,11 +7,11 @@ from linkviz.detectors.compiled import compiled
 
 
 @compiled
-def corner_keys(tags: Words, string: Bits, first: Ints, second: Ints) -> tuple[int, int, int, int]:
+def corner_keys(tags: Words, string: Bits, first: Ints, second: Ints) -> tuple[np.int64, ...]:
     """Hashes of a string with neither set flipped, the first, the second, and both."""
-    base = one = other = 0
+    base = one = other = np.int64(0)
     for v in range(len(string)):
-        base ^= np.int64(tags[v]) if string[v] else 0
+        base ^= np.int64(tags[v]) if string[v] else np.int64(0)
     for v in first:
         one ^= np.int64(tags[v])
     for v in second:
@@ -34,7 +34,7 @@ def block_interaction(
     first: Ints,
     second: Ints,
 ) -> tuple[float, float, float]:
-    """The df of flipping `first`, how much flipping `second` changes it, and that change's rounding.
+    """The df of flipping `first`, what flipping `second` does to it, and the rounding in that.
 
     The first eight arguments are a `Tables`.
     """

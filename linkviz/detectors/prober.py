@@ -31,7 +31,7 @@ class Prober:
         self._rng = random_stream(settings.seed, Stream.NOISE)
         self._tolerance = settings.tolerance or 0.0
         self._tags = np.random.default_rng(0).bit_generator.random_raw(fitness.variables)
-        self._known: dict[int, float] = {}  # f by hash; with blocks, only the noise on it
+        self._known: dict[np.int64, float] = {}  # f by hash; with blocks, only the noise on it
 
     def check_repeatable(self, string: Bits) -> None:
         """Evaluate a string twice. If the values differ, measure the noise and allow for it."""

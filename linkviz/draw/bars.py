@@ -34,6 +34,7 @@ def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: i
     scores = np.where(run.candidates(detail.step), gains(run.sample.strings[rows], classes), np.nan)
     partners = outcome.true_partners(detail.variable) or set()
     ranked = [v for v in np.argsort(-scores.round(11), kind="stable").tolist() if scores[v] >= 0]
+    digits = 3 if not ranked or scores[ranked[0]] > 0.01 else 5
     sizes = np.bincount(classes)
     present = np.flatnonzero(sizes)
 
@@ -88,7 +89,7 @@ def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: i
                 theme.ink,
                 14,
             )
-            track = row.adjusted(40, 2, -40, -2)
+            track = row.adjusted(40, 2, -16 - 8 * digits, -2)
             length = track.width() * scores[variable] / max(scores[ranked[0]], 1e-9)
             painter.fillRect(
                 QRectF(track.left(), track.top(), max(length, 1), track.height()),
@@ -103,7 +104,7 @@ def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: i
                 LEFT,
                 variable == chosen,
             )
-            write(painter, row, f"{scores[variable]:.3f}", theme.ink, SMALL, RIGHT)
+            write(painter, row, f"{scores[variable]:.{digits}f}", theme.ink, SMALL, RIGHT)
 
     return paint
 

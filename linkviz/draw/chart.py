@@ -46,9 +46,14 @@ class Chart:
 class _Axis(pg.AxisItem):  # type: ignore[misc]
     """Numbers written out in full."""
 
+    is_whole = False  # its values are counts
+
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if not self.logMode:
-            return [f"{round(value, 10) + 0.0:,.10g}" for value in values]
+            return [
+                "" if self.is_whole and value % 1 else f"{round(value, 10) + 0.0:,.10g}"
+                for value in values
+            ]
         wide = self.range[1] - self.range[0] > 3.5
         leading = [round(10 ** (value % 1), 1) % 9 for value in values]
         return [
@@ -67,7 +72,9 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self.setAntialiasing(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plotItem.layout.setContentsMargins(6, 8, 18, 6)
-        self._legend = self.plotItem.addLegend(verSpacing=-4)
+        self._inside = self.plotItem.addLegend(verSpacing=-4)
+        self._below = pg.LegendItem(colCount=2, verSpacing=-7)  # for more than fit in a corner
+        self.plotItem.layout.addItem(self._below, 4, 1)
 
     def set_chart(self, chart: Chart, theme: Theme | None = None) -> None:
         self.chart, self._theme = chart, theme or self._theme
@@ -90,14 +97,21 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             )
             axis.setTickDensity(0.9 / theme.scale)
             axis.setLabel(escape(label), color=theme.ink, **{"font-size": f"{size}px"})
-        self._legend.setLabelTextColor(theme.ink)
-        self._legend.setLabelTextSize(f"{size - 1}px")
-        self._legend.setBrush(faded(theme.paper, 0.8))
-        self._legend.setVisible(any(curve.label for curve in chart.curves))
+        plot.getAxis("bottom").is_whole = not any(
+            (curve.x % 1).any() for curve in chart.curves if curve.points
+        )
+        self._below.clear()
+        labels = sum(bool(curve.label) for curve in chart.curves)
+        plot.legend = self._below if labels > 3 else self._inside
+        plot.legend.setLabelTextColor(theme.ink)
+        plot.legend.setLabelTextSize(f"{size - 1}px")
+        self._inside.setBrush(faded(theme.paper, 0.8))
+        self._inside.setVisible(0 < labels <= 3)
+        self._below.setMaximumHeight(1.5 * size * (labels // 2 + 1.5) if labels > 3 else 0)
         for number, curve in enumerate(chart.curves):
             self._add(number, curve)
         plot.enableAutoRange()
-        self._legend.anchor(*self._free_corner())
+        self._inside.anchor(*self._free_corner())
 
     def _free_corner(self) -> tuple[tuple[int, int], tuple[int, int], tuple[int, int]]:
         points = [np.stack(self._scaled(curve.x, curve.y), axis=1) for curve in self.chart.curves]

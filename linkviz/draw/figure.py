@@ -180,7 +180,7 @@ def paint_cells(painter: QPainter, area: QRectF, colours: NDArray[np.uint8]) -> 
 def label_stride(pitch: float, room: float) -> int:
     """Label every nth of some things `pitch` apart, with n round and large enough for `room`."""
     needed = ceil(room / max(pitch, 1e-9))
-    return next(m * 10**p for p in range(12) for m in (1, 2, 5) if m * 10**p >= needed)
+    return next(int(m * 10**p) for p in range(12) for m in (1, 2, 5) if m * 10**p >= needed)
 
 
 def eased(share: float) -> float:

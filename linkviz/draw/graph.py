@@ -98,7 +98,7 @@ class GraphPicture:
             paint_hulls(painter, hulls, outlines, self.radius, self._lit(index), theme)
         if frame.lit_link:
             self.links.paint_glow(painter, as_links(frame.lit_link), theme)
-        # In a crowd of wrong links the right ones must stay visible, so the larger layer goes first.
+        # A crowd of wrong links must not hide the right ones, so large layers go first.
         for layer in sorted(
             frame.layers, key=lambda own: (-(len(own.links) // 300), _PAINT_ORDER.index(own.style))
         ):
@@ -198,7 +198,12 @@ def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
     if frame.bits is not None:
         keys.append(("bit is 1", partial(_disc_sample, theme.ink, theme)))
     if frame.active is not None:
-        keys.append(("perturbed", partial(_disc_sample, theme.halo, theme)))
+        keys.append(
+            (
+                "perturbed" if frame.bits is None else "flipped",
+                partial(_disc_sample, theme.halo, theme),
+            )
+        )
     return keys if frame.problem.variables else []
 
 

@@ -36,6 +36,7 @@ from linkviz.draw.theme import (
     colour_table,
     faded,
     pen,
+    rgb,
 )
 from linkviz.problem.model import Problem
 
@@ -114,9 +115,7 @@ class Heatmaps:
         rows = self.rows[min(top, size - 1) : max(ceil(window.bottom()), 1) : stride]
         columns = self.rows[min(left, size - 1) : max(ceil(window.right()), 1) : stride]
         values, (low, high) = self.values(panel, rows, columns), self.levels[panel]
-        table = np.vstack([colour_table(self.colour_map), QColor(NO_VALUE).getRgb()[:3]]).astype(
-            np.uint8
-        )
+        table = np.vstack([colour_table(self.colour_map), rgb(NO_VALUE)]).astype(np.uint8)
         index = np.nan_to_num(np.clip((values - low) * (255 / (high - low)), 0, 255), nan=256)
         cells = QRectF(left, top, len(columns) * stride, len(rows) * stride)
         return Tile(table.take(index.astype(np.int16), axis=0), cells)
@@ -172,7 +171,7 @@ def _rectangles(sets: Sequence[Sequence[int]], place: Ints) -> Floats:
 
 
 class HeatmapPicture:
-    """Heatmaps placed in an area. On screen, pyqtgraph fills the squares and this paints the rest."""
+    """Heatmaps placed in an area. On screen, pyqtgraph paints the cells and this the rest."""
 
     def __init__(self, maps: Heatmaps, area: QRectF, window: QRectF | None = None) -> None:
         self.maps, self._whole = maps, area

@@ -114,7 +114,7 @@ def _tree(depth: int) -> TreeDrawing:
                 grow(part, own, value, left - 1)
 
     grow(_ALL, -1, "", depth)
-    return TreeDrawing(nodes, "Jogging", gap=44)
+    return TreeDrawing(nodes, "Jogging", gap=50, level=76)
 
 
 def _row_order(stage: int) -> list[int]:

@@ -31,7 +31,7 @@ class LinkPainter:
         self._obstacles = points[self._off == 0]
 
     def visible(self, links: Links) -> Links:
-        return links[self._off[links[:, 0]] & self._off[links[:, 1]] == 0]
+        return np.compress(self._off[links[:, 0]] & self._off[links[:, 1]] == 0, links, axis=0)
 
     def middles(self, links: Links) -> Floats:
         """The middle of each link. One that would run through a variable bows around it."""

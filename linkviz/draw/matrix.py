@@ -22,13 +22,13 @@ from linkviz.draw.figure import (
     paint_legend,
     swatch,
 )
-from linkviz.draw.theme import Theme, colour_table, faded, ink_on, pen
+from linkviz.draw.theme import Theme, colour_table, faded, ink_on, pen, rgb
 from linkviz.problem.model import Problem
 
 _KINDS = {
-    "true": "true, not yet found",
-    "mirror": "from the other end",
-    "known": "from this row",
+    "true": "to find",
+    "mirror": "found by column",
+    "known": "by row",
     "new": "new",
     "spurious": "spurious",
     "missed": "missed",
@@ -84,9 +84,7 @@ def _colour(kind: str, theme: Theme) -> QColor:
         "spurious": (theme.wrong, 1),
         "missed": (theme.ghost, 0.55),
     }[kind]
-    mixed = np.array(QColor(colour).getRgb()) * share + np.array(QColor(theme.paper).getRgb()) * (
-        1 - share
-    )
+    mixed = np.array(rgb(colour)) * share + np.array(rgb(theme.paper)) * (1 - share)
     return QColor(*mixed.astype(int).tolist())
 
 
@@ -126,7 +124,7 @@ class MatrixPicture:
         per_pixel = ceil(1.5 / pitch)  # cells to a pixel of the image
         side = ceil(cells / per_pixel)
         image = np.empty((side, side, 3), np.uint8)
-        image[:] = QColor(theme.paper).getRgb()[:3]
+        image[:] = rgb(theme.paper)
 
         def fill(pairs: Links, colours: np.ndarray) -> None:
             at = (pairs - first) // per_pixel
@@ -134,7 +132,7 @@ class MatrixPicture:
             image[at[inside, 0], at[inside, 1]] = np.broadcast_to(colours, (len(at), 3))[inside]
 
         for kind, pairs in matrix.cells:
-            fill(pairs, np.array(_colour(kind, theme).getRgb()[:3]))
+            fill(pairs, np.array(rgb(_colour(kind, theme))))
         if matrix.rates:
             table, top = colour_table("Viridis"), float(matrix.rates[1].max(initial=0.1))
             image[:] = table[0]
@@ -173,7 +171,7 @@ class MatrixPicture:
         painter.setBrush(NO_BRUSH)
         inset = 0.3 * self.camera.zoom
         for kind, pairs in self.matrix.cells:
-            if kind in ("spurious", "missed"):
+            if kind in ("spurious", "spurious-mirror", "missed"):
                 painter.setPen(pen(ink_on(_colour(kind, theme)), max(inset / 4, 1)))
                 for pair in pairs[((pairs >= first) & (pairs < first + cells)).all(axis=1)]:
                     mark = self._cell(*pair).adjusted(inset, inset, -inset, -inset)

@@ -1,4 +1,4 @@
-"""What to draw, and into which file. This module loads no Qt, so that `--help` can name the views."""
+"""What to draw, and into which file. It loads no Qt, so that `--help` can name the views."""
 
 from dataclasses import dataclass
 from pathlib import Path

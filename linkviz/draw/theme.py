@@ -44,8 +44,8 @@ LINK_LOOKS = {
     "unconfirmed": LinkLook("unconfirmed", "wrong", 1.8, (7, 6), "ring"),
     "new": LinkLook("new", "accent", 4.0),
     "tested": LinkLook("being tested", "accent", 1.0, (2, 4)),
-    "sometimes": LinkLook("wrong in some runs", "wrong", 1.2, (3, 4)),
-    "often": LinkLook("in over 10%", "wrong", 2.2),
+    "sometimes": LinkLook("wrong in some runs", "wrong", 1.0, (3, 4)),
+    "often": LinkLook("in over 10%", "wrong", 1.5),
     "mostly": LinkLook("in over half", "wrong", 4.5),
 }
 
@@ -67,10 +67,19 @@ class Theme:
     halo: str  # the perturbed variable
     done: str
     scale: float = 1.0  # of all type and lines on screen
+    is_for_projector: bool = False
 
     def for_projector(self, scale: float) -> Theme:
         ink, line = ("#FFFFFF", "#C5CBD3") if self.is_dark else ("#000000", "#444B54")
-        return replace(self, scale=scale, ink=ink, muted=line, line=line, panel=self.paper)
+        return replace(
+            self,
+            scale=scale,
+            is_for_projector=True,
+            ink=ink,
+            muted=line,
+            line=line,
+            panel=self.paper,
+        )
 
     def class_colour(self, number: int) -> QColor:
         return QColor(_CLASSES[number % len(_CLASSES)])
@@ -130,6 +139,11 @@ def faded(colour: QColor | str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(min(max(opacity, 0), 1) * result.alphaF())
     return result
+
+
+def rgb(colour: QColor | str) -> tuple[int, int, int]:
+    own = QColor(colour)
+    return own.red(), own.green(), own.blue()
 
 
 def ink_on(colour: QColor) -> QColor:

@@ -10,7 +10,7 @@ from linkviz import limits
 from linkviz.draw.graph import GraphPicture
 from linkviz.draw.graph_frame import GraphFrame
 from linkviz.draw.hulls import label_places
-from linkviz.draw.theme import LIGHT, LINK_LOOKS, ink_on
+from linkviz.draw.theme import LIGHT, LINK_LOOKS, ink_on, rgb
 from linkviz.draw.tree import TreeDrawing
 
 _PAGE = QRectF(0, 0, 800, 600)
@@ -63,7 +63,10 @@ def graph_tikz(frame: GraphFrame) -> str:
                 " -- ".join(_at(p.x(), p.y()) for p in ring.toList())
                 for ring in hull.path.toSubpathPolygons()
             )
-            style = f"draw={colour}, fill={colour}, fill opacity=0.1, even odd rule{'' if outlines.are_groups else ', dashed'}"
+            style = (
+                f"draw={colour}, fill={colour}, fill opacity=0.1, "
+                f"even odd rule{'' if outlines.are_groups else ', dashed'}"
+            )
             lines.append(rf"\path[{style}] {' '.join(f'{ring} -- cycle' for ring in rings)};")
             if place := places.get(hull.number):
                 label = _text(outlines.labels[hull.number])
@@ -93,7 +96,8 @@ def graph_tikz(frame: GraphFrame) -> str:
             else ""
         )
         lines.append(
-            rf"\node[circle, draw, inner sep=0, fill={fill}, {size}{below}] at {_at(*point)} {{{label}}};"
+            rf"\node[circle, draw, inner sep=0, fill={fill}, "
+            rf"{size}{below}] at {_at(*point)} {{{label}}};"
         )
     left, bottom = (
         picture.points.min(axis=0, initial=800)[0],
@@ -103,7 +107,8 @@ def graph_tikz(frame: GraphFrame) -> str:
         x = left + 170 * index
         lines.append(_link(layer.style, _at(x, bottom), "--", _at(x + 40, bottom)))
         lines.append(
-            rf"\node[right, font=\scriptsize] at {_at(x + 40, bottom)} {{{LINK_LOOKS[layer.style].legend}}};"
+            rf"\node[right, font=\scriptsize] at {_at(x + 40, bottom)} "
+            rf"{{{LINK_LOOKS[layer.style].legend}}};"
         )
     return _picture(lines)
 
@@ -116,13 +121,17 @@ def tree_tikz(drawing: TreeDrawing) -> str:
     ):
         if node.kind == "leaf":
             fill = LIGHT.class_colour(node.colour) if node.colour >= 0 else QColor(LIGHT.rule)
-            style = rf"fill={_colour(fill)}, text={_colour(ink_on(fill))}, inner sep=2.5pt, label={{[font=\tiny]below:{node.strings}}}"
+            style = (
+                rf"fill={_colour(fill)}, text={_colour(ink_on(fill))}, inner sep=2.5pt, "
+                rf"label={{[font=\tiny]below:{node.strings}}}"
+            )
         else:
             ink = _colour(LIGHT.wrong if node.kind == "wrong" else LIGHT.ink)
             extra = {"wrong": ", very thick", "folded": ", double"}.get(node.kind, "")
             style = f"draw={ink}, rounded corners=7pt, minimum size=15pt, inner sep=2pt{extra}"
         lines.append(
-            rf"\node[font=\footnotesize, {style}] (n{index}) at {_at(*point)} {{{_text(node.label)}}};"
+            r"\node[font=\footnotesize, "
+            rf"{style}] (n{index}) at {_at(*point)} {{{_text(node.label)}}};"
         )
         if index:
             tag = rf"node[fill=white, inner sep=1pt, font=\tiny] {{{_text(node.branch)}}}"
@@ -139,7 +148,10 @@ def _link(style: str, start: str, route: str, end: str) -> str:
         else ""
     )
     mark = f" node[text={colour}] {{{_MARKS[look.mark]}}}" if look.mark else ""
-    return rf"\draw[draw={colour}, line width={look.width * _POINT}pt{dashes}] {start} {route}{mark} {end};"
+    return (
+        rf"\draw[draw={colour}, "
+        rf"line width={look.width * _POINT}pt{dashes}] {start} {route}{mark} {end};"
+    )
 
 
 def _picture(lines: list[str]) -> str:
@@ -157,7 +169,7 @@ def _at(x: float, y: float) -> str:
 
 
 def _colour(colour: QColor | str) -> str:
-    red, green, blue, _ = QColor(colour).getRgb()
+    red, green, blue = rgb(colour)
     return f"{{rgb,255:red,{red};green,{green};blue,{blue}}}"
 
 

@@ -36,7 +36,6 @@ from linkviz.draw.theme import Theme, faded, ink_on, pen
 from linkviz.problem.model import Problem
 
 _RADIUS = 14.0
-_LEVEL = 54.0
 _LARGEST_FIT = 1.6
 
 
@@ -55,11 +54,20 @@ class TreeDrawing:
     nodes: list[Node]  # parents first
     leaf_meaning: str = "df"
     gap: float = 5  # between subtrees
+    level: float = 48  # from a node to its children
 
     @cached_property
     def widths(self) -> list[float]:
         return [
-            max(2 * _RADIUS - 4, min(text_width(node.label, 13) + 6, 110)) for node in self.nodes
+            max(
+                2 * _RADIUS - 4,
+                min(
+                    text_width(node.label, 13)
+                    + (20 if len(node.label) > 3 and node.kind != "leaf" else 6),
+                    120,
+                ),
+            )
+            for node in self.nodes
         ]
 
     @cached_property
@@ -92,7 +100,7 @@ class TreeDrawing:
             ]
         positions = np.zeros((len(self.nodes), 2))
         for index, node in enumerate(self.nodes[1:], start=1):
-            positions[index] = positions[node.parent] + (offsets[index], _LEVEL)
+            positions[index] = positions[node.parent] + (offsets[index], self.level)
         return positions
 
 
@@ -143,11 +151,14 @@ class TreePicture:
         self.drawing, self._whole = drawing, area
         self._kinds = {node.kind for node in drawing.nodes}
         self.area = above_legend(area, self._key_texts())
-        world = bounds(drawing.positions, _RADIUS + 6).adjusted(
-            -max(drawing.widths) / 2 + 10, 0, max(drawing.widths) / 2 - 10, 12
-        )
+        margin = max(drawing.widths) / 2 + 6
+        # A tall tree spreads out sideways, as far as the area has room.
+        width, height = np.ptp(drawing.positions, axis=0) + 1e-9
+        spare = self.area.width() * (height + 52) / max(self.area.height(), 1) - 2 * margin - 12
+        self.positions = drawing.positions * (min(max(spare / width, 1), 1.7), 1)
+        world = bounds(self.positions, 0).adjusted(-margin, -20, margin, 32)
         self.camera = camera or Camera.fitting(world, self.area.adjusted(4, 2, -4, 0), _LARGEST_FIT)
-        self.points = self.camera.to_screen(drawing.positions, self.area)
+        self.points = self.camera.to_screen(self.positions, self.area)
 
     def node_at(self, point: QPointF) -> Node | None:
         distance = np.linalg.norm(self.points - point.toTuple(), axis=1)
@@ -242,7 +253,7 @@ class TreePicture:
 
     def _key_texts(self) -> list[str]:
         texts = {
-            "leaf": f"{self.drawing.leaf_meaning}, with how many below",
+            "leaf": f"{self.drawing.leaf_meaning} (count below)",
             "wrong": "no true partner",
             "folded": "folded",
         }

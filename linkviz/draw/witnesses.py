@@ -42,8 +42,11 @@ def witness_figure(problem: Problem, witness: Witness, progress: float = 1.0) ->
                 row, area = strip(area, pitch)
                 if index <= progress * len(witness.search):
                     _paint_halving(painter, row, problem, halving, witness.search[0].size, theme)
+        found = f"That leaves {partner}. " if witness.search else ""
         title, area = strip(area.adjusted(0, 8, 0, 0), 26)
-        write(painter, title, f"The witness of {name}–{partner}", theme.ink, BODY, LEFT, True)
+        write(
+            painter, title, f"{found}The witness of {name}–{partner}", theme.ink, BODY, LEFT, True
+        )
         top = LEFT & ~LEFT.AlignVCenter | LEFT.AlignTop
         write_wrapped(painter, area, describe_witness(problem, witness), theme.ink, BODY, top)
 

@@ -94,7 +94,10 @@ def format_document(document: Document, folder: Path) -> str:
     scenes, before = [], replace(document, scenes=())
     for scene in document.scenes:
         content = None if scene.document == before else _content(scene.document, folder)
-        state = vars(scene) | {"selected": _from_one(scene.selected), "content": content}
+        state: dict[str, Any] = vars(scene) | {
+            "selected": _from_one(scene.selected),
+            "content": content,
+        }
         state["link"] = scene.link and _from_one(scene.link)
         before = state.pop("document")
         scenes.append(_Scene(**state))

@@ -21,6 +21,7 @@ from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.sandbox import sandboxed
 
 _SIZE = 1400, 860
+_FRAME = 40  # room for a title bar
 
 
 class Windows(QObject):
@@ -53,7 +54,10 @@ class Windows(QObject):
             window.notice.tell_briefly(start.notice)
         room = window.screen().availableGeometry()
         window.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height()))
-        window.show()
+        if room.height() < _SIZE[1] + _FRAME:
+            window.showMaximized()
+        else:
+            window.show()
         return window
 
     def report_error(

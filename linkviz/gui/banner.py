@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QFrame
 
-from linkviz.gui.controls import button, label, row, set_role
+from linkviz.gui.controls import button, label, progress_bar, row, set_role
 from linkviz.gui.worker import Slot
 
 Offer = tuple[str, Callable[[], None]]  # a button's text, and what it does
@@ -18,7 +18,7 @@ class Banner(QFrame):
         super().__init__()
         self.text = label(wrap=True)
         self.action = button("", self._act)
-        self._bar = QProgressBar(textVisible=False, maximumWidth=140, maximumHeight=12)
+        self._bar = progress_bar()
         self._dismiss = button("Close", self.hide)
         self._offer: Offer | None = None
         self._expiry = QTimer(self, singleShot=True)

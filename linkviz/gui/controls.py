@@ -5,7 +5,7 @@ so that the arrow keys and Space keep driving the timeline.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QProgressBar,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -29,7 +30,19 @@ from PySide6.QtWidgets import (
 )
 
 Part = QWidget | QLayout | None  # None is empty space that stretches
+Control = TypeVar("Control", bound=QWidget)
 _TAB_FOCUS = Qt.FocusPolicy.TabFocus
+
+
+def having(control: Control, **properties: object) -> Control:
+    """A control with some Qt properties set."""
+    for name, value in properties.items():
+        control.setProperty(name, value)
+    return control
+
+
+def progress_bar() -> QProgressBar:
+    return having(QProgressBar(textVisible=False), maximumWidth=160, maximumHeight=12)
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -41,8 +54,9 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def button(text: str, pressed: Callable[[], Any], tip: str = "", role: str = "") -> QPushButton:
-    made = QPushButton(text, focusPolicy=_TAB_FOCUS, toolTip=tip, autoDefault=False)
-    made.setProperty("role", role)
+    made = having(
+        QPushButton(text, autoDefault=False), focusPolicy=_TAB_FOCUS, toolTip=tip, role=role
+    )
     made.clicked.connect(lambda: pressed())
     return made
 
@@ -60,14 +74,16 @@ def action_button(action: QAction, text: str, role: str = "") -> QPushButton:
 
 
 def check(text: str, toggled: Callable[[bool], Any], on: bool = False) -> QCheckBox:
-    made = QCheckBox(text, focusPolicy=_TAB_FOCUS)
+    made = having(QCheckBox(text), focusPolicy=_TAB_FOCUS)
     made.setChecked(on)
     made.clicked.connect(lambda: toggled(made.isChecked()))
     return made
 
 
 def slider(most: int, moved: Callable[[int], Any], tip: str = "") -> QSlider:
-    made = QSlider(Qt.Orientation.Horizontal, focusPolicy=_TAB_FOCUS, maximum=most, toolTip=tip)
+    made = having(
+        QSlider(Qt.Orientation.Horizontal), focusPolicy=_TAB_FOCUS, maximum=most, toolTip=tip
+    )
     made.valueChanged.connect(moved)
     return made
 
@@ -75,7 +91,8 @@ def slider(most: int, moved: Callable[[int], Any], tip: str = "") -> QSlider:
 def spin(
     least: int, most: int, value: int, changed: Callable[[int], Any] | None = None
 ) -> QSpinBox:
-    made = QSpinBox(minimum=least, maximum=most, value=value, keyboardTracking=False)
+    made = QSpinBox(minimum=least, maximum=most, value=value)
+    made.setKeyboardTracking(False)
     made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     if changed:
         made.valueChanged.connect(changed)
@@ -93,7 +110,8 @@ class Choice(QComboBox):
     def __init__(
         self, titles: Mapping[str, str], chosen: Callable[[str], Any] | None = None
     ) -> None:
-        super().__init__(focusPolicy=_TAB_FOCUS, maxVisibleItems=20, minimumContentsLength=6)
+        super().__init__(maxVisibleItems=20, minimumContentsLength=3)
+        self.setFocusPolicy(_TAB_FOCUS)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.offer(titles)
         if chosen:
@@ -126,7 +144,8 @@ class Field(QLineEdit):
     """A line that hands over its text when the user has finished changing it."""
 
     def __init__(self, entered: Callable[[str], Any], placeholder: str = "", tip: str = "") -> None:
-        super().__init__(placeholderText=placeholder, toolTip=tip)
+        super().__init__(placeholderText=placeholder)
+        self.setToolTip(tip)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(56)
         self._entered = entered
@@ -144,7 +163,10 @@ class Field(QLineEdit):
             self.setCursorPosition(0)
 
 
-def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, grow: Part) -> None:
+def _filled(
+    layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int, grow: Part
+) -> None:
+    layout.setSpacing(spacing)
     layout.setContentsMargins(margin, margin, margin, margin)
     for part in parts:
         if part is None:
@@ -156,14 +178,14 @@ def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, grow: Part
 
 
 def row(*parts: Part, margin: int = 0, spacing: int = 6, grow: Part = None) -> QHBoxLayout:
-    layout = QHBoxLayout(spacing=spacing)
-    _filled(layout, parts, margin, grow)
+    layout = QHBoxLayout()
+    _filled(layout, parts, margin, spacing, grow)
     return layout
 
 
 def column(*parts: Part, margin: int = 0, spacing: int = 6, grow: Part = None) -> QVBoxLayout:
-    layout = QVBoxLayout(spacing=spacing)
-    _filled(layout, parts, margin, grow)
+    layout = QVBoxLayout()
+    _filled(layout, parts, margin, spacing, grow)
     return layout
 
 
@@ -186,7 +208,8 @@ def framed(layout: QLayout, role: str = "") -> QFrame:
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)

@@ -80,10 +80,12 @@ class ImportDialog(QDialog):
     """Any PROBLEM, with every choice of how to read it."""
 
     def __init__(self, parent: QWidget, source: str = "") -> None:
-        super().__init__(parent, windowTitle="Import")
+        super().__init__(parent)
+        self.setWindowTitle("Import")
         self.source = QLineEdit(
-            source, placeholderText="A file, my_fitness.py:score, ioh:19 or C4_10", minimumWidth=380
+            source, placeholderText="A file, my_fitness.py:score, ioh:19 or C4_10"
         )
+        self.source.setMinimumWidth(380)
         titles = {name: f"{own.title}: {own.maximises}" for name, own in FORMATS.items()}
         self.format = Choice({"": "Recognise it by its content"} | titles)
         self.flip = check("Flip the sense: maximise −f", lambda _: None)

@@ -20,7 +20,7 @@ GRID = SPACING / 2
 def with_problem(
     document: Document, problem: Problem, positions: Floats, kept: Sequence[int] | None = None
 ) -> Document:
-    """`kept` lists the old variables that remain, in their new order. By default, the first ones."""
+    """`kept` lists the old variables that remain, in their new order; by default the first."""
     before = document.problem
     if problem.box and problem.box == before.box and problem.variables != before.variables:
         raise InputError("A black box has a fixed number of variables.")
@@ -108,7 +108,8 @@ def split(document: Document, variable: int) -> Document:
     positions, blocks = as_array(document.positions), document.problem.blocks_of(variable)
     if len(blocks) < 2:
         raise InputError(
-            f"Only a shared variable can be split, and {document.problem.name(variable)} is not one."
+            "Only a shared variable can be split, "
+            f"and {document.problem.name(variable)} is not one."
         )
     toward = np.array(
         [positions[list(block.variables)].mean(axis=0) - positions[variable] for block in blocks]

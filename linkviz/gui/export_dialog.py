@@ -73,7 +73,8 @@ def _renderings(window: MainWindow) -> dict[str, _Rendering]:
 
 class ExportDialog(QDialog):
     def __init__(self, window: MainWindow) -> None:
-        super().__init__(window, windowTitle="Export a figure")
+        super().__init__(window)
+        self.setWindowTitle("Export a figure")
         self._window = window
         self._subjects: dict[str, Figure | _Rendering] = {
             **window.workspace.figures(),

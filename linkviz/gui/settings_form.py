@@ -36,7 +36,7 @@ class SettingsForm(QWidget):
     def field(
         self, name: str, read: Callable[[str], Any], placeholder: str, tip: str, **also: Any
     ) -> Field:
-        """An empty field stands for the setting's default. `also` changes other settings with it."""
+        """An empty field stands for the default. `also` changes other settings with it."""
         title = name.replace("_", " ")
 
         def enter(text: str) -> None:

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QWidget
 from linkviz.draw.theme import Theme, faded, ink_on
 
 _Role = QPalette.ColorRole
-_BAR = [(3, 3), (5.5, 3), (5.5, 13), (3, 13)]
-_LEFT_ICONS = {
+_Shape = list[tuple[float, float]]
+_BAR: _Shape = [(3, 3), (5.5, 3), (5.5, 13), (3, 13)]
+_LEFT_ICONS: dict[str, list[_Shape]] = {
     "first": [_BAR, [(13, 3), (13, 13), (6, 8)]],
     "back": [[(10, 2), (11.7, 3.7), (7.4, 8), (11.7, 12.3), (10, 14), (4, 8)]],
 }
-_ICONS = {
+_ICONS: dict[str, list[_Shape]] = {
     **_LEFT_ICONS,
     "last": [[(16 - x, y) for x, y in shape] for shape in _LEFT_ICONS["first"]],
     "forward": [[(16 - x, y) for x, y in shape] for shape in _LEFT_ICONS["back"]],
@@ -57,6 +58,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
 
     on_accent = ink_on(QColor(theme.accent)).name()
     tint = faded(theme.accent, 0.14).name(QColor.NameFormat.HexArgb)
+    glow = faded(theme.halo, 0.35).name(QColor.NameFormat.HexArgb)
     alarm = faded(theme.wrong, 0.16).name(QColor.NameFormat.HexArgb)
     window.setStyleSheet(f"""
         * {{ font-size: {px(13)}; }}
@@ -68,13 +70,16 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         [role="paper"] {{ background: {theme.paper}; }}
         [role="bar"] {{ border-top: 1px solid {theme.rule}; }}
         [role="notice"] {{ background: {tint}; }}
+        [role="current"] {{ background: {glow}; font-size: {px(14)}; padding: {px(4)}; }}
         [role="alarm"] {{ background: {alarm}; }}
         QPushButton {{
             background: {theme.paper}; border: 1px solid {theme.rule}; border-radius: {px(5)};
-            padding: {px(4)} {px(10)};
+            padding: {px(4)} {px(9)};
         }}
         QPushButton:hover, QPushButton:focus {{ border-color: {theme.accent}; }}
-        QPushButton:pressed, QPushButton:checked {{ background: {tint}; border-color: {theme.accent}; }}
+        QPushButton:pressed, QPushButton:checked {{
+            background: {tint}; border-color: {theme.accent};
+        }}
         QPushButton[role="primary"]:enabled {{
             background: {theme.accent}; border-color: {theme.accent}; color: {on_accent};
         }}
@@ -86,7 +91,8 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
             border-bottom: {px(3)} solid transparent;
         }}
         QTabBar::tab:selected {{ color: {theme.ink}; border-bottom-color: {theme.accent}; }}
-        QTabBar::tab:hover, QTabBar::tab:selected:focus {{ color: {theme.ink}; background: {tint}; }}
+        QTabBar::tab:hover {{ color: {theme.ink}; }}
+        QTabBar::tab:selected:focus {{ background: {tint}; }}
         QTabBar[role="workspaces"] {{ font-size: {px(15)}; }}
         QTabBar[role="workspaces"]::tab {{ padding: {px(6)} {px(16)}; }}
         QSplitter::handle {{ background: {theme.rule}; }}

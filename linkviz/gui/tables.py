@@ -65,7 +65,8 @@ class Table(QTableView):
         editable: Collection[int] = (),
     ) -> None:
         """`widths` gives each column's title and width. Those of width 0 share what is left."""
-        super().__init__(frameShape=QFrame.Shape.NoFrame, showGrid=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.titles, self.cells, self.editable = list(widths), cells, editable
         self._widths = list(widths.values())
         self._model = _Cells(self)

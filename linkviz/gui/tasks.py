@@ -70,7 +70,7 @@ def facts(progress: Progress, problem: Problem) -> Facts:
 def run(
     progress: Progress, problem: Problem, settings: Settings, earlier: Outcome | None
 ) -> Outcome:
-    """`earlier` is a run on the same function, whose evaluations are used again where they can be."""
+    """`earlier` is a run on the same function, whose evaluations are reused if they can be."""
     if earlier and earlier.run.settings == settings:
         return replace(earlier, score=score_run(problem, earlier.run))
     if (

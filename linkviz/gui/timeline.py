@@ -13,7 +13,7 @@ from linkviz.analysis.score import Score
 from linkviz.draw.figure import LEFT, NO_PEN, box, write, write_variable
 from linkviz.draw.theme import Theme, faded, ink_on, pen
 from linkviz.gui.banner import Offer
-from linkviz.gui.controls import button, column, label, row, slider
+from linkviz.gui.controls import button, column, framed, label, row, slider
 from linkviz.gui.playhead import Playhead
 from linkviz.gui.session import Session
 from linkviz.gui.style import icon
@@ -35,11 +35,14 @@ class Scrubber(FigureView):
     def __init__(self, session: Session, playhead: Playhead) -> None:
         super().__init__(session, lambda: self._paint)
         self.track, self._playhead = Track(), playhead
+        self.is_plain = False  # without the curves
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     @property
     def _lane(self) -> QRectF:
-        return self.area.adjusted(8, 3, -(_KEYS if self.track.score else 8), -2)
+        return self.area.adjusted(
+            8, 3, -(_KEYS if self.track.score and not self.is_plain else 8), -2
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._playhead.pause()
@@ -86,11 +89,12 @@ class Scrubber(FigureView):
             painter.setPen(NO_PEN)
             painter.setBrush(QColor(theme.accent))
             painter.drawEllipse(QPointF(lane.left() + position * pitch, y), 7, 7)
-        if score and len(score.precision) == count:
+        if score and len(score.precision) == count and not self.is_plain:
             self._paint_curves(painter, lane.adjusted(0, 0, 0, -_CHIPS - 2), score, theme)
 
     def _paint_curves(self, painter: QPainter, lane: QRectF, score: Score, theme: Theme) -> None:
-        count, position = self._playhead.count, self._playhead.position
+        count = self._playhead.count
+        position = self._playhead.position - (self._playhead.part is not None)
         steps = np.unique(np.linspace(0, count - 1, 300).astype(int))
         for line, (name, values, colour) in enumerate(
             [("precision", score.precision, theme.right), ("recall", score.recall, theme.accent)]
@@ -131,8 +135,9 @@ class Timeline(QFrame):
         self.action = button("", self._act, role="primary")
         self._offer: Offer | None = None
         self._shows_pause = False
-        transport = row(*self.buttons.values(), spacing=3)
-        top = row(transport, self.scrubber, label("Speed", "muted"), self.speed, grow=self.scrubber)
+        self._transport = framed(row(*self.buttons.values(), spacing=3))
+        self._pace = framed(row(label("Speed", "muted"), self.speed))
+        top = row(self._transport, self.scrubber, self._pace, grow=self.scrubber)
         layout = column(
             top,
             row(self.sentence, self.action, self.tally, spacing=14, grow=self.sentence),
@@ -147,10 +152,16 @@ class Timeline(QFrame):
 
     def say(self, sentence: str, tally: str = "", offer: Offer | None = None) -> None:
         self.sentence.setText(sentence)
-        self.tally.setText(tally)
+        self.tally.setText(tally.partition("\n")[0] if self.scrubber.is_plain else tally)
         self._offer = offer
         self.action.setText(offer[0] if offer else "")
         self.action.setVisible(bool(offer))
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        self.scrubber.is_plain = is_presenting
+        self._transport.setHidden(is_presenting)
+        self._pace.setHidden(is_presenting)
+        self._restyle()
 
     def change_speed(self, notches: int) -> None:
         self.speed.setValue(self.speed.value() + notches)
@@ -174,6 +185,8 @@ class Timeline(QFrame):
         theme, self._shows_pause = self._session.theme, self._playhead.is_playing
         for name, own in self.buttons.items():
             own.setIcon(icon("pause" if name == "play" and self._shows_pause else name, theme))
-        self.scrubber.setFixedHeight(round(_HEIGHT * theme.scale))
+        self.scrubber.setFixedHeight(
+            round((_CHIPS + 6 if self.scrubber.is_plain else _HEIGHT) * theme.scale)
+        )
         # Room for two lines at all times, so that the canvas does not jump from step to step.
         self.sentence.setMinimumHeight(round(40 * theme.scale))

@@ -19,6 +19,10 @@ class FigureView(QWidget):
         self.session, self._source = session, source
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(60, 40)
+        session.theme_changed.connect(self.redraw)
+
+    def redraw(self) -> None:
+        self.update()
 
     @property
     def area(self) -> QRectF:
@@ -113,11 +117,8 @@ class ScrollView(FigureView):
         self.rows = QScrollBar(Qt.Orientation.Vertical)
         self.columns = QScrollBar(Qt.Orientation.Horizontal)
         for bar in self.rows, self.columns:
-            bar.valueChanged.connect(self._scrolled)
+            bar.valueChanged.connect(self.redraw)
             bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-
-    def _scrolled(self) -> None:
-        self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         QApplication.sendEvent(self.columns if event.angleDelta().x() else self.rows, event)

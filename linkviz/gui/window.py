@@ -46,7 +46,8 @@ class MainWindow(QMainWindow):
     closed = Signal()
 
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.session = session = Session(self)
         session.animates = is_on("animations", True)
         self.recovery = Recovery(session)
@@ -61,12 +62,8 @@ class MainWindow(QMainWindow):
         self.lesson = LessonBar(self)
         self.scenes = SceneEditor(session, self.lesson)
         self.commands = CommandTable(self)
-        self.tabs = QTabBar(
-            drawBase=False,
-            expanding=False,
-            usesScrollButtons=False,
-            focusPolicy=Qt.FocusPolicy.NoFocus,
-        )
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.setProperty("role", "workspaces")
         for title in WORKSPACES.values():
             self.tabs.addTab(title)

@@ -1,5 +1,6 @@
 """What the workspaces have in common: controls, the canvas, panels, and a bar below."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +21,7 @@ from linkviz.gui.playhead import Playhead
 from linkviz.gui.runner import Runner
 from linkviz.gui.session import Session
 from linkviz.gui.timeline import Timeline
+from linkviz.gui.views import FigureView
 from linkviz.problem.code import ConsentError
 
 SIDEBAR_WIDTH = 216
@@ -36,6 +38,10 @@ class Panel(QWidget):
 
     def refresh(self) -> None:
         """Called when what it shows may have changed, and only while it is in sight."""
+
+    def redraw(self) -> None:
+        for view in self.findChildren(FigureView):
+            view.update()
 
     def figures(self) -> dict[str, Figure]:
         """What it can export, by title."""
@@ -54,12 +60,15 @@ class Workspace(QWidget):
         self.tabs = QTabWidget(documentMode=False, usesScrollButtons=True)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.sidebar = QWidget()
+        self.is_presenting = False
+        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self._usual_share = 0.5
 
     def arrange(
         self,
         sidebar: QWidget,
         middle: QWidget | None,
-        panels: dict[str, tuple[str, Panel]],
+        panels: Mapping[str, tuple[str, Panel]],
         bar: QWidget,
         share: float = 0.55,
     ) -> None:
@@ -71,14 +80,19 @@ class Workspace(QWidget):
             self.tabs.addTab(panel, title)
         self.tabs.setMinimumWidth(240)
         self.tabs.currentChanged.connect(self.refresh)
-        splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        splitter = self._splitter
         for part in filter(None, [middle, self.tabs]):
             splitter.addWidget(part)
-        splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
+        self._usual_share = share
+        self.share_width(share)
         body = row(self.sidebar, splitter, spacing=0, grow=splitter)
         self.setLayout(column(framed(body, "bar"), bar, spacing=0))
         self.layout().setStretch(0, 1)  # type: ignore[union-attr]
         self.session.theme_changed.connect(self.refresh)
+
+    def share_width(self, share: float | None = None) -> None:
+        share = share or self._usual_share
+        self._splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
 
     @property
     def view(self) -> str:
@@ -94,6 +108,7 @@ class Workspace(QWidget):
     def refresh(self) -> None:
         if self.isVisible() and self.panels:
             self.panels[self.view].refresh()
+            self.panels[self.view].redraw()
         if self.canvas:
             self.canvas.refresh()
 
@@ -128,7 +143,12 @@ class Workspace(QWidget):
             self.playhead.go(scene.step, scene.part, animate=True)
 
     def set_presenting(self, is_presenting: bool) -> None:
+        """A projector shows the figures and the sentence. The keys still reach everything else."""
+        self.is_presenting = is_presenting
         self.sidebar.setHidden(is_presenting)
+        self.tabs.tabBar().setHidden(is_presenting)
+        if self.timeline:
+            self.timeline.set_presenting(is_presenting)
 
 
 class RunWorkspace(Workspace):

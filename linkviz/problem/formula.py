@@ -94,7 +94,8 @@ class _Parser:
         weight = -1.0 if sign and sign[0] == "-" else 1.0
         if factor := self.take(rf"(-?{_NUMBER})\s?(?:\*|\\cdot|\\times)?"):
             weight *= float(factor[1])
-        order, values = None, ()
+        order = None
+        values: tuple[float, ...] = ()
         if self.peek(rf"~?{_VARIABLE}"):
             function, (variables, negated) = "onemax", self.inputs(most=1)
         else:
@@ -125,7 +126,7 @@ class _Parser:
 
     def inputs(self, most: int = limits.VARIABLES) -> tuple[tuple[int, ...], frozenset[int]]:
         variables: list[int] = []
-        negated = set()
+        negated: set[int] = set()
         while len(variables) < most:
             start = self.at
             through = variables and self.take(rf"{_ELLIPSIS}\s?,?")
@@ -153,12 +154,12 @@ class _Parser:
         return match
 
     def expect(self, pattern: str, wanted: str) -> re.Match[str]:
-        if match := self.take(pattern):
-            return match
         start = self.at
-        found = self.take(r"\w+|.")
-        instead = f"not “{found[0][:20]}”" if found else "but the formula ends"
-        self.fail(f"Expected {wanted}, {instead}.", start)
+        if not (match := self.take(pattern)):
+            found = self.take(r"\w+|.")
+            instead = f"not “{found[0][:20]}”" if found else "but the formula ends"
+            self.fail(f"Expected {wanted}, {instead}.", start)
+        return match
 
     def fail(self, message: str, start: int) -> NoReturn:
         begin, end = self.places[start], self.places[self.at]

@@ -1,4 +1,4 @@
-"""The exact optimum by variable elimination, and the treewidth bound that says if it is in reach."""
+"""The exact optimum by variable elimination, and the treewidth bound that limits it."""
 
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush

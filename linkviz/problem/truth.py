@@ -36,7 +36,9 @@ class _Evidence(NamedTuple):
 def find_truth(lookup: Lookup) -> Truth:
     narrow, wide = _split_by_width(lookup)
     matters = np.zeros(lookup.variables, bool)
-    columns = [(np.zeros(0, np.int64), np.zeros(0, bool), np.zeros(0), np.zeros(0, bool))]
+    columns: list[tuple[Ints, Flags, Floats, Flags]] = [
+        (np.zeros(0, np.int64), np.zeros(0, bool), np.zeros(0), np.zeros(0, bool))
+    ]
     for evidence in (*_walsh_evidence(lookup, narrow), *(_wide_evidence(lookup, b) for b in wide)):
         matters[evidence.variables[evidence.matters]] = True
         pairs = evidence.variables[:, np.stack(np.triu_indices(evidence.variables.shape[1], 1), 1)]

@@ -27,13 +27,13 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> OptimaRu
 def analyse(search: Search, settings: Settings) -> OptimaRun:
     """The analysis phase alone, which is all that a new distance or cut calls for."""
     optima, variables = search.optima.shape
-    grouping = group_variables(search.optima, settings)
+    grouping = group_variables(search, settings)
     notes = []
     if constant := int(np.count_nonzero(np.ptp(search.optima, axis=0) == 0)):
         notes.append(f"{count(constant, 'bit')} never varied, and so can correlate with nothing.")
     if not grouping.has_blocks:
         notes.append("These optima show no block structure.")
-    elif optima < FEW_OPTIMA:
+    elif optima < FEW_OPTIMA and not search.is_exhaustive:
         distinct = count(optima, "distinct optimum", "distinct optima")
         notes.append(f"With {distinct}, only bits that always move together count as related.")
     sightings = clique_links(grouping.groups)

@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.cluster import hierarchy
 
-from linkviz.arrays import Bits, Floats, Ints
+from linkviz.arrays import Floats, Ints
 from linkviz.detectors.lllc import hgpa
 from linkviz.detectors.lllc.cut import merges_within_blocks
 from linkviz.detectors.lllc.matrices import CoAssociation
 from linkviz.detectors.lllc.mending import decided_share, mended
-from linkviz.detectors.lllc.record import Grouping
+from linkviz.detectors.lllc.record import Grouping, Search
 from linkviz.detectors.lllc.sharing import Signals
 from linkviz.detectors.lllc.statistics import FEW_OPTIMA, Singles, share_inside, standardised
 from linkviz.detectors.settings import Settings
@@ -20,13 +20,14 @@ _DECIDED = 0.35
 _INSIDE = 0.7
 
 
-def group_variables(optima: Bits, settings: Settings) -> Grouping:
+def group_variables(search: Search, settings: Settings) -> Grouping:
+    optima = search.optima
     variables = optima.shape[1]
     if variables == 1:
         return Grouping(np.zeros((0, 4)), np.zeros(1, int), 0.0, np.zeros(1, int), [[0]], True)
     method = "complete" if settings.linkage == "hgpa" else settings.linkage
     distances = CoAssociation(optima).distances(settings.distance)
-    merges = hierarchy.linkage(distances, method)  # type: ignore[call-overload]
+    merges = hierarchy.linkage(distances, method)  # type: ignore[arg-type]
     bits, spread = standardised(optima), optima.std(axis=0)
 
     automatic = settings.groups is None and settings.cut is None
@@ -43,6 +44,9 @@ def group_variables(optima: Bits, settings: Settings) -> Grouping:
     groups = members_by_label(mended(bits, clusters) if mendable else clusters)
     has_blocks = decided_share(bits, groups) >= _DECIDED or share_inside(bits, groups) >= _INSIDE
     if settings.overlaps and (has_blocks or not automatic):
+        # With few optima an exact relation may be chance, unless those are all that there are.
+        if automatic and (len(optima) >= FEW_OPTIMA or search.is_exhaustive):
+            groups = _without_derived(bits, spread, groups)
         groups = _with_shared(bits, spread, groups, keep_singles=not automatic)
     if automatic and not has_blocks:
         kept, clusters = 0, np.arange(variables)
@@ -58,6 +62,15 @@ def _clusters(merges: Floats, kept: int) -> Ints:
     parents = np.repeat(variables + np.arange(kept), 2)
     joins = np.stack([merges[:kept, :2].ravel().astype(np.int64), parents], axis=1)
     return components(variables + kept, joins)[:variables]
+
+
+def _without_derived(bits: Singles, spread: Floats, groups: list[list[int]]) -> list[list[int]]:
+    """Break up clusters that are only the overlap of others, so their members can join those."""
+    clusters = [group for group in groups if len(group) > 1]
+    derived = [clusters[at] for at in Signals(bits, spread, clusters).derived()] if clusters else []
+    return [group for group in groups if group not in derived] + [
+        [v] for own in derived for v in own
+    ]
 
 
 def _with_shared(

@@ -27,11 +27,17 @@ class Search:
     climbs: list[Climb]
     evaluations: int
 
+    @property
+    def is_exhaustive(self) -> bool:
+        """So many climbs ended in so few optima that more would hardly find others."""
+        return bool(self.repeats.sum() >= 10 * len(self.optima))
+
     def string_after(self, climb: int, flips: int) -> Bits:
         """Where a climber stood after some of its flips."""
         optimum, made, _ = self.climbs[climb]
         to_come = np.bincount(made[flips:], minlength=self.optima.shape[1])
-        return self.optima[optimum] ^ (to_come % 2).astype(np.uint8)
+        string: Bits = self.optima[optimum] ^ (to_come % 2).astype(np.uint8)
+        return string
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Which clusters a variable belongs to. Each cluster has a signal, the state of its block."""
 
+from collections.abc import Sequence
 from math import sqrt
 
 import numpy as np
@@ -58,7 +59,7 @@ class Signals:
         def of(v: int) -> list[int]:
             if abs(strongest[v]) >= ALIKE:
                 return [int(first[v])]
-            if not in_core[v] and (forcing := self._forcing(v)):
+            if not in_core[v] and (forcing := self._forcing(self._bits[v])):
                 return forcing
             if self._optima < FEW_OPTIMA or abs(strongest[v]) < bar:
                 return []
@@ -70,13 +71,23 @@ class Signals:
 
         return [of(v) for v in everyone.tolist()]
 
-    def _forcing(self, variable: int) -> list[int]:
+    def derived(self) -> list[int]:
+        """Clusters whose signals others decide: variables shared two or more at a time."""
+        implies = self._states @ (1 - self._states).T == 0
+        suspects = np.flatnonzero(implies.sum(axis=0) > 2) % len(self._totals)
+        found: list[int] = []
+        for cluster in np.unique(suspects).tolist():
+            found += [cluster] * bool(self._forcing(self._totals[cluster], [cluster, *found]))
+        return found
+
+    def _forcing(self, bit: Singles, besides: Sequence[int] = ()) -> list[int]:
         """Clusters that each force the bit to one value, if nothing else ever gives it that value.
 
         A variable that traps share is like this. The test is exact, so a few optima are enough.
         """
-        for has_value in self._bits[variable] > 0, self._bits[variable] < 0:
+        for has_value in bit > 0, bit < 0:
             forcing = np.flatnonzero(self._states @ ~has_value == 0)
+            forcing = forcing[~np.isin(forcing % len(self._totals), besides)]
             states = self._states[forcing] > 0
             if has_value.any() and (states.any(axis=0) == has_value).all():
                 needed = np.ones(len(forcing), bool)

@@ -12,17 +12,22 @@ _GAP = 150.0  # between separate parts, with room for outlines and labels
 _ASPECT = 1.3
 
 
+def on_circles(angles: Floats, radius: Floats | float) -> Floats:
+    """Points around the origin, clockwise from the top."""
+    return np.stack([radius * np.sin(angles), -radius * np.cos(angles)], axis=1)
+
+
 def ring(variables: int) -> Floats:
     if variables < 2:
         return np.zeros((variables, 2))
     side = SPACING * max(0.62, 1 - 0.04 * max(variables - 4, 0))
     angles = 2 * pi * (np.arange(variables) - 0.5 * (variables % 2 == 0)) / variables
-    return np.stack([np.sin(angles), -np.cos(angles)], axis=1) * side / (2 * sin(pi / variables))
+    return on_circles(angles, side / (2 * sin(pi / variables)))
 
 
 def grid(variables: int, width: int = 0) -> Floats:
     rows, columns = np.divmod(np.arange(variables), width or max(ceil(sqrt(variables)), 1))
-    return np.stack([columns, rows], axis=1) * SPACING
+    return np.stack([columns * SPACING, rows * SPACING], axis=1)
 
 
 def lattice_width(variables: int, sets: Sequence[tuple[int, ...]]) -> int:

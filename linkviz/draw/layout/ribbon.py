@@ -4,14 +4,15 @@ Each block is a convex shape: the variables that it shares stand in a column at 
 its own lie on arcs above and below. That straight ribbon is then bent.
 """
 
+from itertools import pairwise
 from math import ceil, pi, sqrt
 
 import numpy as np
 
 from linkviz.arrays import Floats
-from linkviz.draw.layout.regular import SPACING
+from linkviz.draw.layout.regular import SPACING, on_circles
 
-_LONGEST_ROW = 12 * SPACING
+_LONGEST_ROW = 14 * SPACING
 
 
 def ribbon(variables: int, sets: list[tuple[int, ...]], closed: bool | None) -> Floats | None:
@@ -21,7 +22,7 @@ def ribbon(variables: int, sets: list[tuple[int, ...]], closed: bool | None) -> 
         return None
     blocks = [set(sets[index]) for index in order]
     is_circle = len(blocks) > 2 and bool(blocks[0] & blocks[-1])
-    joints = [sorted(one & other) for one, other in zip(blocks, blocks[1:], strict=False)]
+    joints = [sorted(one & other) for one, other in pairwise(blocks)]
     if is_circle:
         joints = [sorted(blocks[0] & blocks[-1]), *joints, sorted(blocks[0] & blocks[-1])]
     else:  # the ends get columns like their other sides
@@ -74,7 +75,7 @@ def _round(points: Floats, length: float, blocks: int) -> Floats:
     # The inner edge is the shortest, so the circle grows until that edge has room.
     radius = max(0.92 * length / (2 * pi), 0.85 * SPACING) + y.max()
     angle = 2 * pi * x / length - pi / blocks
-    return np.stack([np.sin(angle), -np.cos(angle)], axis=1) * (radius - y)[:, None]
+    return on_circles(angle, radius - y)
 
 
 def _winding(points: Floats, length: float) -> Floats:

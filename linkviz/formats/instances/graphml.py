@@ -1,6 +1,5 @@
 """GraphML: a node is a variable, and an edge is a block of two."""
 
-import io
 import re
 from xml.etree.ElementTree import ParseError
 
@@ -21,7 +20,7 @@ def _read(source: Source) -> Problem:
     if "<!ENTITY" in source.text:
         raise InputError("GraphML with XML entities is not read.")
     try:
-        graph = nx.read_graphml(io.StringIO(source.text.lstrip()))
+        graph = nx.parse_graphml(source.text.lstrip())
         nodes = list(graph)
         if set(nodes) == {str(number + 1) for number in range(len(nodes))}:
             nodes.sort(key=int)

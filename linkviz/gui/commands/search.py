@@ -12,7 +12,8 @@ from linkviz.gui.tables import Table
 
 class CommandSearch(QDialog):
     def __init__(self, parent: QWidget, actions: Mapping[str, QAction]) -> None:
-        super().__init__(parent, windowTitle="Commands and keys")
+        super().__init__(parent)
+        self.setWindowTitle("Commands and keys")
         self._all = actions
         self._matches: list[QAction] = []
         self.query = QLineEdit(placeholderText="Type to search, and press Enter")

@@ -76,13 +76,16 @@ class FactsPanel(Panel):
             "True links": f"{len(truth.links):,}",
             "Strength": "None",
             "Cancelled": "None: every pair that shares a block is linked.",
-            "Degree": f"{degree.min()} to {degree.max()}, with a mean of {degree.mean():.3g}",
+            "Degree": f"{degree.min()} to {degree.max()}, with a mean of {degree.mean():.3g}"
+            if np.ptp(degree)
+            else f"{degree[0]} for every variable",
             "No effect": listing([problem.name(v) for v in truth.idle.tolist()])
             or "None: every variable matters.",
         }
         if len(truth.assumed):
             texts["True links"] += (
-                f", of which {len(truth.assumed):,} are assumed: their blocks are too wide to expand."
+                f", of which {len(truth.assumed):,} are assumed: "
+                "their blocks are too wide to expand."
             )
         if len(truth.links):
             span = " to ".join(
@@ -93,7 +96,8 @@ class FactsPanel(Panel):
             )
         if len(truth.cancelled):
             texts["Cancelled"] = (
-                f"{count(len(truth.cancelled), 'pair')}: {names(truth.cancelled)}. They share a block, "
+                f"{count(len(truth.cancelled), 'pair')}: "
+                f"{names(truth.cancelled)}. They share a block, "
                 "but summed over all blocks, neither changes the effect of the other."
             )
         return texts
@@ -105,7 +109,10 @@ class FactsPanel(Panel):
         if facts.optimum:
             string = "".join(map(str, facts.optimum.string[:120].tolist()))
             spaced = " ".join(string[at : at + 10] for at in range(0, len(string), 10))
-            optimum = f"f = {rounded(facts.optimum.value)} at {spaced}{'…' * (len(facts.optimum.string) > 120)}"
+            optimum = (
+                f"f = {rounded(facts.optimum.value)} at "
+                f"{spaced}{'…' * (len(facts.optimum.string) > 120)}"
+            )
         return {
             "Components": f"{facts.components:,}",
             "Treewidth": f"At most {facts.treewidth:,}",

@@ -1,4 +1,4 @@
-"""The editor of one block's sub-function: its plot with points to drag, its table and its inputs."""
+"""The editor of a sub-function: its plot with points to drag, its table and its inputs."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -86,7 +86,7 @@ class _Plot(FigureView):
 
 
 class FunctionEditor(QWidget):
-    """Shows the first selected block. The function and the weight apply to all that are selected."""
+    """Shows the first selected block. The function and the weight apply to all of them."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -127,7 +127,11 @@ class FunctionEditor(QWidget):
         return self._session.document.problem.blocks[self._numbers[0]] if self._numbers else None
 
     def refresh(self) -> None:
-        block, numbers, is_presenting = self.block, self._numbers, self._session.theme.scale > 1
+        block, numbers, is_presenting = (
+            self.block,
+            self._numbers,
+            self._session.theme.is_for_projector,
+        )
         self._controls.setVisible(bool(block) and not is_presenting)
         self.values.setVisible(bool(block) and not is_presenting)
         self.values.set_rows(len(block.outputs) if block else 0)

@@ -22,6 +22,7 @@ from linkviz.gui.controls import (
     button,
     column,
     framed,
+    having,
     label,
     row,
     slider,
@@ -34,7 +35,10 @@ from linkviz.gui.workspace import Panel, Workspace
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.words import count, listing, rounded
 
-_HINT = "Double-click to add a variable. Drag a box to select, then press B for a block. Blocks overlap where they share variables."
+_HINT = (
+    "Double-click to add a variable. Drag a box to select, then press B for a block. "
+    "Blocks overlap where they share variables."
+)
 
 
 class DesignWorkspace(Workspace):
@@ -52,7 +56,10 @@ class DesignWorkspace(Workspace):
         history = Panel()
         history.setLayout(
             column(
-                QUndoView(session.history, emptyLabel="As opened", frameShape=QFrame.Shape.NoFrame)
+                having(
+                    QUndoView(session.history, emptyLabel="As opened"),
+                    frameShape=QFrame.Shape.NoFrame,
+                )
             )
         )
         self.weakest = slider(100, lambda _: self.canvas.refresh(), "Hide the weaker links")
@@ -62,7 +69,7 @@ class DesignWorkspace(Workspace):
         self.fitness = label(role="title")
         self.sentence = label(role="sentence", wrap=True)
         self.sentence.setMinimumHeight(40)
-        self._probe = framed(
+        probe = framed(
             row(
                 label("String"),
                 self.bits,
@@ -73,7 +80,7 @@ class DesignWorkspace(Workspace):
                 grow=self.bits,
             )
         )
-        bar = column(self._probe, self.sentence, spacing=0)
+        bar = column(probe, self.sentence, spacing=0)
         bar.setContentsMargins(12, 8, 12, 3)
         panels = {
             "blocks": ("Blocks", self.blocks),
@@ -81,7 +88,8 @@ class DesignWorkspace(Workspace):
             "generate": ("Generate", self.generate),
             "history": ("History", history),
         }
-        self.arrange(self._tools(actions), self.canvas, panels, framed(bar, "bar"), share=0.58)
+        self._bar = framed(bar, "bar")
+        self.arrange(self._tools(actions), self.canvas, panels, self._bar, share=0.58)
         self.canvas.variable_clicked.connect(self._flip)
         session.changed.connect(self._evaluate)
         session.selection_changed.connect(self.refresh)
@@ -98,7 +106,8 @@ class DesignWorkspace(Workspace):
             column(
                 label("Build", "heading"),
                 tool("add-variable", "Add a variable"),
-                row(tool("make-block", "Make a block"), self.function),
+                tool("make-block", "Make a block"),
+                row(label("Function"), self.function, grow=self.function),
                 row(tool("merge", "Merge"), tool("split", "Split")),
                 row(tool("duplicate", "Duplicate"), tool("delete", "Delete")),
                 row(tool("undo", "Undo"), tool("redo", "Redo")),
@@ -137,6 +146,8 @@ class DesignWorkspace(Workspace):
 
     def refresh(self) -> None:
         super().refresh()
+        self._bar.setHidden(self.is_presenting and self.string is None)
+        self.sentence.setHidden(self.is_presenting)
         if self.isVisible():
             self.sentence.setText(self._describe_selection())
 
@@ -219,12 +230,18 @@ class DesignWorkspace(Workspace):
             )
             return f"{name} is cancelled. They share {blocks}, but {why}."
         if chosen.blocks:
-            return f"{count(len(chosen.blocks), 'block')} selected. Drag to move, Ctrl+D to duplicate, Delete to remove."
+            return (
+                f"{count(len(chosen.blocks), 'block')} selected. Drag to move, "
+                "Ctrl+D to duplicate, Delete to remove."
+            )
         if self.string is not None:
             return "Click a variable to flip its bit."
         if len(chosen.variables) > 1:
             names = listing([problem.name(v) for v in sorted(chosen.variables)], most=6)
             return f"{names} are selected. Press B to make them a block, or M to merge them."
         if chosen.variables:
-            return "Drag it into a block to add it, onto another variable to merge them, or out with Shift. Press F2 to name it."
-        return "" if self.sidebar.isHidden() else _HINT
+            return (
+                "Drag it into a block to add it, onto another variable to merge them, "
+                "or out with Shift. Press F2 to name it."
+            )
+        return _HINT

@@ -52,7 +52,8 @@ class ComparePanel(Panel):
         self._rows = [*([current] if current else []), *self._kept]
         self.table.set_rows(len(self._rows))
         line = self.table.verticalHeader().defaultSectionSize()
-        self.table.setFixedHeight(line * (min(max(len(self._rows), 2), 6) + 1) + 2)
+        header = self.table.horizontalHeader().sizeHint().height()
+        self.table.setFixedHeight(header + line * min(max(len(self._rows), 2), 6) + 2)
         if not self._chart:
             self._chart = ChartView()
             self._stack.addWidget(self._chart)

@@ -66,7 +66,10 @@ class HuntPanel(Panel):
         )
         self.table.setVisible(bool(self._seeds))
         if self.hunt and self._asked:
-            failed = f"{len(self._seeds):,} of {count(len(self.hunt.mistakes), 'seed')} fail at a population of {self._asked[1].population:,}."
+            failed = (
+                f"{len(self._seeds):,} of {count(len(self.hunt.mistakes), 'seed')} fail at a "
+                f"population of {self._asked[1].population:,}."
+            )
             self.summary.setText(
                 f"{failed} Click a seed or a link to open a failure." if self._seeds else failed
             )
@@ -74,7 +77,6 @@ class HuntPanel(Panel):
             self.summary.setText(
                 "" if has_truth else "Hunting needs a run, and a true structure to hold it against."
             )
-        self.matrix.update()
 
     def figures(self) -> dict[str, Figure]:
         return self.matrix.figures("How often links go wrong")

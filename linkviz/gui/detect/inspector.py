@@ -45,6 +45,10 @@ class Inspector(QObject):
         )
 
     @property
+    def has_begun(self) -> bool:
+        return self._playhead.position > 0
+
+    @property
     def _step(self) -> int:
         return self.detail.step if self.detail else -1
 

@@ -31,7 +31,7 @@ class MatrixView(ZoomView[MatrixPicture]):
 
     def picture(self) -> MatrixPicture | None:
         matrix = self.matrix()
-        return matrix and MatrixPicture(matrix, self.area, self.camera, self._keyed)
+        return MatrixPicture(matrix, self.area, self.camera, self._keyed) if matrix else None
 
     def clicked(self, point: QPointF) -> None:
         picture = self.picture()
@@ -63,9 +63,6 @@ class MatrixPanel(Panel):
         super().__init__()
         self.view = view
         self.setLayout(column(view))
-
-    def refresh(self) -> None:
-        self.view.update()
 
     def figures(self) -> dict[str, Figure]:
         return self.view.figures("Structure matrix")

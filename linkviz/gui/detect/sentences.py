@@ -22,7 +22,11 @@ def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
         )
         return f"{describe_run(outcome)} is ready. Press → to step or Space to play{invitation}."
     sentence = describe_step(problem, outcome, position - 1)
-    return f"{sentence} {closing}" if position == steps else sentence
+    if position < steps:
+        return sentence
+    if outcome.score and not outcome.doubt:  # the tally has the numbers
+        closing = "The structure is exact." * outcome.score.exact
+    return f"{sentence} {closing}".strip()
 
 
 def part_of_step(
@@ -33,7 +37,10 @@ def part_of_step(
     if part == FLIP:
         return f"Flip {name} in each of the {count(outcome.run.population, 'string')}."
     if part == DIFFERENCES:
-        return f"df is the fitness before the flip minus the fitness after it. Only the blocks of {name} contribute."
+        return (
+            "df is the fitness before the flip minus the fitness after it. "
+            f"Only the blocks of {name} contribute."
+        )
     if not detail or not inspector.is_current:
         return ""
     if part == REGROUP:
@@ -44,10 +51,16 @@ def part_of_step(
         return f"The tree sorts the strings into those classes. Its root always tests {name}."
     if inspector.is_growing_the_rest:
         tests = int((detail.tree.tests != LEAF).sum())
-        return f"The rest grows the same way, until every leaf holds one class: {count(tests, 'test')} in all."
+        return (
+            "The rest grows the same way, "
+            f"until every leaf holds one class: {count(tests, 'test')} in all."
+        )
     rows, chosen = detail.tree.rows_of(node), problem.name(int(detail.tree.tests[node]))
     classes = len(np.unique(detail.classes[rows]))
-    return f"These {len(rows):,} strings still mix {classes} classes. No variable gains more than {chosen}, so it is tested next."
+    return (
+        f"These {len(rows):,} strings still mix {classes} classes. "
+        f"No variable gains more than {chosen}, so it is tested next."
+    )
 
 
 def tally(outcome: Outcome, steps_done: int) -> str:

@@ -56,12 +56,15 @@ class StringsPanel(Panel):
             self._filter_text.setText(
                 f"Only the {count(len(self.table.rows), 'string')} of the picked node"
             )
+        wide = self.table and self.table.problem.variables > self.table.columns_fitting(
+            self.view.area.width()
+        )
+        self.view.columns.setVisible(bool(wide))
         self._filter.setVisible(bool(self.table and node))
         self.histogram.setVisible(bool(self.table))
         self.histogram.setFixedHeight(
-            round((64 if self._session.theme.scale > 1 else 84) * self._session.theme.scale)
+            round((60 if self._session.theme.is_for_projector else 84) * self._session.theme.scale)
         )
-        self.update()
 
     def figures(self) -> dict[str, Figure]:
         table = self.table
@@ -77,7 +80,8 @@ class StringsPanel(Panel):
         self._inspector.pick(0, None)
 
     def _histogram_figure(self) -> Figure:
-        return message("df is not known yet.") if self._playhead.part == FLIP else self._histogram
+        is_known = self._playhead.position and self._playhead.part != FLIP
+        return self._histogram if is_known else message("df is not known yet.")
 
     def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         table, view = self.table, self.view
@@ -87,4 +91,9 @@ class StringsPanel(Panel):
         view.fit_bar(view.rows, len(table.rows), table.panes(area) * table.rows_in_pane(area))
         view.fit_bar(view.columns, table.problem.variables, table.columns_fitting(area.width()))
         scroll = view.rows.value(), view.columns.value()
-        table.paint(painter, area, theme, scroll, self._playhead.part, self._playhead.progress)
+        moment = (
+            (self._playhead.part, self._playhead.progress)
+            if self._playhead.position
+            else (FLIP, 0.0)
+        )
+        table.paint(painter, area, theme, scroll, *moment)

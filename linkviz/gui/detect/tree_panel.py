@@ -37,10 +37,13 @@ class TreeView(ZoomView[TreePicture]):
         self._runner, self._inspector, self._other = runner, inspector, other
         self._detail: StepDetail | None = None
         self._opened: set[int] = set()
+        self._revealed: tuple[StepDetail, int] | None = None
+        self._sized_for = self.size()
         self._drawn: tuple[object, TreeDrawing] | None = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setToolTip(
-            "Click a node to see its gains. Double-click a node to fold or unfold it,\nand the background to unfold everything or fold it again."
+            "Click a node to see its gains. Double-click a node to fold or unfold it,\nand "
+            "the background to unfold everything or fold it again."
         )
 
     def drawing(self) -> TreeDrawing | None:
@@ -49,13 +52,15 @@ class TreeView(ZoomView[TreePicture]):
             self._inspector.node,
             self._inspector.grown_to,
         )
-        if not detail:
+        if not detail or not self._inspector.has_begun:
             return None
-        if detail is not self._detail:
-            self._detail, self.camera = detail, None
+        if detail is not self._detail or self.size() != self._sized_for:
+            self._detail, self._sized_for = detail, self.size()
+            self.camera = self._revealed = None
             self._opened = self._readable(detail)
-        if node and not self._inspector.is_growing_the_rest:
-            self._opened.update(detail.tree.path(node)[: None if grown_to is not None else -1])
+        if node and (detail, node) != self._revealed and not self._inspector.is_growing_the_rest:
+            self._revealed = detail, node
+            self._opened.update(detail.tree.path(node))
         key = detail, frozenset(self._opened), grown_to
         if not self._drawn or self._drawn[0] != key:
             self._drawn = key, self._draw(detail, self._opened, grown_to)
@@ -81,7 +86,7 @@ class TreeView(ZoomView[TreePicture]):
         picture = TreePicture(drawing, self.area, self.camera)
         numbers = [node.number for node in drawing.nodes]
         if not self.camera and picture.camera.zoom < 0.55 and self._inspector.node in numbers:
-            x, y = drawing.positions[numbers.index(self._inspector.node)]
+            x, y = picture.positions[numbers.index(self._inspector.node)]
             picture = TreePicture(drawing, self.area, Camera(x, y, 0.85))
         return picture
 
@@ -149,13 +154,16 @@ class TreePanel(Panel):
         below.setStretch(1, 5)
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         splitter.addWidget(self.tree)
-        splitter.addWidget(framed(below))
-        splitter.setSizes([6200, 3800])
+        self._below = framed(below)
+        splitter.addWidget(self._below)
+        splitter.setSizes([6600, 3400])
         self.setLayout(column(splitter))
 
     def refresh(self) -> None:
-        self.gains.setVisible(bool(self._inspector.detail))
-        self.update()
+        is_plain = self._session.theme.is_for_projector
+        self.gains.setVisible(bool(self._inspector.detail and self._playhead.position))
+        self.matrix.setHidden(is_plain)
+        self._below.setHidden(is_plain and self._inspector.node is None)
 
     def figures(self) -> dict[str, Figure]:
         if drawing := self.tree.drawing():
@@ -196,7 +204,7 @@ class TreePanel(Panel):
     def _paint_without_tree(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         outcome, figure = (
             self._runner.outcome,
-            message("The decision tree of each step appears here."),
+            message("Each step grows a decision tree, which appears here."),
         )
         if witness := self._witness():
             figure = witness_figure(self._runner.problem, witness, self._playhead.progress)

@@ -12,6 +12,7 @@ from linkviz.draw.figure import Figure
 from linkviz.draw.graph_frame import NO_LINKS, GraphFrame, hunt_frame, run_frame
 from linkviz.draw.matrix import Matrix, run_matrix
 from linkviz.formats.document import Scene
+from linkviz.gui.controls import column, framed, label
 from linkviz.gui.detect import algorithm, sentences
 from linkviz.gui.detect.compare_panel import ComparePanel
 from linkviz.gui.detect.hunt_panel import HuntPanel
@@ -49,7 +50,11 @@ class DetectWorkspace(RunWorkspace):
             "hunt": ("Hunt", self.hunt),
             "compare": ("Compare", self.compare),
         }
-        self.arrange(self.settings, self.middle, panels, self.timeline, share=0.53)
+        self.current_line = label(role="current")  # stands in for the listing on a projector
+        self.current_line.hide()
+        middle = framed(column(self.current_line, self.middle, spacing=0, grow=self.middle))
+        self.arrange(self.settings, middle, panels, self.timeline, share=0.53)
+        self.tabs.currentChanged.connect(self._share_width)
         self._sought: Link | None = None  # a link to go to once its finding is known
         self._unconfirmed: Links = NO_LINKS
         self._was_at_end = self._has_position = False
@@ -97,6 +102,8 @@ class DetectWorkspace(RunWorkspace):
     def refresh(self) -> None:
         super().refresh()
         self.settings.listing.update()
+        self.current_line.setVisible(self.is_presenting and self.inspector.is_fine)
+        self.current_line.setText(algorithm.LISTINGS[self.runner.settings.method][self._line()])
         outcome, playhead, problem = self.outcome, self.playhead, self.runner.problem
         if not outcome or playhead.count != len(outcome.run.perturbed):
             self.timeline.say(
@@ -110,7 +117,7 @@ class DetectWorkspace(RunWorkspace):
             sentence = sentences.part_of_step(
                 problem, outcome, playhead.position, playhead.part, self.inspector
             )
-            self.timeline.say(f"Line {self._line() + 1}: {sentence}", tally)
+            self.timeline.say(sentence, tally)
         elif (finding := self._finding(self.session.selection.link)) and self.view != "why":
             assert self.runner.explanation
             remedy = self.runner.explanation.remedies.get(finding.cause)
@@ -129,6 +136,15 @@ class DetectWorkspace(RunWorkspace):
             self.timeline.say(
                 sentences.whole_step(problem, outcome, playhead.position), tally, offer
             )
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        super().set_presenting(is_presenting)
+        self.share_width()
+        self._share_width()
+
+    def _share_width(self) -> None:
+        if self.is_presenting:  # the table needs two panes to show Table 2 whole
+            self.share_width(0.36 if self.view == "strings" else 0.48)
 
     def set_fine(self, is_fine: bool) -> None:
         self.settings.fine.setChecked(is_fine)
@@ -228,7 +244,7 @@ class DetectWorkspace(RunWorkspace):
     def _tick(self) -> None:
         self.canvas.refresh()
         if self.playhead.part is not None or self.tabs.tabText(0) != "Tree":
-            self.panels[self.view].update()
+            self.panels[self.view].redraw()
 
     def _follow_part(self) -> None:
         if self.playhead.part is not None:

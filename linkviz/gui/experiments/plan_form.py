@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QWidget
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
 from linkviz.analysis.experiments.presets import PRESETS, QUICK_PROTOCOL, QUICK_TRIALS
 from linkviz.detectors.methods import METHODS
 from linkviz.errors import InputError
-from linkviz.gui.controls import Choice, check, column, form, framed, label, row, spin
+from linkviz.gui.controls import Choice, Part, check, column, form, framed, label, row, spin
 from linkviz.gui.generator_form import GeneratorForm
 from linkviz.gui.session import Session
 from linkviz.problem.formula import format_formula
@@ -50,7 +50,8 @@ class PlanForm(QWidget):
         self.quick = check("Quick form, for use in a lecture", self._choose, on=True)
         self.family = GeneratorForm(columns=1)
         self.swept = Choice({})
-        self.values = QLineEdit("5, 10, 20, 40", toolTip="As in 5, 10, 20 or 5..50 by 5")
+        self.values = QLineEdit("5, 10, 20, 40")
+        self.values.setToolTip("As in 5, 10, 20 or 5..50 by 5")
         self._sweeping = framed(
             column(self.family, form({"Sweep": self.swept, "Over": self.values}))
         )
@@ -67,14 +68,14 @@ class PlanForm(QWidget):
         )
         self.interval, self.cap = spin(2, 100_000, 2), spin(0, 1_000_000, 0)
         self.cap.setSpecialValueText("the method's")
-        protocol = {
+        protocol: dict[str, QWidget | QLayout] = {
             "Trials": self.trials,
             "Exact runs": row(self.successes, label("of"), self.runs),
             "Interval under": self.interval,
             "Cap": self.cap,
             "Seed": self.seed,
         }
-        parts = [
+        parts: list[Part] = [
             label("Experiment", "heading"),
             self.source,
             self.quick,

@@ -7,7 +7,6 @@ from time import monotonic
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QProgressBar
 
 from linkviz.analysis.experiments.plan import Plan, Row
 from linkviz.detectors.settings import Settings
@@ -18,7 +17,7 @@ from linkviz.formats.sources import open_source
 from linkviz.formats.sweep_file import SweepFile, read_sweep
 from linkviz.formats.text import read_text
 from linkviz.gui import tasks
-from linkviz.gui.controls import action_button, button, framed, label, row
+from linkviz.gui.controls import action_button, button, framed, label, progress_bar, row
 from linkviz.gui.experiments.plan_form import PlanForm
 from linkviz.gui.experiments.plots import BisectionPanel, GrowthPanel, Results, SuccessPanel
 from linkviz.gui.recovery import data_folder
@@ -53,7 +52,7 @@ class ExperimentsWorkspace(Workspace):
         )
         self.start_button.setMinimumWidth(90)
         self.cancel_button = button("Cancel", self.cancel)
-        self.progress = QProgressBar(textVisible=False, maximumWidth=180, maximumHeight=12)
+        self.progress = progress_bar()
         self.status = label(role="sentence", wrap=True)
         self.reopen = button(
             "Last results", lambda: self.open_results(last_results()), "Reopen the last experiment"
@@ -145,7 +144,10 @@ class ExperimentsWorkspace(Workspace):
             left = (
                 (monotonic() - self._since[0]) / (done - self._since[1]) * (self.plan.size - done)
             )
-            return f"{text}, about {f'{left / 60:.0f} min' if left > 90 else f'{left + 0.5:.0f} s'} left."
+            return (
+                f"{text}, about "
+                f"{f'{left / 60:.0f} min' if left > 90 else f'{left + 0.5:.0f} s'} left."
+            )
         if self.slot.error and self.plan:
             return f"{self.slot.error} {count(done, 'bisection')} finished."
         return (

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit
 
 from linkviz.formats.document import Scene
-from linkviz.gui.controls import button, column, label, row
+from linkviz.gui.controls import Part, button, column, label, row
 from linkviz.gui.lecture.lesson import LessonBar
 from linkviz.gui.session import Session
 from linkviz.gui.tables import Table
@@ -21,9 +21,8 @@ class SceneEditor(QFrame):
         self.table.picked.connect(lesson.go)
         self.title = QLineEdit(placeholderText="Title")
         self.title.textEdited.connect(self._write)
-        self.caption = QPlainTextEdit(
-            placeholderText="Caption", tabChangesFocus=True, maximumHeight=110
-        )
+        self.caption = QPlainTextEdit(placeholderText="Caption", tabChangesFocus=True)
+        self.caption.setMaximumHeight(110)
         self.caption.textChanged.connect(self._write)
         self.earlier, self.later = (
             button("Earlier", lambda: self.move_scene(-1)),
@@ -34,7 +33,7 @@ class SceneEditor(QFrame):
         )
         self.remove = button("Remove", self._remove)
         head = row(label("Scenes", "heading"), None, button("Close", self.hide))
-        tools = [
+        tools: list[Part] = [
             row(self.earlier, self.later),
             row(self.retake, self.remove),
             button("Add scene", self.add, role="primary"),

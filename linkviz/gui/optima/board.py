@@ -66,7 +66,7 @@ class HeatmapBoard(pg.GraphicsView):  # type: ignore[misc]
     def _place(self) -> None:
         scale, maps = self._session.theme.scale, self.maps
         area = QRectF(0, 0, self.width() / scale, self.height() / scale)
-        picture = self.picture = maps and HeatmapPicture(maps, area, self.window_of_cells)
+        picture = self.picture = HeatmapPicture(maps, area, self.window_of_cells) if maps else None
         self._is_placing = True
         for index, (box, image) in enumerate(zip(self.boxes, self.images, strict=True)):
             box.setVisible(bool(picture and index < len(picture.squares)))

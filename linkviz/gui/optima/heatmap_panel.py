@@ -156,5 +156,6 @@ class HeatmapPanel(Panel):
         )
         measure = "φ" if maps.show == "phi" else SHOWS[maps.show].removesuffix(", all four")
         self.readout.setText(
-            f"{maps.problem.name(i)}, {maps.problem.name(j)}  ·  counts {counts}  ·  {measure} {shown}"
+            f"{maps.problem.name(i)}, "
+            f"{maps.problem.name(j)}  ·  counts {counts}  ·  {measure} {shown}"
         )

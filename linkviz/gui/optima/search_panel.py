@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSplitter
 from linkviz.detectors.lllc.record import OptimaRun, Search
 from linkviz.draw.chart import Chart, ChartView, Curve, chart_figure
 from linkviz.draw.figure import Figure, message
-from linkviz.draw.raster import HEADER, ROW, Raster
+from linkviz.draw.raster import HEADER, Raster
 from linkviz.draw.theme import Theme
 from linkviz.gui.controls import column, framed, label, row, set_quietly, spin
 from linkviz.gui.playhead import Playhead
@@ -20,10 +20,13 @@ from linkviz.gui.workspace import Panel
 
 class _RasterView(ScrollView):
     row_picked = Signal(int)
+    row_height = 1.0
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.place(event).y() > HEADER:
-            self.row_picked.emit(self.rows.value() + int((self.place(event).y() - HEADER) // ROW))
+            self.row_picked.emit(
+                self.rows.value() + int((self.place(event).y() - HEADER) // self.row_height)
+            )
 
 
 class SearchPanel(Panel):
@@ -99,7 +102,6 @@ class SearchPanel(Panel):
                 set_quietly(self.climber, min(self.climber.value(), len(search.climbs)))
                 self.climber.setMaximum(len(search.climbs))
             self.chart.set_chart(self._curve(), self._session.theme)
-        self.raster.update()
 
     def figures(self) -> dict[str, Figure]:
         figures: dict[str, Figure] = {"HighModals": self._paint} if self.search else {}
@@ -128,9 +130,9 @@ class SearchPanel(Panel):
         if not (search := self.search):
             message("The local optima appear here.")(painter, area, theme)
             return
-        self.raster.fit_bar(
-            self.raster.rows, len(search.optima), int((self.raster.area.height() - HEADER) // ROW)
+        raster, view = Raster(self._runner.problem, search, self.picked), self.raster
+        view.row_height = raster.row_height(view.area)
+        view.fit_bar(
+            view.rows, len(search.optima), int((view.area.height() - HEADER) // view.row_height)
         )
-        Raster(self._runner.problem, search, self.picked).paint(
-            painter, area, theme, self.raster.rows.value()
-        )
+        raster.paint(painter, area, theme, view.rows.value())

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLayout, QWidget
 
 from linkviz.detectors.lllc.record import OptimaRun
 from linkviz.detectors.settings import DISTANCES, LINKAGES, read_population
-from linkviz.gui.controls import Choice, action_button, check, column, form, label, row
+from linkviz.gui.controls import Choice, Part, action_button, check, column, form, label, row
 from linkviz.gui.runner import Runner
 from linkviz.gui.session import Session
 from linkviz.gui.settings_form import SettingsForm
@@ -20,7 +21,7 @@ class OptimaSettings(SettingsForm):
         self.overlaps = check(
             "Groups may overlap", lambda on: self.change("Allow or forbid overlaps", overlaps=on)
         )
-        search = {
+        search: dict[str, QWidget | QLayout] = {
             "Climbs": self.field(
                 "population", read_population, "400", "How many hill climbers start", strings=()
             ),
@@ -50,7 +51,7 @@ class OptimaSettings(SettingsForm):
             action_button(actions["open-optima"], "Open…"),
             action_button(actions["paste-optima"], "Paste"),
         )
-        parts = [
+        parts: list[Part] = [
             label("Search", "heading"),
             form(search),
             label(),

@@ -112,7 +112,8 @@ class OptimaWorkspace(RunWorkspace):
         elif self.playhead.position < len(run.optima):
             added = count(self.playhead.position, "optimum", "optima")
             self.timeline.say(
-                f"With {added}. Bits of one block move together, so the blocks emerge as optima are added.",
+                f"With {added}. Bits of one block move together, "
+                "so the blocks emerge as optima are added.",
                 tally,
             )
         else:
@@ -150,6 +151,7 @@ class OptimaWorkspace(RunWorkspace):
         super().set_presenting(is_presenting)
         for panel in self.heatmaps, self.dendrogram:
             panel.controls.setHidden(is_presenting)
+            panel.readout.setHidden(is_presenting)
 
     def _describe_groups(self, run: OptimaRun) -> str:
         assert self.outcome
@@ -175,7 +177,10 @@ class OptimaWorkspace(RunWorkspace):
         name, picked = self.runner.problem.name, self.search.picked
         if len(picked) == 2:
             differing = (search.optima[picked[0]] != search.optima[picked[1]]).nonzero()[0].tolist()
-            return f"Optima {picked[0] + 1} and {picked[1] + 1} differ in {listing([name(v) for v in differing], 10)}."
+            return (
+                f"Optima {picked[0] + 1} and {picked[1] + 1} differ in "
+                f"{listing([name(v) for v in differing], 10)}."
+            )
         if picked or self._climb is None:
             return "Pick a second optimum to see the bits in which the two differ."
         optimum, flips, fitness = search.climbs[self._climb]
@@ -183,7 +188,10 @@ class OptimaWorkspace(RunWorkspace):
         text = f"The climber starts from a random string, with f = {signed(fitness[0], 5)}."
         if made:
             gain = signed(fitness[made] - fitness[made - 1])
-            text = f"Flipping {name(int(flips[made - 1]))} gains most, {gain}, and brings f to {signed(fitness[made], 5)}."
+            text = (
+                f"Flipping {name(int(flips[made - 1]))} gains most, {gain}, "
+                f"and brings f to {signed(fitness[made], 5)}."
+            )
         return text + f" No flip gains any more: this is optimum {optimum + 1}." * (
             made == len(flips)
         )

@@ -87,7 +87,7 @@ def _all_linked(rng: np.random.Generator, function: str, variables: int) -> Prob
         raise InputError("all-linked needs an order from 2 to the number of variables.")
     parts = [range(v, min(v + order // 2, variables)) for v in range(0, variables, order // 2)]
     require_room(variables, len(parts) * (len(parts) - 1) // 2, order, tables=name == RANDOM)
-    sets = {}
+    sets: dict[tuple[int, ...], None] = {}
     for one, other in combinations(parts, 2):
         filled = dict.fromkeys([*one, *other, *range(order)])
         sets[tuple(sorted(list(filled)[:order]))] = None
