@@ -1,8 +1,9 @@
 """Linkage learning made visible. The Python API counts variables from 0."""
 
 from linkviz.api import detect, load, show
-from linkviz.detectors.record import Run, UnsettledError
+from linkviz.detectors.record import UnsettledError
 from linkviz.errors import InputError
 from linkviz.problem.model import Block, Problem
+from linkviz.result import Result
 
-__all__ = ["Block", "InputError", "Problem", "Run", "UnsettledError", "detect", "load", "show"]
+__all__ = ["Block", "InputError", "Problem", "Result", "UnsettledError", "detect", "load", "show"]

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from operator import index
 from typing import Any
 
@@ -11,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from linkviz.detectors.methods import run_detector
 from linkviz.detectors.population import strings_as_text
-from linkviz.detectors.record import Run
 from linkviz.detectors.settings import Settings, read_population
 from linkviz.errors import InputError
 from linkviz.formats.document import Document
@@ -20,6 +18,7 @@ from linkviz.formats.sources import Reading, open_source, optima_document
 from linkviz.gui.display import require_display
 from linkviz.gui.start import Start
 from linkviz.problem.model import Problem, as_strings
+from linkviz.result import Result
 
 Source = str | os.PathLike[str]
 
@@ -44,7 +43,7 @@ def detect(
     order: Iterable[int] = (),
     strings: ArrayLike | None = None,
     **settings: Any,
-) -> Run:
+) -> Result:
     """Run a detector. With `strings`, LLLC needs no problem.
 
     `settings` takes `noise` and `tolerance`, and LLLC's `distance`, `linkage`, `groups`, `cut`,
@@ -67,24 +66,27 @@ def detect(
         lines,
         **settings,
     )
-    return run_detector(problem if isinstance(problem, Problem) else load(problem), asked)
+    problem = problem if isinstance(problem, Problem) else load(problem)
+    return Result(problem, run_detector(problem, asked))
 
 
-def show(subject: Problem | Source | None = None, result: Run | None = None) -> None:
-    """Open the window on a problem and, with a `result`, on that run.
+def show(subject: Problem | Result | Source | None = None) -> None:
+    """Open the window on a problem, or on a result's problem and run.
 
     This waits until the window is closed, unless a Qt event loop is running (`%gui qt`).
     """
+    start = Start()
+    if isinstance(subject, Result):
+        document = Document(subject.problem).with_settings(subject.run.settings)
+        start = Start(document, method=subject.method)
+    elif isinstance(subject, Problem):
+        start = Start(Document(subject))
+    elif subject is not None:
+        start = Start(open_source(subject).document)
     require_display()
     from linkviz.gui.app import open_window
 
-    if subject is None or isinstance(subject, Problem):
-        document = Document(subject) if subject else None
-    else:
-        document = open_source(subject).document
-    if document and result:
-        document = document.with_settings(replace(result.settings, population=result.population))
-    open_window(Start(document, method=result.method if result else ""))
+    open_window(start)
 
 
 def _as_lines(strings: Any) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ CAUSES = {
     "removed": "Original ILI takes each group out whole, so it cannot see overlaps.",
     "no-witness": "No string was found that confirms the link.",
     "constant-bit": "A bit had the same value in every optimum.",
-    "rare-optimum": "The climbers almost never reach one block's other optimum.",
+    "rare-optimum": "The climbers almost never reach one block's optimum.",
     "few-optima": "There are too few distinct optima to tell blocks apart.",
     "merged": "The cut put separate blocks into one group.",
     "split": "The cut parted variables of one block.",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from linkviz.draw.figure import Figure
 from linkviz.draw.theme import LIGHT, Theme
 from linkviz.extras import import_extra
-from linkviz.formats.files import replacing
+from linkviz.formats.files import replacing, write_bytes
 
 Size = tuple[int, int]
 DEFAULT_SIZE = 1600, 1000
@@ -22,11 +22,12 @@ FRAME_RATE = 20
 _DESIGNED_AREA = 800 * 500  # the pixels for which type and lines are sized
 
 
-def require_application() -> None:
+def require_application(offscreen: bool = True) -> None:
     """Fonts need an application, but not a display."""
     if not QApplication.instance():
-        os.environ.setdefault("QT_LOGGING_RULES", "qt.qpa.*=false")
-        QApplication(["linkviz", *(["-platform", "offscreen"] if os.name == "posix" else [])])
+        QApplication(
+            ["linkviz", *(["-platform", "offscreen"] * (offscreen and os.name == "posix"))]
+        )
 
 
 def to_image(figure: Figure, size: Size, theme: Theme = LIGHT) -> QImage:
@@ -38,27 +39,28 @@ def to_image(figure: Figure, size: Size, theme: Theme = LIGHT) -> QImage:
     return image
 
 
+def png_bytes(figure: Figure, size: Size, theme: Theme = LIGHT) -> bytes:
+    buffer = QBuffer()
+    to_image(figure, size, theme).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
 def save_figure(pages: Sequence[Figure], path: Path, size: Size, theme: Theme = LIGHT) -> None:
     """Only a PDF takes more than one page."""
-    data = QByteArray()
-    buffer = QBuffer(data)
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    designed = QSizeF(*size) / _magnification(size)
     if path.suffix.lower() == ".png":
-        to_image(pages[0], size, theme).save(buffer, "PNG")  # type: ignore[call-overload]
-    else:
-        device = (
-            _pdf(buffer, designed)
-            if path.suffix.lower() == ".pdf"
-            else _svg(buffer, size, designed)
-        )
-        with QPainter(device) as painter:
-            for number, page in enumerate(pages):
-                if number and isinstance(device, QPdfWriter):
-                    device.newPage()
-                _paint(painter, page, size, theme)
-    with replacing(path) as scratch:
-        scratch.write_bytes(data.data())
+        write_bytes(path, png_bytes(pages[0], size, theme))
+        return
+    buffer, designed = QBuffer(), QSizeF(*size) / _magnification(size)
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    device = (
+        _pdf(buffer, designed) if path.suffix.lower() == ".pdf" else _svg(buffer, size, designed)
+    )
+    with QPainter(device) as painter:
+        for number, page in enumerate(pages):
+            if number and isinstance(device, QPdfWriter):
+                device.newPage()
+            _paint(painter, page, size, theme)
+    write_bytes(path, bytes(buffer.data().data()))
 
 
 def save_film(

@@ -26,7 +26,7 @@ class FunctionPlot:
         self.span = span or (low - margin / 2, high + margin)
         self.area = area.adjusted(52, 8, -20, -38)
 
-    def _point(self, ones: float, value: float) -> QPointF:
+    def point(self, ones: float, value: float) -> QPointF:
         low, high = self.span
         x = self.area.left() + 14 + ones / self._block.order * (self.area.width() - 14)
         return QPointF(x, self.area.bottom() - (value - low) / (high - low) * self.area.height())
@@ -40,7 +40,7 @@ class FunctionPlot:
     def index_at(self, point: QPointF) -> int | None:
         shown = self._shown()
         distance = [
-            (self._point(self._ones[i], self._values[i]) - point).manhattanLength() for i in shown
+            (self.point(self._ones[i], self._values[i]) - point).manhattanLength() for i in shown
         ]
         return shown[int(np.argmin(distance))] if min(distance) < 18 else None
 
@@ -53,7 +53,7 @@ class FunctionPlot:
         unit = 10 ** np.floor(np.log10(reach) - 2)
         step = unit * label_stride(area.height() * unit / reach, 26)
         for value in np.arange(np.ceil(self.span[0] / step), self.span[1] / step) * step:
-            y = self._point(0, value).y()
+            y = self.point(0, value).y()
             painter.setPen(pen(theme.line if abs(value) < step / 2 else faded(theme.line, 0.2)))
             painter.drawLine(QLineF(area.left(), y, area.right() + 8, y))
             write(
@@ -68,14 +68,14 @@ class FunctionPlot:
         for ones in range(0, block.order + 1, label_stride(pitch, 30)):
             write(
                 painter,
-                box(self._point(ones, 0).x(), area.bottom() + 10, 40, 16),
+                box(self.point(ones, 0).x(), area.bottom() + 10, 40, 16),
                 str(ones),
                 theme.muted,
                 SMALL,
             )
         title = box(area.center().x(), area.bottom() + 27, area.width(), 16)
         write(painter, title, f"u, the number of ones in {block.label}", theme.ink, SMALL + 1)
-        points = [self._point(self._ones[i], self._values[i]) for i in self._shown()]
+        points = [self.point(self._ones[i], self._values[i]) for i in self._shown()]
         if not block.is_table:
             painter.setPen(pen(theme.accent, 2.5))
             painter.drawPolyline(points)

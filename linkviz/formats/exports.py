@@ -13,7 +13,7 @@ from linkviz.arrays import Bits, Floats, Links
 from linkviz.detectors.lllc.record import OptimaRun
 from linkviz.detectors.record import Run
 from linkviz.errors import InputError
-from linkviz.formats.files import replacing
+from linkviz.formats.files import write_bytes
 from linkviz.formats.instances.adf import format_adf
 from linkviz.formats.python_module import format_module
 from linkviz.formats.table import format_csv
@@ -136,5 +136,4 @@ def export_for(path: Path, kind: str = "") -> Export:
 
 def write_export(material: Material, path: Path, kind: str = "") -> None:
     content = export_for(path, kind).content(material)
-    with replacing(path) as scratch:
-        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+    write_bytes(path, content.encode() if isinstance(content, str) else content)

@@ -21,10 +21,15 @@ def table_rows(text: str) -> Iterator[Line]:
         unquoted = "".join(line.strip().split('"')[::2])
         delimiter = next((mark for mark in "\t;," if mark in unquoted), " ")
         try:
-            cells = next(csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True), [])
+            cells = next(
+                csv.reader([line.strip(" \r\n")], delimiter=delimiter, skipinitialspace=True), []
+            )
         except csv.Error as error:
             raise InputError(f"Line {number}: {error}.") from error
-        if cells := [cell.strip() for cell in cells if cell.strip()]:
+        cells = [cell.strip() for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
             yield Line(number, cells)
 
 

@@ -68,6 +68,14 @@ def require_display() -> None:
         raise InputError(f"{os.environ['DISPLAY']} does not answer. {_NO_DISPLAY}")
 
 
+def has_display() -> bool:
+    try:
+        require_display()
+    except InputError:
+        return False
+    return True
+
+
 def _x11_answers() -> bool:
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p

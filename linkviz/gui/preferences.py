@@ -1,10 +1,22 @@
-"""The few choices that outlast a window."""
+"""The folder for what outlasts a window, and the few choices kept there."""
 
-from PySide6.QtCore import QSettings
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+
+def data_folder() -> Path:
+    usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    folder = Path(os.environ.get("LINKVIZ_HOME") or Path(usual) / "linkviz")
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
 
 
 def preferences() -> QSettings:
-    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "linkviz", "linkviz")
+    return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
 
 
 def is_on(name: str, default: bool) -> bool:

@@ -4,21 +4,14 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths
+from PySide6.QtCore import QLockFile, QObject
 
 from linkviz.errors import InputError
 from linkviz.formats.document_file import SUFFIX, save_document
 from linkviz.formats.files import write_text
 from linkviz.formats.sources import open_source
+from linkviz.gui.preferences import data_folder
 from linkviz.gui.session import Session
-
-
-def data_folder() -> Path:
-    location = QStandardPaths.StandardLocation.GenericDataLocation
-    folder = Path(QStandardPaths.writableLocation(location)) / "linkviz"
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder
 
 
 class Recovery(QObject):

@@ -12,7 +12,7 @@ from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.problem.model import Block, Problem
 
 _NUMBERED = re.compile(r"[sx]?_?(\d{1,18})(?:\.0+)?", re.IGNORECASE)
-_ROW_LABELS = ("block", "id", "no", "no.", "name")
+_ROW_LABELS = ("", "block", "id", "no", "no.", "name")
 
 
 def _read(source: Source) -> Problem:
@@ -41,6 +41,7 @@ def _read(source: Source) -> Problem:
 
 def _split(cells: list[str], default: str, numbered: bool) -> tuple[str, list[str]]:
     """A row's sub-function, which may lead it, and its variables."""
+    cells = list(filter(None, cells))
     if numbered:
         cells = [part for cell in cells for part in re.findall(r"[^\s{}\[\](),]+", cell)]
     leading = cells[0].lower().rstrip("0123456789") if cells else ""

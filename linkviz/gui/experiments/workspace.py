@@ -20,7 +20,7 @@ from linkviz.gui import tasks
 from linkviz.gui.controls import action_button, button, framed, label, progress_bar, row
 from linkviz.gui.experiments.plan_form import PlanForm
 from linkviz.gui.experiments.plots import BisectionPanel, GrowthPanel, Results, SuccessPanel
-from linkviz.gui.recovery import data_folder
+from linkviz.gui.preferences import data_folder
 from linkviz.gui.session import Session
 from linkviz.gui.workspace import Workspace
 from linkviz.words import count

@@ -1,0 +1,140 @@
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from PySide6.QtGui import QPainter
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from linkviz.formats.sources import bundled, open_source
+from tests.support.driver import naming_file, pressing
+
+# What must be on screen in some scenes, whether as a label or painted.
+FIGURES = {
+    "lesson-1": {3: ["11 links"], 4: ["12 variables · 6 blocks · 30 links"]},
+    "lesson-2": {1: ["log₂(5/10) = 1"], 2: ["Gain(J, W) = 0\n"], 3: ["Gain(J, O) = 0.27549"]},
+    "lesson-3": {
+        2: ["30 strings: 4 classes"],
+        4: ["depend on s2 and s3:"],
+        5: ["3 classes"],
+        6: ["2 classes"],
+    },
+    "lesson-4": {
+        1: ["4 missed"],
+        **{2 + at: [f": {new} new link"] for at, new in enumerate([3, 4, 1, 2, 1, "no"])},
+    },
+    "lesson-5": {
+        1: ["is spurious"],
+        2: ["25 of 25 links · 0 spurious"],
+        3: ["Spurious:"],
+        5: ["9 of 9 links · 0 spurious"],
+    },
+    "lesson-6": {
+        1: ["differ in s4, s5 and s6"],
+        2: ["4 groups: exactly"],
+        6: ["8 groups: exactly"],
+        7: ["6 groups: exactly"],
+    },
+}
+
+
+@pytest.fixture
+def on_screen(monkeypatch):
+    painted, draw_text = [], QPainter.drawText
+    monkeypatch.setattr(
+        QPainter, "drawText", lambda *given: (painted.append(given[-1]), draw_text(*given))
+    )
+
+    def read(app):
+        painted.clear()
+        app.window.grab()
+        return "\n".join([*painted, app.texts])
+
+    return read
+
+
+@pytest.mark.parametrize("name", bundled("lessons"))
+def test_a_lesson_plays_to_its_end_and_back(launch, on_screen, name):
+    app = launch()
+    app.press(f"Alt+{name[-1]}")
+    scenes = app.session.document.scenes
+    for key, indices in ("PgDown", range(len(scenes))), ("PgUp", reversed(range(len(scenes)))):
+        for index in indices:
+            shown = on_screen(app)
+            for text in scenes[index].caption, *FIGURES[name].get(index, []):
+                assert text in shown
+            assert app.window.size().toTuple() == (1280, 720)
+            app.press(key)
+    assert not app.session.has_unsaved_work
+
+
+def test_presenting_with_a_clicker_and_a_live_canvas(launch):
+    app = launch()
+    app.press("F5", "PgDown", "PgDown", "PgUp")
+    assert app.window.isFullScreen()
+    assert not app.window.menuBar().isVisible()
+    assert app.session.theme.scale > 1
+    app.click(app.canvas, app.variable(6))
+    assert app.links("new") == [(3, 6), (4, 6), (5, 6)]
+    app.press("Esc")
+    assert not app.window.isFullScreen()
+
+
+def test_fine_steps_go_forward_and_back(launch):
+    app = launch()
+    app.press("D")
+    said = []
+    while not app.links("new"):
+        app.press("Right")
+        said.append((app.window.workspace.view, app.sentence))
+    assert [view for view, _ in said] == ["strings"] * 3 + ["tree"] * 8
+    assert said[0][1] == "Flip s1 in each of the 200 strings."
+    for expected in reversed(said[:-1]):
+        app.press("Left")
+        assert (app.window.workspace.view, app.sentence) == expected
+
+
+def test_a_lecturer_makes_reorders_and_hands_out_a_lesson(launch):
+    app = launch()
+    app.press("Right", "Right")
+    app.push("Add scene")
+    QTest.keyClicks(app.window.scenes.caption, "Two <steps>")
+    app.press("Ctrl+3", "F6", "Ctrl+Shift+A")
+    app.push("Earlier")
+    app.answer(naming_file(Path("mine.linkviz").resolve()))
+    app.press("Ctrl+S")
+
+    student = launch(open_source("mine.linkviz").document)
+    assert (student.window.workspace_name, student.window.workspace.view) == (
+        "optima",
+        "dendrogram",
+    )
+    student.press("PgDown")
+    assert "Two <steps>" in student.texts
+    assert student.sentence.startswith("Flipping s3")
+    student.push("Leave")
+    assert "Two <steps>" not in student.texts
+
+
+def test_exporting_and_copying_from_the_window(launch):
+    app = launch()
+    app.press("Right", "Ctrl+Shift+C")
+    assert QApplication.clipboard().image().size().toTuple() == (1600, 1000)
+
+    def choosing(subject, suffix):
+        def reply(dialog):
+            app.choose(dialog.subject, subject)
+            app.choose(dialog.kind, suffix)
+            pressing("Save")(dialog)
+
+        return reply
+
+    for subject, name in ("Decision tree", "tree.png"), ("Film of the run", "run.gif"):
+        app.answer(choosing(subject, Path(name).suffix), naming_file(Path(name).resolve()))
+        app.press("Ctrl+E")
+    assert Image.open("tree.png").size == (1600, 1000)
+    assert Image.open("run.gif").n_frames > 50
+
+    app.answer(naming_file(Path("links.csv").resolve()))
+    app.press("Ctrl+Shift+E")
+    assert len(Path("links.csv").read_text().splitlines()) == 12

@@ -1,0 +1,19 @@
+"""Published instance files, which are not part of the project. Tests skip without them."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+FIXTURES = ROOT / "tests" / "fixtures"
+INSTANCES = Path(os.environ.get("LINKVIZ_INSTANCES", ROOT.parent / "shared" / "instances"))
+_INDEX = INSTANCES / "expected.json"
+EXPECTED = json.loads(_INDEX.read_text()) if _INDEX.exists() else {}
+
+
+def instance(name):
+    if name not in EXPECTED:
+        pytest.skip("the published instances are not here")
+    return INSTANCES / name
