@@ -27,6 +27,8 @@ def explain_groups(problem: Problem, run: OptimaRun, score: Score) -> Iterator[F
     is_few = optima < FEW_OPTIMA and not run.search.is_exhaustive
     shares = problem.lookup.shares(run.optima[:_OPTIMA_CHECKED])
 
+    rare = min(_RARE, optima / 8)
+
     @cache
     def times_solved(number: int) -> int:
         block = problem.blocks[number]
@@ -39,10 +41,9 @@ def explain_groups(problem: Problem, run: OptimaRun, score: Score) -> Iterator[F
         pair = f"{name(link[0])} and {name(link[1])}"
         if is_few:
             return "few-optima", f"With only {distinct}, {phi} for {pair} says little."
-        if rarer[calm] < min(_RARE, optima / 8):
+        if rarer[calm] < rare:
             for number in problem.block_numbers_of(calm):
-                if times_solved(number) < _RARE and all(
-                    rarer[v] < _RARE for v in problem.blocks[number].variables
+                if times_solved(number) < rare and all(rarer[v] < rare for v in problem.blocks[number].variables
                 ):
                     return "rare-optimum", (
                         f"The climbers reached the optimum of block {number + 1} "

@@ -35,7 +35,7 @@ class FunctionPlot:
         """Rounded to a step that suits the scale, so that a drag lands on tidy numbers."""
         low, high = self.span
         value = low + (self.area.bottom() - y) / self.area.height() * (high - low)
-        return round(value, 1 - int(np.floor(np.log10(high - low) - 0.3)))
+        return round(float(value), 1 - int(np.floor(np.log10(high - low) - 0.3)))
 
     def index_at(self, point: QPointF) -> int | None:
         shown = self._shown()

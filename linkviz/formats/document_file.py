@@ -1,5 +1,6 @@
 """The .linkviz file: JSON that counts variables from 1. Reading one never runs code."""
 
+import numpy as np
 import os
 import re
 from dataclasses import asdict, replace
@@ -102,7 +103,7 @@ def format_document(document: Document, folder: Path) -> str:
         before = state.pop("document")
         scenes.append(_Scene(**state))
     entries = {"format": "linkviz", "version": VERSION}
-    entries |= msgspec.to_builtins(_content(document, folder))
+    entries |= msgspec.to_builtins(_content(document, folder), enc_hook=_plain_number)
     entries |= {"scenes": scenes} if scenes else {}
     return (
         "{\n"
@@ -156,7 +157,11 @@ def _lines(value: object) -> str:
     """One line of JSON, or a line for each record of a list."""
     if isinstance(value, list | tuple) and value and isinstance(value[0], dict | _Record):
         return "[\n    " + ",\n    ".join(map(_lines, value)) + "\n  ]"
-    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+    return msgspec.json.format(msgspec.json.encode(value, enc_hook=_plain_number), indent=0).decode()
+
+
+def _plain_number(value: np.generic) -> object:
+    return value.item()
 
 
 def _from_one(variables: Any) -> tuple[int, ...]:

@@ -113,6 +113,7 @@ class Choice(QComboBox):
         super().__init__(maxVisibleItems=20, minimumContentsLength=3)
         self.setFocusPolicy(_TAB_FOCUS)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._had_focus = True
         self.offer(titles)
         if chosen:
             self.activated.connect(lambda: chosen(self.key))
@@ -129,7 +130,13 @@ class Choice(QComboBox):
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        self._had_focus = self.hasFocus()
         super().showPopup()
+
+    def hidePopup(self) -> None:
+        super().hidePopup()
+        if not self._had_focus:
+            self.clearFocus()
 
     @property
     def key(self) -> str:

@@ -105,7 +105,8 @@ def test_a_long_run_can_be_cancelled_and_the_old_result_stays(launch):
     app = launch("maxsat(400)", population=20)
     field = app.window.detect.settings.fields["population"]
     field.setFocus()
-    QTest.keyClicks(field, "0000")
+    field.selectAll()
+    QTest.keyClicks(field, "200000")
     QTest.keyClick(field, Qt.Key.Key_Return)
     wait_until(lambda: "previous result" in app.texts)
     app.push("Cancel")

@@ -24,8 +24,13 @@ def wait_until(condition, seconds=90):
 class Driver:
     def __init__(self, window):
         self.window, self.session = window, window.session
-        window.activateWindow()
-        wait_until(window.isActiveWindow)
+        self.activate()
+
+    def activate(self):
+        """With no window manager, nothing hands the keyboard back when a dialog closes."""
+        if not QApplication.activeModalWidget():
+            self.window.activateWindow()
+            wait_until(self.window.isActiveWindow)
 
     @property
     def canvas(self):
@@ -61,6 +66,7 @@ class Driver:
 
     def press(self, *keys):
         for key in keys:
+            self.activate()
             combination = QKeySequence(key)[0]
             QTest.keyClick(
                 self.window.windowHandle(), combination.key(), combination.keyboardModifiers()
@@ -82,6 +88,7 @@ class Driver:
         self.settle()
 
     def click(self, widget, at=None, keys=NO_KEYS, button=LEFT):
+        self.activate()
         at = widget.rect().center() if at is None else at
         QTest.mouseClick(self.window.windowHandle(), button, keys, widget.mapTo(self.window, at), 0)
         self.settle()
@@ -154,8 +161,8 @@ def pressing(text):
 
 def typing(text):
     def reply(dialog):
-        QTest.keyClicks(dialog.focusWidget(), text)
-        QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+        QTest.keyClicks(dialog.findChild(QLineEdit), text)
+        QTest.keyClick(dialog.findChild(QLineEdit), Qt.Key.Key_Return)
 
     return reply
 

@@ -48,7 +48,8 @@ class CommandSearch(QDialog):
             for name, action in self._all.items()
             if all(w in f"{name} {action.text()}".lower() for w in words)
         ]
-        self._matches = sorted(found, key=lambda action: not action.isEnabled())
+        first = words[0] if words else ""
+        self._matches = sorted(found, key=lambda own: (not own.isEnabled(), not own.text().lower().startswith(first)))
         self.table.set_rows(len(self._matches))
         self.table.follow([0])
 
