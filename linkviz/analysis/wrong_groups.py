@@ -43,7 +43,8 @@ def explain_groups(problem: Problem, run: OptimaRun, score: Score) -> Iterator[F
             return "few-optima", f"With only {distinct}, {phi} for {pair} says little."
         if rarer[calm] < rare:
             for number in problem.block_numbers_of(calm):
-                if times_solved(number) < rare and all(rarer[v] < rare for v in problem.blocks[number].variables
+                if times_solved(number) < rare and all(
+                    rarer[v] < rare for v in problem.blocks[number].variables
                 ):
                     return "rare-optimum", (
                         f"The climbers reached the optimum of block {number + 1} "

@@ -1,6 +1,5 @@
 """The .linkviz file: JSON that counts variables from 1. Reading one never runs code."""
 
-import numpy as np
 import os
 import re
 from dataclasses import asdict, replace
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from linkviz import limits
 from linkviz.detectors.methods import METHODS, method_named
@@ -157,7 +157,9 @@ def _lines(value: object) -> str:
     """One line of JSON, or a line for each record of a list."""
     if isinstance(value, list | tuple) and value and isinstance(value[0], dict | _Record):
         return "[\n    " + ",\n    ".join(map(_lines, value)) + "\n  ]"
-    return msgspec.json.format(msgspec.json.encode(value, enc_hook=_plain_number), indent=0).decode()
+    return msgspec.json.format(
+        msgspec.json.encode(value, enc_hook=_plain_number), indent=0
+    ).decode()
 
 
 def _plain_number(value: np.generic) -> object:

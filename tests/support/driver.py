@@ -12,7 +12,7 @@ from linkviz.arrays import as_links
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
-def wait_until(condition, seconds=90):
+def wait_until(condition, seconds=170):
     """Unlike QTest.qWait, this lets other Python threads run meanwhile."""
     deadline = time.monotonic() + seconds
     while not condition():

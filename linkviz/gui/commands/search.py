@@ -49,7 +49,9 @@ class CommandSearch(QDialog):
             if all(w in f"{name} {action.text()}".lower() for w in words)
         ]
         first = words[0] if words else ""
-        self._matches = sorted(found, key=lambda own: (not own.isEnabled(), not own.text().lower().startswith(first)))
+        self._matches = sorted(
+            found, key=lambda own: (not own.isEnabled(), not own.text().lower().startswith(first))
+        )
         self.table.set_rows(len(self._matches))
         self.table.follow([0])
 

@@ -1,0 +1,24 @@
+import sys
+
+from tests.benchmarks import detectors, survey, window
+
+BENCHMARKS = {
+    "ili": detectors.ili_against_scikit_learn,
+    "cores": detectors.two_cores_against_one,
+    "probing": detectors.probing_against_ili,
+    "lllc": detectors.lllc_against_numpy,
+    "bisection": detectors.bisection_against_scikit_learn,
+    "memory": detectors.largest_runs,
+    "frames": window.frames_against_graph_item,
+    "latency": window.latencies,
+    "start": window.start_against_an_empty_window,
+    "api": survey.through_the_api,
+    "cli": survey.through_the_command_line,
+    "window": survey.through_the_window,
+}
+
+for name in sys.argv[1:] or BENCHMARKS:
+    if name not in BENCHMARKS:
+        sys.exit(f"The benchmarks are {', '.join(BENCHMARKS)}.")
+    print(f"\n## {name}", flush=True)
+    BENCHMARKS[name]()

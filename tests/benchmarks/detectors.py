@@ -1,0 +1,97 @@
+import sys
+import warnings
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+import linkviz
+from linkviz.analysis.experiments.bisection import bisect
+from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
+from linkviz.analysis.experiments.sweep import sweep
+from tests.benchmarks import peers
+from tests.benchmarks.timing import compare, one_core, run_process, seconds, show
+from tests.support.boxes import Counted, is_exact
+
+RNG = np.random.default_rng(1)
+warnings.filterwarnings("ignore", "The number of unique classes")
+
+
+def ili_against_scikit_learn():
+    for text, size in ("C4_50", 1400), ("C4_250", 1800):
+        problem = linkviz.load(text)
+        with one_core():
+            ours = seconds(
+                lambda p=problem, n=size: linkviz.detect(p, "ili", n, seed=1).run.links, 20
+            )
+            peer = seconds(partial(peers.ili, peers.Traps(problem), size, RNG), 2)
+        assert is_exact(linkviz.detect(problem, "ili", size, seed=1))
+        compare(f"{text}, {size:,} strings", ours, peer)
+
+
+def two_cores_against_one():
+    run = partial(linkviz.detect, linkviz.load("C4_1000"), "ili", 2200, seed=1)
+    with one_core():
+        alone = seconds(run, 5)
+    compare("ILI on C4_1000", seconds(run, 5), alone)
+
+    plan = Plan((Subject("C4_20", linkviz.load("C4_20")),), trials=50)
+    times = [seconds(lambda jobs=jobs: list(sweep(plan, jobs=jobs)), 2) for jobs in (2, 1)]
+    compare("50 bisections of C4_20", *times)
+
+
+def probing_against_ili():
+    for order, blocks in (4, 50), (5, 20):
+        problem = linkviz.load(f"circle(trap{order}, {blocks}, overlap=2, shuffle=true)")
+        hidden = set(np.flatnonzero(RNG.random(problem.variables) < 0.5).tolist())
+        masked = [replace(b, negated=frozenset(hidden & set(b.variables))) for b in problem.blocks]
+        cases = {"": problem, ", half its bits negated": replace(problem, blocks=tuple(masked))}
+        ili = np.mean(
+            [bisect(Subject("", problem), "ili", t, 1, Protocol()).evaluations for t in range(3)]
+        )
+        for name, case in cases.items():
+            enough = bisect(Subject("", case), "probe", 1, 1, Protocol()).population
+            for rounds in None, enough:
+                boxes = [Counted(case) for _ in range(30)]
+                runs = [
+                    linkviz.detect(box.box, "probe", rounds, seed) for seed, box in enumerate(boxes)
+                ]
+                exact, most = (
+                    sum(is_exact(run, case) for run in runs),
+                    max(box.calls for box in boxes),
+                )
+                print(
+                    f"C{order}_{blocks}{name}, rounds {rounds or 'auto'}: "
+                    f"{exact} of 30 exact with at "
+                    f"most {most:,} evaluations, {ili / most:.1f}× fewer than ILI's {ili:,.0f}"
+                )
+
+
+def lllc_against_numpy():
+    problem = linkviz.load("separate(trap5, blocks=200, shuffle=true)")
+    with one_core():
+        ours = seconds(partial(linkviz.detect, problem, "lllc", 400, seed=1), 5)
+        compare(
+            "1,000 variables, 400 climbs", ours, seconds(partial(peers.lllc, problem, 400, RNG), 2)
+        )
+
+
+def bisection_against_scikit_learn():
+    problem = linkviz.load("C4_20")
+    subject = Subject("C4_20", problem)
+    bisect(subject, "ili", 0, 1, Protocol())
+    with one_core():
+        ours = seconds(lambda: [bisect(subject, "ili", t, 1, Protocol()) for t in range(30)]) / 30
+        peer = seconds(lambda: [peers.bisection(problem, RNG) for _ in range(3)]) / 3
+    compare("One bisection of C4_20", ours, peer)
+
+
+def largest_runs():
+    for text, method, size in ("C4_5000", "ili", 2500), ("separate(trap5, 1000)", "lllc", 400):
+        run = f"linkviz.detect({text!r}, {method!r}, {size}, seed=1)"
+        script = f"import linkviz; r = {run}; assert r.missed == r.spurious == []"
+        duration, megabytes, status = run_process([sys.executable, "-c", script])
+        print(
+            f"{method} on {text}: {show(duration)}, {megabytes} MB, "
+            f"{'WRONG' if status else 'exact'}"
+        )

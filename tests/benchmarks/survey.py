@@ -1,0 +1,139 @@
+"""Every feature at every size, to find the worst gap. SIZES and FAMILIES narrow it."""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import linkviz
+from linkviz import limits
+from linkviz.detectors.settings import Settings
+from linkviz.draw.layout import lay_out
+from linkviz.formats.document import Document
+from linkviz.formats.saving import save_as
+from tests.benchmarks.timing import run_process, seconds, show
+from tests.benchmarks.window import StallMeter, opened
+from tests.support.boxes import Counted
+from tests.support.command_line import LINKVIZ
+
+SIZES = [int(size) for size in os.environ.get("SIZES", "20 200 2000 10000").split()]
+FOLDER = Path(tempfile.mkdtemp())
+PROBLEMS = {
+    "circle": lambda size: f"circle(trap4, blocks={size // 2}, overlap=2, shuffle=true)",
+    "nk": lambda size: f"nk-adjacent({size}, k=2)",
+    "maxsat": lambda size: f"maxsat({size})",
+    "torus": lambda size: f"torus({size // 5}, 5)",
+    "box": lambda size: f"chain(trap3, blocks={size // 2})",
+}
+FAMILIES = os.environ.get("FAMILIES", " ".join(PROBLEMS)).split()
+LARGEST_BOX = 200  # beyond this, the time is the function's own
+LARGEST_FAILURE = 2000
+STRINGS, TOO_FEW = 2500, 100
+
+
+def through_the_api():
+    for family in FAMILIES:
+        for size in [size for size in SIZES if family != "box" or size <= LARGEST_BOX]:
+            script = f"from tests.benchmarks.survey import api_row; api_row({family!r}, {size})"
+            subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def api_row(family, size):
+    for method in "ili", "probe", "linc", "lllc":
+        linkviz.detect("C4_5", method, 20).explain()  # loads the kernels
+    text, file = PROBLEMS[family](size), FOLDER / "a.linkviz"
+    problem = linkviz.load(text)
+    subject = Counted(problem).box if family == "box" else problem
+    strings = TOO_FEW if family == "maxsat" else STRINGS  # ILI always fails on MAX-SAT
+    features = {
+        "generate": lambda: linkviz.load(text),
+        "save": lambda: save_as(file, Document(problem)),
+        "open": lambda: linkviz.load(file),
+        "links": lambda: problem.truth,
+        "layout": lambda: lay_out(problem),
+        "ili": lambda: linkviz.detect(subject, "ili", strings, 1),
+        "original": lambda: linkviz.detect(subject, "ili-original", strings, 1),
+        "probe": lambda: linkviz.detect(subject, "probe", seed=1),
+        "linc": lambda: linkviz.detect(subject, "linc", 16, 1),
+        "graphml": lambda: save_as(FOLDER / "a.graphml", Document(problem)),
+    }
+    if size <= limits.LLLC_VARIABLES:
+        features["lllc"] = lambda: linkviz.detect(
+            subject, "lllc", 40 if family == "box" else 400, 1
+        )
+    if size <= LARGEST_FAILURE:
+        features["fail and explain"] = lambda: linkviz.detect(subject, "ili", TOO_FEW, 1).explain()
+    times = ", ".join(f"{name} {show(seconds(work))}" for name, work in features.items())
+    print(
+        f"{family} {size}: {times}; peak "
+        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB",
+        flush=True,
+    )
+
+
+def through_the_command_line():
+    run = ["--population", str(STRINGS), "--seed", "1"]
+    for size in SIZES:
+        commands = {
+            "info": ["info", "--json"],
+            "eval": ["eval", "0" * size],
+            "convert": ["convert", FOLDER / "a.adf"],
+            "detect": ["detect", *run, "--json"],
+            "explain": ["explain", "--population", "1000", "--seed", "1", "--json"],
+            "svg": ["render", *run, "-o", FOLDER / "a.svg"],
+            "gif": ["render", *run, "-o", FOLDER / "a.gif"],
+        }
+        if size <= limits.LLLC_VARIABLES:
+            commands["heatmaps"] = ["render", "--view", "heatmaps", "-o", FOLDER / "a.pdf"]
+        cells = []
+        for name, (command, *more) in commands.items():
+            duration, megabytes, status = run_process(
+                [*LINKVIZ, command, PROBLEMS["circle"](size), *more]
+            )
+            cells.append(f"{name} {show(duration)} {megabytes} MB{' FAILED' * bool(status)}")
+        print(f"circle {size}: {', '.join(cells)}", flush=True)
+
+
+def through_the_window():
+    print("Each operation's time, then the longest stall of the window during it.")
+    for family in [family for family in FAMILIES if family != "box"]:
+        for size in SIZES:
+            with opened("figure-5") as app:
+                print(f"{family} {size}: {_window_row(app, family, size)}", flush=True)
+
+
+def _window_row(app, family, size):
+    window, meter, file = app.window, StallMeter(), FOLDER / "w.linkviz"
+    settings = Settings("ili", TOO_FEW if family == "maxsat" else STRINGS, 1)
+    save_as(file, Document(linkviz.load(PROBLEMS[family](size)), run=settings))
+
+    def scrub():
+        for step in range(0, size, size // 20):
+            window.detect.playhead.go(step)
+            app.settle()
+
+    operations = {
+        "open and run": lambda: window.commands.files.open(file),
+        "scrub": scrub,
+        "strings": lambda: app.press("F6"),
+        "matrix": lambda: app.press("F6"),
+        "why": lambda: app.press("F6"),
+        "design": lambda: app.press("Ctrl+1"),
+        "edit": lambda: app.press("]", "}", "B"),
+        "undo": lambda: app.press("Ctrl+Z"),
+        "save": lambda: app.press("Ctrl+S"),
+        "facts": lambda: app.press("F6"),
+        "layout": lambda: app.press("Ctrl+Alt+5"),
+        "heatmaps": lambda: app.press("Ctrl+3"),
+        "add optima": lambda: app.press("Left", "Left", "End"),
+        "dendrogram": lambda: app.press("F6"),
+        "search": lambda: app.press("F6"),
+        "copy": lambda: app.press("Ctrl+Shift+C"),
+    }
+    measured = {name: meter.measure(app, work) for name, work in operations.items()}
+    cells = ", ".join(
+        f"{name} {show(took)}/{stall * 1000:.0f}" for name, (took, stall) in measured.items()
+    )
+    return f"{cells}; longest stall {show(max(stall for _, stall in measured.values()))}"

@@ -1,0 +1,166 @@
+"""These need a display. With none, use xvfb-run."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from statistics import median
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from linkviz.formats.sources import open_source
+from linkviz.gui.app import Windows
+from linkviz.gui.start import Start
+from tests.benchmarks.timing import compare, seconds, show
+from tests.support.driver import LEFT, NO_KEYS, Driver, wait_until
+
+os.environ["LINKVIZ_HOME"] = tempfile.mkdtemp()
+
+
+@contextmanager
+def opened(text):
+    application = QApplication.instance() or QApplication([])
+    application.setStyle("Fusion")
+    window = Windows(application).open(Start(open_source(text).document))
+    window.showNormal()
+    window.resize(1280, 720)
+    app = Driver(window)
+    app.settle()
+    yield app
+    app.session.saved = app.session.document
+    window.close()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+class StallMeter:
+    """The longest time for which the event loop did not turn."""
+
+    def __init__(self):
+        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    def measure(self, app, work):
+        self._last, self._longest = time.perf_counter(), 0.0
+        self._timer.start()
+        duration = seconds(lambda: (work(), app.settle()))
+        self._tick()
+        self._timer.stop()
+        return duration, self._longest
+
+    def _tick(self):
+        now = time.perf_counter()
+        self._last, self._longest = now, max(self._longest, now - self._last)
+
+
+def frame_time(change):
+    """The median time to make a change and paint all that it touches."""
+    return median(
+        seconds(lambda at=at: (change(at), QApplication.processEvents())) for at in range(60)
+    )
+
+
+def frames_against_graph_item():
+    import pyqtgraph as pg
+
+    with opened("C4_1000") as app:
+        peer = pg.PlotWidget()
+        peer.setAntialiasing(True)
+        peer.resize(app.canvas.size())
+        peer.addItem(graph := pg.GraphItem())
+        peer.show()
+        dashed = pg.mkPen(width=2, style=Qt.PenStyle.DashLine)
+        positions, links = app.session.positions, app.problem.truth.links
+
+        def redraw(at):
+            graph.setData(pos=positions + at, adj=links, pen=dashed, size=5, antialias=True)
+            peer.viewport().repaint()
+
+        baseline = frame_time(redraw)
+        peer.close()
+
+        playhead = app.window.detect.playhead
+        playhead.set_speed(0.001)
+        playhead.go(playhead.count - 1)
+        app.press("Right")
+        compare(
+            "An animated frame of a run", frame_time(lambda _: playhead.ticked.emit()), baseline
+        )
+
+        app.press("Ctrl+1")
+        for title in "Dragging a variable", "The same, zoomed in":
+            start = app.variable(1)
+            QTest.mousePress(app.canvas, LEFT, NO_KEYS, start)
+            ours = frame_time(
+                lambda at, start=start: QTest.mouseMove(app.canvas, start + QPoint(at + 9, 9))
+            )
+            app.press("Esc")
+            QTest.mouseRelease(app.canvas, LEFT, NO_KEYS, start)
+            compare(title, ours, baseline)
+            app.canvas.reveal(frozenset({0}))
+
+    with opened("separate(trap5, blocks=400)") as app:
+        app.press("Ctrl+3")
+        board = app.window.optima.heatmaps.board
+        centre = board.boxes[0].geometry().center().toPoint()
+        zoom = frame_time(
+            lambda at: app.scroll(board.viewport(), centre, 1 if at % 20 < 10 else -1)
+        )
+        print(f"Zooming four heatmaps of 2,000 variables: {show(zoom)} a frame")
+
+
+def latencies():
+    with opened("C4_20") as app:
+        app.press("Ctrl+A")
+        times = []
+        for number in range(20):
+            app.session.select(frozenset({number, number + 5, number + 11}))
+            times.append(seconds(lambda: (app.press("B"), app.window.repaint())))
+            app.press("Ctrl+Z")
+        print(f"From an edit to the new result on screen, 40 variables: {show(np.median(times))}")
+
+        app.window.formula.line.setPlainText("maxsat(2000)")
+        app.window.formula.line.document().setModified(True)
+        app.window.formula.commit()
+        wait_until(
+            lambda: (
+                app.problem.variables == 2000
+                and "Cancel" in app.window.detect.activity.action.text()
+            )
+        )
+        cancel = seconds(lambda: (app.window.detect.activity.action.click(), app.window.repaint()))
+        worker = app.session.workers["detect"]
+        stopped = cancel + seconds(lambda: wait_until(lambda: not worker._current))
+        print(f"Cancel: {show(cancel)} to answer, {show(stopped)} until the work has stopped")
+
+
+_REPORT_FIRST_PAINT = """
+import os, sys
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+application = QApplication([])
+def check():
+    if any(w.isExposed() for w in application.topLevelWindows()):
+        application.processEvents()
+        os._exit(0)
+timer = QTimer(interval=1)
+timer.timeout.connect(check)
+timer.start()
+"""
+
+
+def start_against_an_empty_window():
+    ours = "from linkviz.cli.app import main; main([])"
+    empty = "import pyqtgraph; view = pyqtgraph.PlotWidget(); view.show(); application.exec()"
+
+    def start(script, **environment):
+        command = [sys.executable, "-c", _REPORT_FIRST_PAINT + script]
+        return seconds(lambda: subprocess.run(command, check=True, env=os.environ | environment), 7)
+
+    warm, peer = start(ours), start(empty)
+    print(f"Start: {show(warm)} against {show(peer)}, {warm / peer:.2f} times as long")
+    print(f"With no compiled kernels: {show(start(ours, NUMBA_CACHE_DIR=tempfile.mkdtemp()))}")
