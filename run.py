@@ -22,6 +22,7 @@ def install(extras: str) -> None:
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
     subprocess.run(pip, cwd=ROOT, stdout=sys.stderr, check=True)
+    subprocess.run([PYTHON, "-m", "compileall", "-q", "linkviz"], cwd=ROOT, check=True)
     stamp.write_bytes(wanted)
 
 

@@ -6,10 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from linkviz.analysis.findings import Finding
+from linkviz.analysis.inspection import step_detail
 from linkviz.analysis.neighbourhood import SAMPLED, Neighbourhood
 from linkviz.arrays import Bits, Link
-from linkviz.detectors.fitness import Fitness
-from linkviz.detectors.ili import inspect_step
 from linkviz.detectors.ili_record import IliRun, OriginalIliRun
 from linkviz.detectors.population import Population
 from linkviz.detectors.record import Run
@@ -80,9 +79,7 @@ class _Review:
         run = self._run
         if not (run.settings.tolerance and isinstance(run, IliRun) and variable in self._step_of):
             return False
-        seen = inspect_step(
-            Fitness(self._problem, run.settings), run, self._step_of[variable]
-        ).classes
+        seen = step_detail(self._problem, run, self._step_of[variable]).classes
         around = Neighbourhood(self._problem.blocks_of(variable), variable)
         clean = around.classes(run.sample.by_variable[around.variables].T, variable)
         return len(set(zip(seen, clean, strict=True))) > len(set(seen))

@@ -6,10 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from linkviz.analysis.findings import Finding
+from linkviz.analysis.inspection import step_detail
 from linkviz.analysis.neighbourhood import Neighbourhood
 from linkviz.arrays import Link, partners
-from linkviz.detectors.fitness import Fitness
-from linkviz.detectors.ili import inspect_step
 from linkviz.detectors.ili_record import IliRun
 from linkviz.detectors.tree import LEAF, gains
 from linkviz.problem.model import Problem
@@ -21,7 +20,7 @@ class StepReview:
 
     def __init__(self, problem: Problem, run: IliRun, step: int) -> None:
         self._problem, self._run, self._step = problem, run, step
-        self._detail = inspect_step(Fitness(problem, run.settings), run, step)
+        self._detail = step_detail(problem, run, step)
         self._variable = self._detail.variable
         self._partners = partners(problem.truth.links, self._variable)
         self._reasons: dict[int, tuple[str, str]] = {}

@@ -3,13 +3,12 @@
 from functools import lru_cache
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from linkviz.arrays import Floats
 from linkviz.detectors.lllc.record import Grouping
-from linkviz.draw.figure import NO_BRUSH, box, write
+from linkviz.draw.figure import NO_BRUSH, box, path_through, write
 from linkviz.draw.theme import Theme, pen
 
 _INSET = 10
@@ -42,8 +41,7 @@ def paint_dendrogram(
     for colour, chosen in (theme.line, heights[:, 1] > cut), (theme.accent, heights[:, 1] <= cut):
         line = pen(colour, 1.6 if len(rows) < 150 else 1)
         painter.setPen(line)
-        joined = np.tile([1, 1, 1, 0], int(chosen.sum()))
-        painter.drawPath(pg.arrayToQPath(across[chosen].ravel(), y[chosen].ravel(), joined))
+        painter.drawPath(path_through(across[chosen].ravel(), y[chosen].ravel(), run=4))
     painter.restore()
     at = float(x(cut))
     painter.setPen(pen(theme.wrong, 2, [6, 4]))

@@ -10,7 +10,7 @@ from math import ceil
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath
 
 from linkviz.arrays import Floats
 from linkviz.draw.theme import BODY, SMALL, Theme, font
@@ -175,6 +175,15 @@ def paint_cells(painter: QPainter, area: QRectF, colours: NDArray[np.uint8]) -> 
             area, QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32).copy()
         )
     painter.restore()
+
+
+def path_through(x: Floats, y: Floats, run: int) -> QPainterPath:
+    """Many separate lines of `run` points each, built without a loop in Python."""
+    import pyqtgraph
+
+    joined = (np.arange(1, len(x) + 1) % run != 0).astype(np.int32)
+    path: QPainterPath = pyqtgraph.arrayToQPath(x, y, joined, finiteCheck=False)
+    return path
 
 
 def label_stride(pitch: float, room: float) -> int:

@@ -18,6 +18,7 @@ from linkviz.formats.files import replacing, write_bytes
 
 Size = tuple[int, int]
 DEFAULT_SIZE = 1600, 1000
+FILM_SIZE = 960, 600
 FRAME_RATE = 20
 _DESIGNED_AREA = 800 * 500  # the pixels for which type and lines are sized
 

@@ -1,12 +1,11 @@
 """Painting links: a few with care, or thousands in one call."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
 from linkviz.arrays import Floats, Links
-from linkviz.draw.figure import NO_BRUSH, Key, is_vector
+from linkviz.draw.figure import NO_BRUSH, Key, is_vector, path_through
 from linkviz.draw.graph_frame import Layer
 from linkviz.draw.hulls import distance_to_segments
 from linkviz.draw.theme import LINK_LOOKS, Theme, faded, pen
@@ -100,7 +99,7 @@ class LinkPainter:
         hairline.setCosmetic(True)
         painter.setPen(hairline)
         x, y = np.stack([starts[::stride], ends[::stride]], axis=1).reshape(-1, 2).T
-        painter.drawPath(pg.arrayToQPath(x, y, connect="pairs", finiteCheck=False))
+        painter.drawPath(path_through(x, y, run=2))
 
 
 def paint_marks(painter: QPainter, style: str, middles: Floats, size: float, theme: Theme) -> None:

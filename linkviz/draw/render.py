@@ -10,9 +10,9 @@ from linkviz.analysis.experiments.summary import summarise
 from linkviz.analysis.outcome import Outcome
 from linkviz.detectors.ili_record import IliRun
 from linkviz.detectors.lllc.record import OptimaRun
-from linkviz.draw.chart import chart_figure
+from linkviz.draw.chart_view import chart_figure
 from linkviz.draw.figure import Figure
-from linkviz.draw.files import DEFAULT_SIZE, require_application, save_figure, save_film
+from linkviz.draw.files import DEFAULT_SIZE, FILM_SIZE, require_application, save_figure, save_film
 from linkviz.draw.graph import graph_figure
 from linkviz.draw.graph_frame import (
     GraphFrame,
@@ -37,7 +37,6 @@ from linkviz.formats.files import write_text
 from linkviz.progress import Progress, silent
 from linkviz.words import count
 
-FILM_SIZE = 960, 600
 _MOST_PAGES = 2000
 _TESTS_SHOWN = 31
 
@@ -118,13 +117,12 @@ class Views:
         )
 
     def tree(self, step: int | None) -> TreeDrawing:
-        from linkviz.detectors.fitness import Fitness
-        from linkviz.detectors.ili import inspect_step
+        from linkviz.analysis.inspection import step_detail  # loads numba
 
         run = self.outcome.run
         if not isinstance(run, IliRun):
             raise InputError("Only ILI grows trees.")
-        detail = inspect_step(Fitness(self._problem, run.settings), run, (step or 1) - 1)
+        detail = step_detail(self._problem, run, (step or 1) - 1)
         return step_drawing(
             self._problem, self.outcome, detail, opened_nodes(detail.tree, _TESTS_SHOWN)
         )

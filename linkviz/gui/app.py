@@ -5,6 +5,8 @@ import signal
 import sys
 import traceback
 from dataclasses import replace
+from functools import partial
+from importlib import import_module
 from importlib.resources import files
 from types import TracebackType
 
@@ -21,6 +23,7 @@ from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.sandbox import sandboxed
 
 _SIZE = 1400, 860
+_FIRST_PAINT = 150  # ms
 _FRAME = 40  # room for a title bar
 
 
@@ -102,6 +105,8 @@ def open_window(start: Start) -> None:
     if application.thread().loopLevel() or _ipython_runs_qt():
         return
     gc.freeze()  # what exists by now lives to the end, and need not be searched again
+    # pyqtgraph is slow to load. That is best done now, while the first run is being prepared.
+    QTimer.singleShot(_FIRST_PAINT, partial(import_module, "pyqtgraph"))
     hook, sys.excepthook = sys.excepthook, windows.report_error
     # Ctrl+C ends the process at once. Unsaved work is in its recovery copy.
     interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -9,8 +9,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QApplication, QDialog, QLabel
 
 from linkviz.draw.figure import Figure, message
-from linkviz.draw.files import DEFAULT_SIZE, save_figure, to_image
-from linkviz.draw.render import FILM_SIZE, Views
+from linkviz.draw.files import DEFAULT_SIZE, FILM_SIZE, save_figure, to_image
 from linkviz.draw.request import FILMS, LARGEST, SMALLEST, STILLS, TEX, Request
 from linkviz.draw.theme import DARK, LIGHT
 from linkviz.errors import InputError
@@ -157,6 +156,8 @@ class ExportDialog(QDialog):
             return subject
         if subject.view == "tree":
             return self._window.workspace.panels["tree"].figures().get("Decision tree", message(""))
+        from linkviz.draw.render import Views  # loads pyqtgraph
+
         views = Views(self._window.session.document, self._window.current_outcome())
         return (
             views.pages(min(len(views.outcome.run.perturbed), 2))[-1]

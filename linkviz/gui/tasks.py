@@ -86,11 +86,10 @@ def run(
 
 
 def step_detail(progress: Progress, problem: Problem, outcome: Outcome, step: int) -> StepDetail:
-    from linkviz.detectors.fitness import Fitness
-    from linkviz.detectors.ili import inspect_step
+    from linkviz.analysis import inspection
 
     assert isinstance(outcome.run, IliRun)
-    return inspect_step(Fitness(problem, outcome.run.settings), outcome.run, step)
+    return inspection.step_detail(problem, outcome.run, step)
 
 
 def explain(progress: Progress, problem: Problem, outcome: Outcome) -> Explanation:

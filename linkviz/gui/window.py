@@ -1,9 +1,11 @@
 """The main window: one document, its workspaces, and the bars around them."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import cast
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
@@ -25,20 +27,28 @@ from linkviz.gui.banner import Activity, Banner
 from linkviz.gui.commands.table import CommandTable
 from linkviz.gui.consent import with_earlier_consent
 from linkviz.gui.controls import action_button, column, framed, row
-from linkviz.gui.design.workspace import DesignWorkspace
-from linkviz.gui.detect.workspace import DetectWorkspace
-from linkviz.gui.experiments.workspace import ExperimentsWorkspace
 from linkviz.gui.formula_bar import FormulaBar
-from linkviz.gui.lecture.id3 import Id3Workspace
 from linkviz.gui.lecture.lesson import LessonBar
 from linkviz.gui.lecture.scene_editor import SceneEditor
-from linkviz.gui.optima.workspace import OptimaWorkspace
 from linkviz.gui.preferences import is_on, preferences
 from linkviz.gui.recovery import Recovery
 from linkviz.gui.session import Session
 from linkviz.gui.style import apply_theme, palette
 from linkviz.gui.workspace import WORKSPACES, RunWorkspace, Workspace
 
+if TYPE_CHECKING:
+    from linkviz.gui.design.workspace import DesignWorkspace
+    from linkviz.gui.detect.workspace import DetectWorkspace
+    from linkviz.gui.experiments.workspace import ExperimentsWorkspace
+    from linkviz.gui.optima.workspace import OptimaWorkspace
+
+_CLASSES = {
+    "design": "linkviz.gui.design.workspace:DesignWorkspace",
+    "detect": "linkviz.gui.detect.workspace:DetectWorkspace",
+    "optima": "linkviz.gui.optima.workspace:OptimaWorkspace",
+    "experiments": "linkviz.gui.experiments.workspace:ExperimentsWorkspace",
+    "id3": "linkviz.gui.lecture.id3:Id3Workspace",
+}
 _PROJECTOR_SCALE = 1.3  # on a display 720 pixels high
 
 
@@ -98,32 +108,25 @@ class MainWindow(QMainWindow):
 
     @property
     def design(self) -> DesignWorkspace:
-        return cast(DesignWorkspace, self._workspace("design"))
+        return cast("DesignWorkspace", self._workspace("design"))
 
     @property
     def detect(self) -> DetectWorkspace:
-        return cast(DetectWorkspace, self._workspace("detect"))
+        return cast("DetectWorkspace", self._workspace("detect"))
 
     @property
     def optima(self) -> OptimaWorkspace:
-        return cast(OptimaWorkspace, self._workspace("optima"))
+        return cast("OptimaWorkspace", self._workspace("optima"))
 
     @property
     def experiments(self) -> ExperimentsWorkspace:
-        return cast(ExperimentsWorkspace, self._workspace("experiments"))
+        return cast("ExperimentsWorkspace", self._workspace("experiments"))
 
     def _workspace(self, name: str) -> Workspace:
-        """Each is built on its first visit, which keeps the start quick."""
+        """Each is imported and built on its first visit, which keeps the start quick."""
         if name not in self._workspaces:
-            session, actions = self.session, self.commands.actions
-            builders: dict[str, Callable[[], Workspace]] = {
-                "design": lambda: DesignWorkspace(session, actions),
-                "detect": lambda: DetectWorkspace(session),
-                "optima": lambda: OptimaWorkspace(session, actions),
-                "experiments": lambda: ExperimentsWorkspace(session, actions),
-                "id3": lambda: Id3Workspace(session),
-            }
-            workspace = self._workspaces[name] = builders[name]()
+            actions = self.commands.actions
+            workspace = self._workspaces[name] = resolve_name(_CLASSES[name])(self.session, actions)
             self._stack.addWidget(workspace)
             workspace.set_presenting(self.is_presenting)
             if workspace.canvas:
@@ -132,7 +135,7 @@ class MainWindow(QMainWindow):
         return self._workspaces[name]
 
     def show_workspace(self, name: str) -> Workspace:
-        self.workspace_name = name if name in (*WORKSPACES, "id3") else "detect"
+        self.workspace_name = name if name in _CLASSES else "detect"
         self._stack.setCurrentWidget(self.workspace)
         self.formula.setVisible(name != "id3")
         if name in WORKSPACES:

@@ -8,9 +8,8 @@ import linkviz
 from linkviz.analysis.explain import explain, find_causes
 from linkviz.analysis.findings import CAUSES, Explanation
 from linkviz.analysis.hunt import hunt, shrink
+from linkviz.analysis.inspection import step_detail
 from linkviz.analysis.outcome import compare_methods, run_and_score
-from linkviz.detectors.fitness import Fitness
-from linkviz.detectors.ili import inspect_step
 from linkviz.detectors.methods import METHODS, run_detector
 from linkviz.detectors.settings import Settings
 from tests.support.boxes import Counted
@@ -68,7 +67,7 @@ def test_the_findings_cover_exactly_the_wrong_links(problem, method, size, noise
 def test_a_finding_quotes_the_node_at_fault():
     result = linkviz.detect("C4_10", "ili", 200, seed=1)
     finding = next(f for f in result.explain() if "against" in f.text and "below" not in f.text)
-    tree = inspect_step(Fitness(result.problem, result.run.settings), result.run, finding.step).tree
+    tree = step_detail(result.problem, result.run, finding.step).tree
     assert finding.text.startswith(
         f"s{tree.tests[finding.node] + 1} was chosen at a node with only "
         f"{tree.size[finding.node]} strings"

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import linkviz
 from linkviz import UnsettledError
+from linkviz.analysis.inspection import step_detail
 from linkviz.detectors import ili
-from linkviz.detectors.fitness import Fitness
 from linkviz.detectors.population import Population
 from linkviz.detectors.tree import LEAF, gains
 from linkviz.formats.sources import open_source
@@ -17,7 +17,7 @@ from tests.support.strategies import problems, seeds
 
 
 def detail_of(result, step):
-    return ili.inspect_step(Fitness(result.problem, result.run.settings), result.run, step)
+    return step_detail(result.problem, result.run, step)
 
 
 @given(problems(), st.integers(1, 140), seeds)

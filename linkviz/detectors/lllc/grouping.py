@@ -42,7 +42,7 @@ def group_variables(search: Search, settings: Settings) -> Grouping:
         clusters = hgpa.partition(optima, variables - kept)
     mendable = automatic and settings.linkage != "hgpa" and len(optima) >= FEW_OPTIMA
     groups = members_by_label(mended(bits, clusters) if mendable else clusters)
-    has_blocks = decided_share(bits, groups) >= _DECIDED or share_inside(bits, groups) >= _INSIDE
+    has_blocks = share_inside(bits, groups) >= _INSIDE or decided_share(bits, groups) >= _DECIDED
     if settings.overlaps and (has_blocks or not automatic):
         # With few optima an exact relation may be chance, unless those are all that there are.
         if automatic and (len(optima) >= FEW_OPTIMA or search.is_exhaustive):

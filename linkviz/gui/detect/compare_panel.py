@@ -1,10 +1,11 @@
 """The Compare panel: the current run beside another, and every method in one table."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtWidgets import QStackedWidget
 
 from linkviz.analysis.outcome import Outcome
 from linkviz.detectors.methods import METHODS
-from linkviz.draw.chart import ChartView, chart_figure
 from linkviz.draw.comparison import cost_chart, side_by_side
 from linkviz.draw.figure import Figure, message
 from linkviz.gui import tasks
@@ -15,6 +16,9 @@ from linkviz.gui.session import Session
 from linkviz.gui.tables import Table
 from linkviz.gui.views import FigureView
 from linkviz.gui.workspace import Panel
+
+if TYPE_CHECKING:
+    from linkviz.draw import chart_view
 
 _MOST_KEPT = 12
 
@@ -31,7 +35,7 @@ class ComparePanel(Panel):
         self.table = Table(widths, self._cells)
         self.table.picked.connect(self._show_pair)
         self.graphs = FigureView(session, self._pair)
-        self._chart: ChartView | None = None
+        self._chart: chart_view.ChartView | None = None
         self._stack = QStackedWidget()
         self._stack.addWidget(self.graphs)
         self.shown = Choice(
@@ -48,6 +52,8 @@ class ComparePanel(Panel):
         session.changed.connect(self._check)
 
     def refresh(self) -> None:
+        from linkviz.draw import chart_view  # loads pyqtgraph
+
         current = self._runner.outcome if self._runner.problem == self._problem else None
         self._rows = [*([current] if current else []), *self._kept]
         self.table.set_rows(len(self._rows))
@@ -55,7 +61,7 @@ class ComparePanel(Panel):
         header = self.table.horizontalHeader().sizeHint().height()
         self.table.setFixedHeight(header + line * min(max(len(self._rows), 2), 6) + 2)
         if not self._chart:
-            self._chart = ChartView()
+            self._chart = chart_view.ChartView()
             self._stack.addWidget(self._chart)
         self._stack.setCurrentWidget(
             self._chart if self.shown.key == "cost" and self._rows else self.graphs
@@ -64,8 +70,13 @@ class ComparePanel(Panel):
         self.graphs.update()
 
     def figures(self) -> dict[str, Figure]:
+        from linkviz.draw import chart_view
+
         return (
-            {"Cost of each run": chart_figure(cost_chart(self._rows)), "Side by side": self._pair()}
+            {
+                "Cost of each run": chart_view.chart_figure(cost_chart(self._rows)),
+                "Side by side": self._pair(),
+            }
             if self._rows
             else {}
         )

@@ -1,10 +1,12 @@
 """The Detect workspace."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtGui import QAction
 
 from linkviz.analysis.findings import Finding
 from linkviz.arrays import Link, Links, as_links, link_tuples
@@ -30,7 +32,7 @@ _STEPPED_FROM_THE_START = 12  # a longer run opens on its result
 
 
 class DetectWorkspace(RunWorkspace):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__(session, "detect")
         runner, playhead = self.runner, self.playhead
         self.inspector = Inspector(session, runner, playhead, self)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QStackedWidget
 
 from linkviz.analysis.experiments.plan import Row
 from linkviz.analysis.experiments.summary import summarise
-from linkviz.draw.chart import Chart, ChartView, chart_figure
+from linkviz.draw.chart import Chart
+from linkviz.draw.chart_view import ChartView, chart_figure
 from linkviz.draw.figure import Figure, message
 from linkviz.draw.sweep_charts import MEASURES, bisection_chart, growth_chart, success_chart
 from linkviz.gui.controls import Choice, Part, check, column, label, row, set_quietly, spin

@@ -1,5 +1,9 @@
 """The worked example of ID3, as a workspace that lessons can show."""
 
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction
+
 from linkviz.draw.figure import Figure
 from linkviz.draw.jogging import WHOLE_TREE, jogging_figure
 from linkviz.gui.controls import column
@@ -12,7 +16,7 @@ from linkviz.gui.workspace import Workspace
 class Id3Workspace(Workspace):
     playhead: Playhead
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__(session)
         self.playhead = Playhead(session, self)
         self.playhead.set_count(WHOLE_TREE, 0)

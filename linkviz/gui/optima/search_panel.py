@@ -6,7 +6,8 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QSplitter
 
 from linkviz.detectors.lllc.record import OptimaRun, Search
-from linkviz.draw.chart import Chart, ChartView, Curve, chart_figure
+from linkviz.draw.chart import Chart, Curve
+from linkviz.draw.chart_view import ChartView, chart_figure
 from linkviz.draw.figure import Figure, message
 from linkviz.draw.raster import HEADER, Raster
 from linkviz.draw.theme import Theme

@@ -1,0 +1,168 @@
+"""The pyqtgraph view that draws a chart."""
+
+from __future__ import annotations
+
+from html import escape
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+
+from linkviz.arrays import Floats
+from linkviz.draw.chart import Chart, Curve
+from linkviz.draw.figure import Figure
+from linkviz.draw.theme import LIGHT, SMALL, Theme, faded, font
+
+_SYMBOLS = "o", "s", "t1", "d", "t", "p"
+_DASHES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DotLine
+
+
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    """Numbers written out in full."""
+
+    is_whole = False  # its values are counts
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if not self.logMode:
+            return [
+                "" if self.is_whole and value % 1 else f"{round(value, 10) + 0.0:,.10g}"
+                for value in values
+            ]
+        wide = self.range[1] - self.range[0] > 3.5
+        leading = [round(10 ** (value % 1), 1) % 9 for value in values]
+        return [
+            f"{float(f'{10**value:.3g}'):,.10g}" if digit in ((1,) if wide else (1, 2, 5)) else ""
+            for value, digit in zip(values, leading, strict=True)
+        ]
+
+
+class ChartView(pg.PlotWidget):  # type: ignore[misc]
+    point_clicked = Signal(int, int)  # a curve and one of its points
+
+    def __init__(self) -> None:
+        axes = {side: _Axis(side, maxTickLength=4) for side in ("left", "bottom")}
+        super().__init__(enableMenu=False, axisItems=axes)
+        self.chart, self._theme = Chart(), LIGHT
+        self.setAntialiasing(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.plotItem.layout.setContentsMargins(6, 8, 18, 6)
+        self._inside = self.plotItem.addLegend(verSpacing=-4)
+        self._below = pg.LegendItem(colCount=2, verSpacing=-7)  # for more than fit in a corner
+        self.plotItem.layout.addItem(self._below, 4, 1)
+
+    def set_chart(self, chart: Chart, theme: Theme | None = None) -> None:
+        self.chart, self._theme = chart, theme or self._theme
+        theme, plot = self._theme, self.plotItem
+        size = round((SMALL + 1) * theme.scale)
+        self.setBackground(theme.paper)
+        plot.clear()
+        plot.setTitle(escape(chart.title) or None, color=theme.ink, size=f"{size}px", bold=True)
+        for side, label, log in (
+            ("bottom", chart.x_label, chart.log_x),
+            ("left", chart.y_label, chart.log_y),
+        ):
+            axis = plot.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setLogMode(log)
+            axis.setPen(theme.line)
+            axis.setTextPen(theme.muted)
+            axis.setStyle(
+                tickFont=font(size - 1), maxTickLevel=2 if log else 1, maxTextLevel=2 if log else 0
+            )
+            axis.setTickDensity(0.9 / theme.scale)
+            axis.setLabel(escape(label), color=theme.ink, **{"font-size": f"{size}px"})
+        plot.getAxis("bottom").is_whole = not any(
+            (curve.x % 1).any() for curve in chart.curves if curve.points
+        )
+        self._below.clear()
+        labels = sum(bool(curve.label) for curve in chart.curves)
+        plot.legend = self._below if labels > 3 else self._inside
+        plot.legend.setLabelTextColor(theme.ink)
+        plot.legend.setLabelTextSize(f"{size - 1}px")
+        self._inside.setBrush(faded(theme.paper, 0.8))
+        self._inside.setVisible(0 < labels <= 3)
+        self._below.setMaximumHeight(1.5 * size * (labels // 2 + 1.5) if labels > 3 else 0)
+        for number, curve in enumerate(chart.curves):
+            self._add(number, curve)
+        plot.enableAutoRange()
+        self._inside.anchor(*self._free_corner())
+
+    def _free_corner(self) -> tuple[tuple[int, int], tuple[int, int], tuple[int, int]]:
+        points = [np.stack(self._scaled(curve.x, curve.y), axis=1) for curve in self.chart.curves]
+        cloud = np.concatenate([np.zeros((0, 2)), *points])
+        if len(cloud):
+            floor = [cloud[:, 0].min(), 0 if self._starts_at_zero else cloud[:, 1].min()]
+            cloud = (cloud - floor) / np.maximum(cloud.max(axis=0) - floor, 1e-9)
+        crowd = [
+            ((np.abs(cloud - far) < (0.6, 0.35)).all(axis=1)).sum() for far in ((1, 0), (0, 1))
+        ]
+        return ((1, 1), (1, 1), (-6, -6)) if crowd[0] <= crowd[1] else ((0, 0), (0, 0), (10, 4))
+
+    @property
+    def _starts_at_zero(self) -> bool:
+        return self.chart.from_zero and not self.chart.log_y
+
+    def _scaled(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        # pyqtgraph's own log mode leaves error bars and bands unscaled.
+        return (
+            np.log10(np.maximum(x, 0.5)) if self.chart.log_x else np.asarray(x, float),
+            np.log10(np.maximum(y, 0.5)) if self.chart.log_y else np.asarray(y, float),
+        )
+
+    def _add(self, number: int, curve: Curve) -> None:
+        theme, plot = self._theme, self.plotItem
+        colour: QColor = theme.series_colour(curve.series)
+        x, y = self._scaled(curve.x, curve.y)
+        if not len(x):
+            return
+        if curve.band:
+            edges = [pg.PlotCurveItem(*self._scaled(curve.x, edge)) for edge in curve.band]
+            plot.addItem(pg.FillBetweenItem(*edges, brush=faded(colour, 0.2)))
+        if curve.error is not None:
+            low, high = (self._scaled(curve.x, curve.y + side * curve.error)[1] for side in (-1, 1))
+            bars = {"top": high - y, "bottom": y - low, "beam": np.ptp(x) / 70}
+            plot.addItem(
+                pg.ErrorBarItem(x=x, y=y, pen=pg.mkPen(colour, width=1.5 * theme.scale), **bars)
+            )
+        line = pg.mkPen(colour, width=2 * theme.scale, style=_DASHES[curve.series % len(_DASHES)])
+        item = pg.PlotDataItem(
+            x, y, pen=line if curve.line else None, antialias=True, name=escape(curve.label) or None
+        )
+        if curve.points:
+            symbol = _SYMBOLS[curve.series % len(_SYMBOLS)]
+            item.setData(
+                x,
+                y,
+                symbol=symbol,
+                symbolSize=10 * theme.scale,
+                symbolBrush=colour,
+                symbolPen=theme.paper,
+            )
+            item.curve_number = number
+            item.sigPointsClicked.connect(self._clicked)
+        plot.addItem(item)
+        if self._starts_at_zero:
+            plot.addItem(pg.PlotCurveItem(x[:1].repeat(2), np.array([0, y[0]]), pen=None))
+
+    def _clicked(self, item: Any, points: Any, event: Any) -> None:
+        self.point_clicked.emit(item.curve_number, points[0].index())
+
+
+def chart_figure(chart: Chart) -> Figure:
+    def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        view = ChartView()
+        view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        view.resize(area.size().toSize())
+        view.set_chart(chart, theme)
+        view.show()
+        view.grab()  # axes learn their width only by being painted
+        view.grab()
+        for item in view.scene().items():
+            if hasattr(item, "setExportMode"):  # or points would be bitmaps
+                item.setExportMode(True, {"antialias": True})
+        view.render(painter, area, view.viewport().rect())
+        view.close()
+
+    return paint
