@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from linkviz.arrays import Floats
 from linkviz.draw.chart import Chart, Curve
@@ -45,6 +45,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         axes = {side: _Axis(side, maxTickLength=4) for side in ("left", "bottom")}
         super().__init__(enableMenu=False, axisItems=axes)
         self.chart, self._theme = Chart(), LIGHT
+        self.magnification = 1.0  # of an export, which pyqtgraph's cosmetic pens would ignore
         self.setAntialiasing(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plotItem.layout.setContentsMargins(6, 8, 18, 6)
@@ -66,7 +67,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             axis = plot.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setLogMode(log)
-            axis.setPen(theme.line)
+            axis.setPen(theme.line, width=self.magnification)
             axis.setTextPen(theme.muted)
             axis.setStyle(
                 tickFont=font(size - 1), maxTickLevel=2 if log else 1, maxTextLevel=2 if log else 0
@@ -113,7 +114,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
 
     def _add(self, number: int, curve: Curve) -> None:
         theme, plot = self._theme, self.plotItem
-        colour: QColor = theme.series_colour(curve.series)
+        colour, weight = theme.series_colour(curve.series), theme.scale * self.magnification
         x, y = self._scaled(curve.x, curve.y)
         if not len(x):
             return
@@ -124,9 +125,9 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             low, high = (self._scaled(curve.x, curve.y + side * curve.error)[1] for side in (-1, 1))
             bars = {"top": high - y, "bottom": y - low, "beam": np.ptp(x) / 70}
             plot.addItem(
-                pg.ErrorBarItem(x=x, y=y, pen=pg.mkPen(colour, width=1.5 * theme.scale), **bars)
+                pg.ErrorBarItem(x=x, y=y, pen=pg.mkPen(colour, width=1.5 * weight), **bars)
             )
-        line = pg.mkPen(colour, width=2 * theme.scale, style=_DASHES[curve.series % len(_DASHES)])
+        line = pg.mkPen(colour, width=2 * weight, style=_DASHES[curve.series % len(_DASHES)])
         item = pg.PlotDataItem(
             x, y, pen=line if curve.line else None, antialias=True, name=escape(curve.label) or None
         )
@@ -155,6 +156,7 @@ def chart_figure(chart: Chart) -> Figure:
         view = ChartView()
         view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         view.resize(area.size().toSize())
+        view.magnification = painter.device().devicePixelRatioF()
         view.set_chart(chart, theme)
         view.show()
         view.grab()  # axes learn their width only by being painted

@@ -204,7 +204,7 @@ def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
                 partial(_disc_sample, theme.halo, theme),
             )
         )
-    return keys if frame.problem.variables else []
+    return keys
 
 
 def _outline_sample(is_group: bool, theme: Theme, painter: QPainter, area: QRectF) -> None:

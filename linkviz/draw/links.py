@@ -60,7 +60,10 @@ class LinkPainter:
         links = self.visible(layer.links)
         if not len(links) or layer.opacity < 0.02 or not layer.grown:
             return
-        style = theme.link_pen(layer.style, self._thickness * layer.thickness)
+        crowding = (
+            min(max(60 / len(links), 0.3), 1) ** 0.5 if len(links) > 3 * len(self._obstacles) else 1
+        )
+        style = theme.link_pen(layer.style, self._thickness * layer.thickness * crowding)
         style.setColor(faded(style.color(), layer.opacity))
         starts, ends = self._points[links[:, 0]], self._points[links[:, 1]]
         painter.setBrush(NO_BRUSH)

@@ -136,7 +136,8 @@ class Views:
         if view == "steps":
             return sheet_figure(self._base, self.outcome, position)
         if view == "matrix":
-            return matrix_figure(run_matrix(self._problem, self.outcome, position))
+            matrix = run_matrix(self._problem, self.outcome, position)
+            return matrix_figure(replace(matrix, active=None) if step is None else matrix)
         assert isinstance(run, OptimaRun)
         if view == "heatmaps":
             return heatmap_figure(Heatmaps(self._problem, run, optima=step))

@@ -88,7 +88,14 @@ def graph_tikz(frame: GraphFrame) -> str:
             LIGHT.halo if variable == frame.active else LIGHT.done if done else LIGHT.paper
         )
         name, number = frame.problem.name(variable), f"s{variable + 1}"
-        below = "" if name == number else rf", label={{[font=\scriptsize]below:{{{_text(name)}}}}}"
+        below = (
+            ""
+            if name == number
+            else (
+                r", "
+                rf"label={{[font=\scriptsize, fill=white, inner sep=1pt]below:{{{_text(name)}}}}}"
+            )
+        )
         size = f"minimum size={2 * picture.radius * _POINT:.1f}pt"
         label = (
             rf"\scalebox{{{min(picture.radius / 20, 1.2):.2f}}}{{{_text(number)}}}"

@@ -90,6 +90,7 @@ class TreeDrawing:
                 shifted = [(left + shift, right + shift) for left, right in own]
                 both = [(old[0], new[1]) for old, new in zip(joint, shifted, strict=False)]
                 joint = both + joint[len(both) :] + shifted[len(both) :]
+            joint = joint or [(-1.0, 1.0)]  # keeps other branches off the count below a leaf
             middle = offsets[children[index][-1]] / 2 if children[index] else 0
             for child in children[index]:
                 offsets[child] -= middle
@@ -152,10 +153,11 @@ class TreePicture:
         self._kinds = {node.kind for node in drawing.nodes}
         self.area = above_legend(area, self._key_texts())
         margin = max(drawing.widths) / 2 + 6
-        # A tall tree spreads out sideways, as far as the area has room.
+        # The tree stretches toward the shape of the area.
         width, height = np.ptp(drawing.positions, axis=0) + 1e-9
         spare = self.area.width() * (height + 52) / max(self.area.height(), 1) - 2 * margin - 12
-        self.positions = drawing.positions * (min(max(spare / width, 1), 1.7), 1)
+        stretch = max(spare, 1) / width
+        self.positions = drawing.positions * np.clip([stretch, 0.85 / stretch], 1, 1.7)
         world = bounds(self.positions, 0).adjusted(-margin, -20, margin, 32)
         self.camera = camera or Camera.fitting(world, self.area.adjusted(4, 2, -4, 0), _LARGEST_FIT)
         self.points = self.camera.to_screen(self.positions, self.area)
@@ -185,7 +187,7 @@ class TreePicture:
         for node, at, width in zip(nodes, points, self.drawing.widths, strict=True):
             if visible.contains(at):
                 if zoom > 0.55 and node.branch:
-                    self._paint_branch(painter, node, (at + points[node.parent]) / 2, theme)
+                    self._paint_branch(painter, node, (at + points[node.parent] * 1.1) / 2.1, theme)
                 if node.number == selected or (node.label in lit and node.kind != "leaf"):
                     painter.setPen(NO_PEN)
                     painter.setBrush(

@@ -57,11 +57,12 @@ class FormulaBar(QWidget):
         self._session = session
         self._shown: Problem | None = None
         self._slot = session.slot("quick", self)
+        self._lead = label("f =", "sentence")
         self.line = _Line(self)
         self.summary = label(role="muted")
         self.error = label(role="error", wrap=True)
         layout = column(
-            row(label("f =", "sentence"), self.line, self.summary, spacing=10, grow=self.line),
+            row(self._lead, self.line, self.summary, spacing=10, grow=self.line),
             self.error,
             spacing=2,
         )
@@ -92,6 +93,7 @@ class FormulaBar(QWidget):
         )
         self.line.setPlainText("" if is_long or not problem.blocks else format_formula(problem))
         self.line.document().setModified(False)
+        self._lead.setHidden(self.line.toPlainText().startswith("f("))
         self._complain(None)
         self._count()
 

@@ -74,6 +74,7 @@ class Session(QObject):
         self.selection = Selection()
         self.theme: Theme = LIGHT
         self.camera: Camera | None = None  # None fits the whole structure
+        self.held_camera: Camera | None = None  # one that only an edit has stopped from fitting
         self.animates = True
         self.snaps = self.focuses = self.lassos = False
         self.new_function = "trap"  # of the next block made

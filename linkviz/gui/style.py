@@ -95,6 +95,21 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         QTabBar::tab:selected:focus {{ background: {tint}; }}
         QTabBar[role="workspaces"] {{ font-size: {px(15)}; }}
         QTabBar[role="workspaces"]::tab {{ padding: {px(6)} {px(16)}; }}
+        QMenu {{ border: 1px solid {theme.line}; background: {theme.paper}; }}
+        QMenu::item:selected {{ background: {tint}; }}
+        QLineEdit {{
+            background: {theme.paper}; border: 1px solid {theme.rule}; border-radius: {px(4)};
+            padding: {px(2)};
+        }}
+        QLineEdit:focus {{ border-color: {theme.accent}; }}
+        QCheckBox::indicator:unchecked {{
+            background: {theme.paper}; border: 1px solid {theme.line}; border-radius: 2px;
+        }}
+        QSlider::groove {{ height: 4px; background: {theme.rule}; border-radius: 2px; }}
+        QSlider::handle {{
+            width: 14px; margin: -5px 0; background: {theme.accent}; border-radius: 7px;
+        }}
+        QSlider::handle:focus {{ background: {theme.ink}; }}
         QSplitter::handle {{ background: {theme.rule}; }}
         QPlainTextEdit[role="formula"] {{
             font-size: {px(15)}; border: 1px solid {theme.rule}; border-radius: {px(5)};

@@ -120,6 +120,9 @@ class Workspace(QWidget):
             self.playhead.pause()
 
     def figures(self) -> dict[str, Figure]:
+        if self.playhead:  # an export shows the step complete, not in mid-animation
+            self.playhead.pause()
+            self.playhead.go(self.playhead.position, self.playhead.part)
         figures = self.panels[self.view].figures() if self.panels else {}
         if self.canvas:
             clean = replace(

@@ -8,7 +8,7 @@ import numpy as np
 from linkviz.arrays import Floats
 
 SPACING = 110.0  # between neighbouring variables
-_GAP = 150.0  # between separate parts, with room for outlines and labels
+_GAP = 180.0  # between separate parts, with room for outlines and labels
 _ASPECT = 1.3
 
 
@@ -20,7 +20,7 @@ def on_circles(angles: Floats, radius: Floats | float) -> Floats:
 def ring(variables: int) -> Floats:
     if variables < 2:
         return np.zeros((variables, 2))
-    side = SPACING * max(0.62, 1 - 0.04 * max(variables - 4, 0))
+    side = SPACING * max(0.8, 1 - 0.04 * max(variables - 4, 0))
     angles = 2 * pi * (np.arange(variables) - 0.5 * (variables % 2 == 0)) / variables
     return on_circles(angles, side / (2 * sin(pi / variables)))
 

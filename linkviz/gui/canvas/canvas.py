@@ -6,7 +6,7 @@ from html import escape
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QShowEvent
 
 from linkviz.arrays import Floats
 from linkviz.draw.figure import Camera, message
@@ -126,6 +126,14 @@ class Canvas(ZoomView[GraphPicture]):
             self._gesture.paint(painter, theme)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_again()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit_again()
+
+    def _fit_again(self) -> None:
+        if self.session.camera is self.session.held_camera and not self._gesture:
+            self.session.camera = None
         self._picture = None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -152,7 +152,7 @@ class DragVariables(Gesture):
         self._hint = ""
 
     def drag(self, point: QPointF, keys: Keys) -> None:
-        self.session.camera = self.before.camera
+        self.canvas.hold_still()
         self.positions = self.session.positions.copy()
         shift = np.array((point - self.start).toTuple()) / self.before.camera.zoom
         if self.session.snaps:

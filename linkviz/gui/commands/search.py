@@ -46,11 +46,12 @@ class CommandSearch(QDialog):
         found = [
             action
             for name, action in self._all.items()
-            if all(w in f"{name} {action.text()}".lower() for w in words)
+            if all(w in f"{name} {action.iconText()}".lower() for w in words)
         ]
         first = words[0] if words else ""
         self._matches = sorted(
-            found, key=lambda own: (not own.isEnabled(), not own.text().lower().startswith(first))
+            found,
+            key=lambda own: (not own.isEnabled(), not own.iconText().lower().startswith(first)),
         )
         self.table.set_rows(len(self._matches))
         self.table.follow([0])
@@ -58,4 +59,4 @@ class CommandSearch(QDialog):
     def _cells(self, row: int) -> list[str]:
         action = self._matches[row]
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        return [action.text() + ("" if action.isEnabled() else " (not now)"), keys]
+        return [action.iconText() + ("" if action.isEnabled() else " (not now)"), keys]

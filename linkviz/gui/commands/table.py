@@ -52,6 +52,7 @@ class CommandTable:
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window, checkable=bool(command.checked))
         action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
+        action.setIconText(": ".join(filter(None, [command.submenu, command.text])))
         action.triggered.connect(partial(self._run, command))
         self._window.addAction(action)  # so that its key works with the menu bar hidden
         self.commands[command.name], self.actions[command.name] = command, action

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -96,6 +95,8 @@ def view_menu(window: MainWindow) -> Menu:
 
 def help_menu(window: MainWindow) -> Menu:
     def about() -> None:
+        from importlib.metadata import version
+
         QMessageBox.about(window, "About linkviz", _ABOUT.format(version=version("linkviz")))
 
     return [
