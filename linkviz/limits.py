@@ -3,16 +3,16 @@
 from linkviz.errors import InputError
 
 VARIABLES = 20_000
-BLOCKS = 500_000
+BLOCKS = 250_000
 PAIRS = 10_000_000  # pairs of variables, summed over the blocks
 TABLE_ORDER = 16
-TABLE_VALUES = 5_000_000  # summed over the blocks
+TABLE_VALUES = 2_000_000  # summed over the blocks
 MAGNITUDE = 1e100  # of a weight or a value, so that sums stay finite
 POPULATION = 1_000_000
 POPULATION_BITS = 500_000_000  # strings times variables
 LLLC_VARIABLES = 8_000
-FILE_BYTES = 64_000_000  # after decompression
-FILE_LINES = 2_000_000
+FILE_BYTES = 32_000_000  # after decompression
+FILE_LINES = 1_000_000
 
 
 def require(amount: int, limit: int, what: str) -> None:

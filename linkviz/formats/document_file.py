@@ -87,7 +87,9 @@ class _Stamp(msgspec.Struct):
 
 
 def save_document(document: Document, path: Path) -> None:
-    write_text(path, format_document(document, path.resolve().parent))
+    text = format_document(document, path.resolve().parent)
+    limits.require(len(text), limits.FILE_BYTES, "bytes")  # or it could not be opened again
+    write_text(path, text)
 
 
 def format_document(document: Document, folder: Path) -> str:

@@ -1,5 +1,6 @@
 """Strings from a file or the clipboard: one a line, or a CSV with a cell for each bit."""
 
+from linkviz.formats.table import is_mostly_numbers
 from itertools import compress
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ def parse_strings(text: str) -> Strings:
             row.fail(
                 f"“{wrong[:30]}” is not 0 or 1. Name any other column in a header, as “fitness”."
             )
-        else:
+        elif len(set(row.fields)) > 1 or not header.fields:  # a rule or units name nothing
             header, wanted = row, _bit_columns(row.fields)
     if not lines:
         raise InputError("There are no strings of 0 and 1.")
@@ -45,7 +46,7 @@ def parse_strings(text: str) -> Strings:
 
 
 def _as_bits(cell: str) -> str:
-    if "." in cell and is_number(cell.lower()) and float(cell) in (0, 1):
+    if ("." in cell or "e" in cell.lower()) and is_number(cell.lower()) and float(cell) in (0, 1):
         return str(int(float(cell)))
     return _WORDS.get(cell.lower(), cell.replace(" ", "").lstrip("'"))
 
@@ -63,8 +64,7 @@ def _are_numbered(names: list[str]) -> bool:
 
 def _is_spoilt_string(row: Line, string: str) -> bool:
     mostly_bits = 4 * (string.count("0") + string.count("1")) >= 3 * len(string) > 0
-    all_numbers = all(is_number(cell.lower()) for cell in row.fields if cell)
-    return (mostly_bits or all_numbers) and not _are_numbered(row.fields)
+    return (mostly_bits or is_mostly_numbers(row.fields)) and not _are_numbered(row.fields)
 
 
 def _check_length(

@@ -1,5 +1,7 @@
 """Rows of cells, as people type them or spreadsheets save them, and as spreadsheets read them."""
 
+import re
+from linkviz.formats.text import is_number
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +10,8 @@ from linkviz import limits
 from linkviz.errors import InputError
 from linkviz.formats.text import Line
 
+# Comments and marks, but not a spreadsheet's error such as #N/A.
+_NO_DATA = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|sep=|```)")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -16,7 +20,7 @@ def table_rows(text: str) -> Iterator[Line]:
     for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         limits.require(number, limits.FILE_LINES, "or more lines")
         limits.require(len(line), 50 * limits.VARIABLES, "characters in a line")
-        if line.lstrip().startswith(("#", "sep=")):
+        if _NO_DATA.match(line):
             continue
         unquoted = "".join(line.strip().split('"')[::2])
         delimiter = next((mark for mark in "\t;," if mark in unquoted), " ")
@@ -31,6 +35,13 @@ def table_rows(text: str) -> Iterator[Line]:
             cells.pop()
         if cells:
             yield Line(number, cells)
+
+
+def is_mostly_numbers(cells: Sequence[str]) -> bool:
+    """Such a row is data, even if one of its cells is spoilt, and never a title or a header."""
+    filled = [cell for cell in cells if cell]
+    numbers = sum(is_number(cell.lower()) for cell in filled)
+    return numbers > len(filled) / 2 or 2 <= numbers == len(filled) / 2
 
 
 def format_csv(rows: Iterable[Sequence[object]]) -> str:

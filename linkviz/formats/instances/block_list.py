@@ -1,5 +1,6 @@
 """A plain list of blocks, one a line: `1 2 3 4`, `s3,s4,s5`, `nith 5 6 7` or names."""
 
+from linkviz.formats.table import is_mostly_numbers
 import re
 from itertools import dropwhile, islice
 
@@ -11,7 +12,8 @@ from linkviz.formats.text import Line, checked_name, is_number
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.problem.model import Block, Problem
 
-_NUMBERED = re.compile(r"[sx]?_?(\d{1,18})(?:\.0+)?", re.IGNORECASE)
+_PREFIX = re.compile(r"^[sx]_?(?=\d+$)", re.IGNORECASE)  # the s of s12
+_COLUMN_TITLE = re.compile(r"(var(iable)?s?|col(umn)?|members?|blocks?)[ _]?\d*", re.IGNORECASE)
 _ROW_LABELS = ("", "block", "id", "no", "no.", "name")
 
 
@@ -21,6 +23,8 @@ def _read(source: Source) -> Problem:
     # Rows above the first numbered one are a title or a header. With none, the cells are names.
     numbered = list(dropwhile(lambda row: not _is_numbered(row), rows))
     header = rows[: len(rows) - len(numbered)][-1:] if numbered else []
+    if not numbered and rows and all(map(_COLUMN_TITLE.fullmatch, rows[0].fields)):
+        header, rows = rows[:1], rows[1:]
     labelled = bool(header) and header[0].fields[0].lower() in _ROW_LABELS
     names: dict[str, int] = {}
     blocks = []
@@ -52,16 +56,20 @@ def _split(cells: list[str], default: str, numbered: bool) -> tuple[str, list[st
 
 def _is_numbered(row: Line) -> bool:
     _, cells = _split(row.fields, "", numbered=True)
-    return bool(cells) and all(_NUMBERED.fullmatch(cell) or is_number(cell) for cell in cells)
+    return is_mostly_numbers([_PREFIX.sub("", cell) for cell in cells])
 
 
 def _number(row: Line, cell: str) -> int:
-    if not (match := _NUMBERED.fullmatch(cell)):
+    digits = _PREFIX.sub("", cell)
+    if not is_number(digits.lower()):
         row.fail(f"“{cell[:30]}” is not a variable's number.")
-    if not int(match[1]):
-        row.fail("a list of blocks counts variables from 1, but this line has a 0.")
-    limits.require(int(match[1]), limits.VARIABLES, "variables")
-    return int(match[1]) - 1
+    number = Line(row.number, [digits]).size(0, limits.VARIABLES, "variables")
+    if not number:
+        row.fail(
+            "a list of blocks counts variables from 1, but this line has a 0. "
+            "If these are optima, use --strings or File › Open optima."
+        )
+    return number - 1
 
 
 def _recognises(source: Source) -> bool:

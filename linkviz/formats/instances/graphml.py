@@ -9,13 +9,11 @@ from linkviz.formats.instances.format import Format, Source
 from linkviz.formats.text import checked_name
 from linkviz.problem.model import Block, Problem
 
-_MOST_BYTES = 20_000_000
 
 
 def _read(source: Source) -> Problem:
     import networkx as nx
 
-    limits.require(len(source.text), _MOST_BYTES, "characters of GraphML")
     limits.require(source.text.count("<node"), limits.VARIABLES, "variables")
     if "<!ENTITY" in source.text:
         raise InputError("GraphML with XML entities is not read.")

@@ -1,5 +1,6 @@
 """Pelikan's NK landscapes with nearest-neighbour interactions."""
 
+from linkviz.formats.text import is_number
 from linkviz import limits
 from linkviz.formats.instances.format import Format, Source, next_line
 from linkviz.formats.text import require_count
@@ -31,7 +32,8 @@ def _read(source: Source) -> Problem:
 def _recognises(source: Source) -> bool:
     if source.widths[0] != 3 or len(source.opening) < 2:
         return False
-    return any("." in field for field in source.opening[1][:64]) or source.widths[1] >= 64
+    values = [float(field) for field in source.opening[1][:64] if is_number(field)]
+    return len(values) == 64 or any(value % 1 for value in values)
 
 
 NK = Format("Pelikan's NK landscape", "the sum of the tables", _recognises, _read)

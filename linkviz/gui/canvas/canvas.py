@@ -80,9 +80,9 @@ class Canvas(ZoomView[GraphPicture]):
 
     def hold_still(self) -> None:
         """Stop fitting the view, so that what is under the pointer stays there."""
-        self.session.camera = (
-            self.picture().camera if self.session.positions.size else Camera(0, 0, 1)
-        )
+        if not self.session.camera:
+            fitted = self.picture().camera if self.session.positions.size else Camera(0, 0, 1)
+            self.session.camera = self.session.held_camera = fitted
 
     def point_of(self, variable: int) -> QPoint:
         return (QPointF(*self.picture().points[variable]) * self.session.theme.scale).toPoint()
