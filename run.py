@@ -1,6 +1,7 @@
 """Set linkviz up in .venv and start it. `python3 run.py test` runs the tests instead."""
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -28,10 +29,8 @@ def install(extras: str) -> None:
 
 def install_system_packages(packages: list) -> None:
     command = ["apt-get", "install", "--yes", "--no-install-recommends", *packages]
-    if os.geteuid():
-        print("Some system packages are missing. To install them:", file=sys.stderr)
-        print("  sudo", *command, file=sys.stderr)
-        return
+    if os.geteuid() or not shutil.which("apt-get"):
+        sys.exit(f"System packages are missing. To install them:\n  sudo {' '.join(command)}")
     quiet = {"stdout": sys.stderr, "env": {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}}
     subprocess.run(["apt-get", "update", "--quiet"], **quiet)
     subprocess.run(command, check=True, **quiet)
@@ -43,7 +42,8 @@ def main(arguments: list) -> int:
     is_test = arguments[:1] == ["test"]
     install("[dev]" if is_test else "")
     missing = subprocess.check_output([PYTHON, "-P", "-m", "linkviz.gui.display"], text=True)
-    if missing.split():
+    # Without root, linkviz itself names what is missing, and only to commands that need it.
+    if missing.split() and (is_test or not os.geteuid()):
         install_system_packages(missing.split())
     if is_test:
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)

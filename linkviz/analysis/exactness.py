@@ -10,12 +10,14 @@ from linkviz.detectors.methods import method_named, run_detector
 from linkviz.detectors.population import Population
 from linkviz.detectors.settings import Settings
 from linkviz.problem.model import Problem
+from linkviz.progress import Progress, silent
 
 
 class Judge:
     """Runs one method on one problem again and again."""
 
-    def __init__(self, problem: Problem, settings: Settings) -> None:
+    def __init__(self, problem: Problem, settings: Settings, progress: Progress = silent) -> None:
+        self._progress = progress
         self._problem, self._settings = problem, replace(settings, strings=())
         scanner = method_named(settings.method).scanner
         self._scan = resolve_name(scanner) if scanner else None
@@ -30,7 +32,9 @@ class Judge:
         """The evaluations that an exact run spent, or None if it is not exact."""
         if not self._scan:
             run = run_detector(
-                self._problem, replace(self._settings, population=population, seed=seed)
+                self._problem,
+                replace(self._settings, population=population, seed=seed),
+                self._progress,
             )
             return run.evaluations if np.array_equal(run.links, self._links) else None
         settings = replace(self._settings, seed=seed) if self._settings.noise else self._settings
@@ -40,6 +44,7 @@ class Judge:
             fitness, Population.random(population, fitness.variables, seed)
         ):
             seen[self._number[sightings @ self._to_key]] = True
+            self._progress(float(np.count_nonzero(seen)) / len(seen), "Trying a population")
             if seen[0]:
                 return None
         return fitness.evaluations if np.count_nonzero(seen) == len(self._links) else None

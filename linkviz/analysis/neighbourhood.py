@@ -11,9 +11,10 @@ from linkviz.detectors.fitness import Fitness
 from linkviz.detectors.population import Population
 from linkviz.detectors.settings import Settings
 from linkviz.detectors.tree import gains
+from linkviz.problem.block import Block
 from linkviz.problem.edits import renumbered
 from linkviz.problem.lookup import all_patterns
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.model import Problem
 
 _ENUMERATED = 11  # up to this many free variables, every string is tried
 SAMPLED = 1 << _ENUMERATED

@@ -24,11 +24,13 @@ def find_remedies(
     method = METHODS[run.method]
     probing = Remedy("Switch to probing", Settings("probe", seed=run.seed))
 
+    def report(share: float, doing: str) -> None:
+        progress(0.95, "Trying a remedy")
+
     @cache
     def works(settings: Settings) -> bool:
-        progress(0.95, "Trying a remedy")
         population = settings.population or run.population
-        return Judge(problem, settings).cost_if_exact(population, settings.seed) is not None
+        return Judge(problem, settings, report).cost_if_exact(population, settings.seed) is not None
 
     def larger(settings: Settings, label: str = "") -> Iterator[Remedy]:
         unit = METHODS[settings.method].unit

@@ -1,6 +1,7 @@
 """Population `auto`: double until the links can be trusted, or say why they cannot."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,6 +17,7 @@ from linkviz.detectors.settings import Settings
 from linkviz.detectors.witness import WitnessSearch, varied_strings
 from linkviz.progress import Progress
 
+_REACH = "Every link has a witness. One that under 1 in {:,} strings show could have been missed."
 _CHECK_STRINGS = 128
 _CHECK_DRAW = 100  # past those of the trials
 
@@ -48,7 +50,8 @@ def settle(
             _require_complete(fitness, links, checks)
             result = run(draw(2 * trial.size))
             if np.array_equal(result.links, links):
-                return result
+                return replace(result, notes=(_REACH.format(result.population // 4),))
+
             raise _DoubtError("two independent populations still gave different links")
         except _DoubtError as doubt:
             message = f"The population did not settle by its cap of {2 * trial.size:,}: {doubt}."

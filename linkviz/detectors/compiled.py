@@ -7,6 +7,7 @@ compute import this one, and the window's own process imports none of those.
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -16,7 +17,10 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 def compiled(function: Kernel) -> Kernel:
     """Compile on first use, keep the result on disk, and run without the interpreter lock."""
-    return cast(Kernel, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    kernel = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # neither the installation nor the home folder can be written
+        kernel.enable_caching()
+    return cast(Kernel, kernel)
 
 
 def usable_cores() -> int:

@@ -120,10 +120,13 @@ class Fitness:
 
 def _output_rounding(values: Outputs, variables: int) -> float:
     """How far rounding inside a black box may move a df, judging by its outputs alone."""
-    largest = np.abs(values).max(initial=0)
-    with np.errstate(over="ignore"):
-        # Fractions that all fit 32 bits were float32 before the function converted them.
-        if (values % 1).any() and (values.astype(np.float32) == values).all():
-            largest = np.float32(largest)
-    # The error of a sum grows with the root of its number of terms.
-    return float(np.spacing(largest)) * (4 + 2 * sqrt(variables))
+    largest, spread = (
+        np.abs(values).max(initial=0),
+        4 + 2 * sqrt(variables),
+    )  # as a sum's error grows
+    if (values % 1).any():
+        with np.errstate(over="ignore"):
+            is_single = (values.astype(np.float32) == values).all()  # even if converted since
+        # Terms may be much larger than their sum, and 64 bits leave room to allow for that.
+        largest = np.float32(largest) if is_single else 32 * largest
+    return float(np.spacing(largest)) * spread

@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QPainter
 
 from linkviz.draw.figure import RIGHT, Figure, box, label_stride, signed, write
 from linkviz.draw.theme import SMALL, Theme, faded, pen
+from linkviz.problem.block import Block
 from linkviz.problem.lookup import all_patterns
-from linkviz.problem.model import Block
 
 _MOST_POINTS = 256  # of a table; a larger one shows a sample
 

@@ -43,7 +43,6 @@ LINK_LOOKS = {
     "spurious": LinkLook("spurious", "wrong", 1.8, (), "cross"),
     "unconfirmed": LinkLook("unconfirmed", "wrong", 1.8, (7, 6), "ring"),
     "new": LinkLook("new", "accent", 4.0),
-    "tested": LinkLook("being tested", "accent", 1.0, (2, 4)),
     "sometimes": LinkLook("wrong in some runs", "wrong", 1.0, (3, 4)),
     "often": LinkLook("in over 10%", "wrong", 1.5),
     "mostly": LinkLook("in over half", "wrong", 4.5),

@@ -25,6 +25,11 @@ class Document:
     scenes: tuple[Scene, ...] = ()
 
     @property
+    def content(self) -> Document:
+        """The part that a scene keeps."""
+        return replace(self, title="", notes="", scenes=())
+
+    @property
     def default_method(self) -> str:
         return "lllc" if self.problem.box == NO_FITNESS else self.run.method
 

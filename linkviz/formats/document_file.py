@@ -17,9 +17,10 @@ from linkviz.formats.document import Document, Point, Scene
 from linkviz.formats.files import write_text
 from linkviz.formats.text import checked_name
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox
+from linkviz.problem.block import Block
 from linkviz.problem.code import FileFunction, IohProblem
 from linkviz.problem.functions import BY_ONES, TABLE
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.model import Problem
 from linkviz.problem.sandbox import TIMEOUT
 
 VERSION = 1
@@ -94,7 +95,7 @@ def save_document(document: Document, path: Path) -> None:
 
 def format_document(document: Document, folder: Path) -> str:
     """`folder` is where the file will lie: the path of a fitness file is kept relative to it."""
-    scenes, before = [], replace(document, scenes=())
+    scenes, before = [], document.content
     for scene in document.scenes:
         content = None if scene.document == before else _content(scene.document, folder)
         state: dict[str, Any] = vars(scene) | {
@@ -127,7 +128,8 @@ def parse_document(text: str, folder: Path) -> Document:
         file = msgspec.json.decode(text, type=_File)
         if file.version < 1:
             raise InputError(f"There is no format version {file.version}.")
-        before = document = _document(file, folder)
+        document = _document(file, folder)
+        before = document.content
         scenes = []
         for scene in file.scenes:
             state = msgspec.structs.asdict(scene)

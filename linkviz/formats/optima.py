@@ -1,12 +1,11 @@
 """Strings from a file or the clipboard: one a line, or a CSV with a cell for each bit."""
 
-from linkviz.formats.table import is_mostly_numbers
 from itertools import compress
 from typing import NamedTuple
 
 from linkviz import limits
 from linkviz.errors import InputError
-from linkviz.formats.table import table_rows
+from linkviz.formats.table import is_mostly_numbers, table_rows
 from linkviz.formats.text import Line, checked_name, is_number
 
 _WORDS = {"false": "0", "true": "1"}

@@ -124,7 +124,9 @@ def _open_file(path: Path, reading: Reading) -> Opened:
 
 def _holds_only_bits(source: Source) -> bool:
     fields = {field for line in source.opening for field in line}
-    return len(source.opening) > 1 and all(re.fullmatch(r"[01]+|[01](\.0*)?(e\+0+)?", f) for f in fields)
+    return len(source.opening) > 1 and all(
+        re.fullmatch(r"[01]+|[01](\.0*)?(e\+0+)?", f) for f in fields
+    )
 
 
 def _open_text(text: str, reading: Reading) -> Document:

@@ -1,14 +1,13 @@
 """Rows of cells, as people type them or spreadsheets save them, and as spreadsheets read them."""
 
-import re
-from linkviz.formats.text import is_number
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from linkviz import limits
 from linkviz.errors import InputError
-from linkviz.formats.text import Line
+from linkviz.formats.text import Line, is_number
 
 # Comments and marks, but not a spreadsheet's error such as #N/A.
 _NO_DATA = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|sep=|```)")

@@ -12,7 +12,8 @@ from linkviz.draw.layout.regular import SPACING
 from linkviz.errors import InputError
 from linkviz.formats.document import Document, Point
 from linkviz.problem import edits
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.block import Block
+from linkviz.problem.model import Problem
 
 GRID = SPACING / 2
 

@@ -102,7 +102,8 @@ class Session(QObject):
             worker.stop()
 
     def open(self, document: Document, path: Path | None = None, is_saved: bool = True) -> None:
-        document = _ready(document)
+        scenes = tuple(replace(scene, document=_ready(scene.document)) for scene in document.scenes)
+        document = _ready(replace(document, scenes=scenes))
         self.path, self.saved, self.camera = path, document if is_saved else Document(), None
         self.select()
         self.history.clear()
@@ -195,12 +196,9 @@ class Session(QObject):
             return False
         if (now.scenes, now.notes) != (saved.scenes, saved.notes):
             return True
-        if any(
-            replace(now, scenes=(), title="", notes="") == _ready(scene.document)
-            for scene in saved.scenes
-        ):
+        if now.content in (scene.document for scene in saved.scenes):
             return False
-        known = [saved, *(_ready(scene.document) for scene in saved.scenes)]
+        known = [saved, *(scene.document for scene in saved.scenes)]
         return bool(self.path) or not any(_work(now) == _work(other) for other in known)
 
     def frame(self) -> GraphFrame:

@@ -152,7 +152,11 @@ class MainWindow(QMainWindow):
             and self.workspace_name in ("design", "detect", "optima")
             and not method
         )
-        if document.scenes:
+        # Work beyond the scenes stays in view, since paging on and saving would replace it.
+        is_lesson = any(scene.document == document.content for scene in document.scenes)
+        if document.scenes and not is_lesson:
+            self.notice.tell_briefly("This document has scenes. Page Down starts them.")
+        if is_lesson:
             self.lesson.go(0)
         elif not document.problem.variables:
             self.show_workspace("design")

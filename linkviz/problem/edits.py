@@ -7,9 +7,10 @@ import numpy as np
 
 from linkviz import limits
 from linkviz.arrays import Floats
+from linkviz.problem.block import Block
 from linkviz.problem.functions import BY_ONES, TABLE
 from linkviz.problem.lookup import all_patterns
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.model import Problem
 
 
 def random_table(variables: tuple[int, ...], rng: np.random.Generator) -> Block:

@@ -6,7 +6,8 @@ from typing import NoReturn
 
 from linkviz import limits
 from linkviz.errors import InputError
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.block import Block
+from linkviz.problem.model import Problem
 from linkviz.words import count, number
 
 # Typesetting that carries no meaning, as it comes from LaTeX source.

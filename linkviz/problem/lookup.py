@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from linkviz.arrays import Bits, Floats, Ints
-
-if TYPE_CHECKING:
-    from linkviz.problem.model import Block
+from linkviz.problem.block import Block
 
 _CELLS_AT_ONCE = 1 << 21
 _ROUNDING = 8 * float(np.finfo(np.float64).eps)
@@ -21,7 +19,8 @@ _ROUNDING = 8 * float(np.finfo(np.float64).eps)
 class Tables(NamedTuple):
     """Block b is worth `values[origin[b] + Σ bit[member[m]] · stride[m]]` over its members m.
 
-    Tables, functions of u and negated inputs differ only in their strides and origins.
+    Tables, functions of u and negated inputs differ only in their strides and origins. Kernels
+    take these arrays one by one, since numba is slow to take a tuple.
     """
 
     values: Floats  # weighted

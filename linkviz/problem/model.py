@@ -1,10 +1,10 @@
-"""Blocks and problems, as immutable values."""
+"""A problem, as an immutable value."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,81 +14,13 @@ from linkviz import limits
 from linkviz.arrays import Bits, Floats, Link
 from linkviz.errors import InputError
 from linkviz.problem.blackbox import BlackBox
-from linkviz.problem.functions import BY_ONES, SUB_FUNCTIONS, TABLE
+from linkviz.problem.block import Block
 from linkviz.problem.graphs import link_graph
 from linkviz.problem.lookup import Lookup
 from linkviz.problem.truth import Truth, find_truth
-from linkviz.words import listing, number
 
 if TYPE_CHECKING:
     import networkx as nx
-
-
-@dataclass(frozen=True, slots=True)
-class Block:
-    """A weighted sub-function of distinct variables.
-
-    `function` is a named sub-function, or "values" with k + 1 `values` by number of ones, or
-    "table" with 2^k `values` whose first variable is the most significant bit. `negated` holds
-    the variables that are inverted on their way in.
-    """
-
-    variables: tuple[int, ...]
-    function: str = "trap"
-    values: tuple[float, ...] = ()
-    weight: float = 1.0
-    negated: frozenset[int] = frozenset()
-
-    def __post_init__(self) -> None:
-        if not self.variables:
-            raise InputError("A block needs at least one variable.")
-        if len(set(self.variables)) < self.order:
-            twice = next(v for v in self.variables if self.variables.count(v) > 1)
-            raise InputError(f"s{twice + 1} stands twice in one block.")
-        if not self.negated.issubset(self.variables):
-            raise InputError("A negated input must be one of the block's variables.")
-        if len(self.values) != (needed := self._values_needed()):
-            raise InputError(f"{self.label} needs {needed:,} values, not {len(self.values):,}.")
-        if not all(abs(value) <= limits.MAGNITUDE for value in (self.weight, *self.values)):
-            raise InputError(f"Weights and values must be numbers within ±{limits.MAGNITUDE:g}.")
-
-    def _values_needed(self) -> int:
-        if self.function == TABLE:
-            limits.require(self.order, limits.TABLE_ORDER, "variables in one table")
-            return 1 << self.order
-        if self.function == BY_ONES:
-            return self.order + 1
-        if self.function not in SUB_FUNCTIONS:
-            known = listing(list(SUB_FUNCTIONS), most=99)
-            raise InputError(f"There is no sub-function “{self.function}”. There are {known}.")
-        return 0
-
-    @property
-    def order(self) -> int:
-        return len(self.variables)
-
-    @property
-    def label(self) -> str:
-        return f"{self.function}{self.order}"
-
-    @property
-    def weighted_label(self) -> str:
-        weight = number(float(f"{self.weight:.3g}")).replace("-", "−")
-        return {"1": "", "−1": "−"}.get(weight, weight + "·") + self.label
-
-    @property
-    def is_table(self) -> bool:
-        return self.function == TABLE
-
-    @property
-    def outputs(self) -> tuple[float, ...]:
-        """The unweighted values: by pattern for a table, else by number of ones."""
-        return self.values or _named_outputs(self.function, self.order)
-
-
-@lru_cache(maxsize=256)
-def _named_outputs(function: str, order: int) -> tuple[float, ...]:
-    return tuple(float(SUB_FUNCTIONS[function].value(u, order)) for u in range(order + 1))
 
 
 @dataclass(frozen=True, repr=False)

@@ -114,7 +114,7 @@ def test_a_truncated_file_is_an_error_and_not_a_smaller_problem(name):
         (b"p cnf 2000000000 1\n1 0\n", "limit"),
         (b"3;2\n1;2;0,5\n2;3;1\n", "Line 2.*point"),
         (b"0 1 2\n2 3 4\n", "counts variables from 1"),
-(b"#N/A,2,3\n3,4,5\n", "Line 1.*#N/A"),
+        (b"#N/A,2,3\n3,4,5\n", "Line 1.*#N/A"),
         (b'{"format": "linkviz", "version": 2, "new": 1}', "newer"),
         (b'{"format": "linkviz",\n"version": 1,, }', "line 2"),
         (b'{"a": ' + b"[" * 200_000, "nested|truncated"),
@@ -166,7 +166,8 @@ def test_ways_of_writing_optima(text):
         ("0110\n101", "Line 2.*leading zeros"),
         ("0110\n1021", "Line 2"),
         ("0120\n1011", "Line 1"),
-        ("words", "no strings"),("a,b,c\nNaN,1,0\n1,0,1", "Line 2.*NaN"),
+        ("words", "no strings"),
+        ("a,b,c\nNaN,1,0\n1,0,1", "Line 2.*NaN"),
         ("0,1,1\n0,,1\n", "Line 2"),
     ],
 )

@@ -4,8 +4,9 @@ import numpy as np
 
 from linkviz import limits
 from linkviz.formats.instances.format import Format, Source, next_line
+from linkviz.problem.block import Block
 from linkviz.problem.functions import TABLE
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.model import Problem
 from linkviz.words import number
 
 

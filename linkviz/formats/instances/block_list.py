@@ -1,16 +1,16 @@
 """A plain list of blocks, one a line: `1 2 3 4`, `s3,s4,s5`, `nith 5 6 7` or names."""
 
-from linkviz.formats.table import is_mostly_numbers
 import re
 from itertools import dropwhile, islice
 
 from linkviz import limits
 from linkviz.errors import InputError
 from linkviz.formats.instances.format import Format, Source
-from linkviz.formats.table import table_rows
+from linkviz.formats.table import is_mostly_numbers, table_rows
 from linkviz.formats.text import Line, checked_name, is_number
+from linkviz.problem.block import Block
 from linkviz.problem.functions import SUB_FUNCTIONS
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.model import Problem
 
 _PREFIX = re.compile(r"^[sx]_?(?=\d+$)", re.IGNORECASE)  # the s of s12
 _COLUMN_TITLE = re.compile(r"(var(iable)?s?|col(umn)?|members?|blocks?)[ _]?\d*", re.IGNORECASE)

@@ -6,8 +6,9 @@ from itertools import chain
 from linkviz import limits
 from linkviz.formats.instances.format import Format, Source, next_line
 from linkviz.formats.text import Line, require_count
+from linkviz.problem.block import Block
 from linkviz.problem.functions import BY_ONES
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.model import Problem
 
 _HARD = None  # the weight of a clause led by “h”
 

@@ -7,8 +7,8 @@ from linkviz import limits
 from linkviz.errors import InputError
 from linkviz.formats.instances.format import Format, Source
 from linkviz.formats.text import checked_name
-from linkviz.problem.model import Block, Problem
-
+from linkviz.problem.block import Block
+from linkviz.problem.model import Problem
 
 
 def _read(source: Source) -> Problem:

@@ -1,11 +1,11 @@
 """Pelikan's NK landscapes with nearest-neighbour interactions."""
 
-from linkviz.formats.text import is_number
 from linkviz import limits
 from linkviz.formats.instances.format import Format, Source, next_line
-from linkviz.formats.text import require_count
+from linkviz.formats.text import is_number, require_count
+from linkviz.problem.block import Block
 from linkviz.problem.functions import TABLE
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.model import Problem
 
 
 def _read(source: Source) -> Problem:

@@ -6,8 +6,9 @@ from itertools import islice
 from linkviz import limits
 from linkviz.formats.instances.format import Format, Source, next_line
 from linkviz.formats.text import Line, is_number, require_count
+from linkviz.problem.block import Block
 from linkviz.problem.functions import BY_ONES
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.model import Problem
 
 Entry = tuple[int, int, float]
 

@@ -30,6 +30,7 @@ from linkviz.gui.commands.command import Command, Menu
 from linkviz.gui.dialogs import ImportDialog, ask_file_to_open, ask_file_to_save
 from linkviz.gui.export_dialog import ExportDialog, copy_figure
 from linkviz.problem.blackbox import NO_FITNESS
+from linkviz.problem.sandbox import Shipped
 from linkviz.words import count
 
 if TYPE_CHECKING:
@@ -171,6 +172,11 @@ class FileCommands:
             self._session.noticed.emit(str(error), True)
             return False
         self._session.mark_saved(path)
+        box = self._session.document.problem.box
+        if box and isinstance(box.function, Shipped):
+            self._session.noticed.emit(
+                "Saved without the fitness function, which lives only in your script.", True
+            )
         return True
 
     def _open_optima(self) -> None:

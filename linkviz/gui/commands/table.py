@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from linkviz.errors import InputError
-from linkviz.gui.commands import editing, files, lessons, running, viewing
+from linkviz.gui.commands import editing, files, lessons, running, structure, viewing
 from linkviz.gui.commands.command import Command
 
 if TYPE_CHECKING:
@@ -26,11 +26,10 @@ class CommandTable:
     def __init__(self, window: MainWindow) -> None:
         self._window = window
         self.files = files.FileCommands(window)
-        edit = editing.EditCommands(window)
         menus = {
             "&File": self.files.menu(),
-            "&Edit": edit.edit_menu(),
-            "&Structure": edit.structure_menu(),
+            "&Edit": editing.EditCommands(window).menu(),
+            "&Structure": structure.StructureCommands(window).menu(),
             "&Run": running.run_menu(window),
             "&View": viewing.view_menu(window),
             "&Lessons": lessons.lessons_menu(window, self.files),

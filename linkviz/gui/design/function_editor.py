@@ -19,9 +19,9 @@ from linkviz.gui.controls import Choice, Field, button, column, framed, label, r
 from linkviz.gui.session import Session
 from linkviz.gui.tables import Table
 from linkviz.gui.views import FigureView
+from linkviz.problem.block import Block
 from linkviz.problem.edits import random_table, with_function
 from linkviz.problem.functions import BY_ONES, SUB_FUNCTIONS, TABLE
-from linkviz.problem.model import Block
 from linkviz.words import number
 
 FUNCTION_TITLES = {name: name for name in SUB_FUNCTIONS} | {

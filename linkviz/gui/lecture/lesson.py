@@ -47,7 +47,7 @@ class LessonBar(QFrame):
 
     def capture(self) -> Scene:
         """The window as it stands."""
-        document = replace(self._session.document, scenes=(), title="", notes="")
+        document = self._session.document.content
         selected = tuple(sorted(self._session.selection.variables))
         return Scene(
             document,

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from linkviz.problem.block import Block
 from linkviz.problem.generators.family import Family, Option
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.model import Problem
 
 
 def _hiff(rng: np.random.Generator, levels: int) -> Problem:

@@ -9,9 +9,10 @@ import numpy as np
 
 from linkviz import limits
 from linkviz.errors import InputError
+from linkviz.problem.block import Block
 from linkviz.problem.edits import random_table
 from linkviz.problem.generators.family import Family, Option, require_room
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.model import Problem
 
 RANDOM = "random"  # in place of a sub-function's name: a random table for each block
 

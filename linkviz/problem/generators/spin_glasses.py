@@ -4,8 +4,9 @@ from functools import partial
 
 import numpy as np
 
+from linkviz.problem.block import Block
 from linkviz.problem.generators.family import Family, Option, require_room
-from linkviz.problem.model import Block, Problem
+from linkviz.problem.model import Problem
 
 
 def _lattice(
