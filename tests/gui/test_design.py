@@ -182,3 +182,10 @@ os._exit(9)"""
     assert app.formula.endswith("trap7(s1 s2 s3 s4 s5 s6 s7)")
     assert "unsaved work" in app.texts
     assert launch().problem.variables == 6  # a second window does not take it too
+
+
+def test_the_docs_list_every_key(launch):
+    page = (ROOT / "docs" / "keys.md").read_text("utf-8")
+    commands = launch().window.commands.commands.values()
+    listed = [own for own in commands if own.submenu not in ("Examples", "Present on")]
+    assert [own.name for own in listed if f"`{own.keys.split()[0]}`" not in page] == []

@@ -48,6 +48,11 @@ LISTINGS = {
 }
 
 
+def line_of(method: str, number: int) -> str:
+    """Empty for a method that has no listing."""
+    return LISTINGS[method][number] if method in LISTINGS else ""
+
+
 def algorithm_figure(method: str, current: int) -> Figure:
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
         painter.fillRect(area, QColor(theme.panel))

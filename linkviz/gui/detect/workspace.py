@@ -105,7 +105,7 @@ class DetectWorkspace(RunWorkspace):
         super().refresh()
         self.settings.listing.update()
         self.current_line.setVisible(self.is_presenting and self.inspector.is_fine)
-        self.current_line.setText(algorithm.LISTINGS[self.runner.settings.method][self._line()])
+        self.current_line.setText(algorithm.line_of(self.runner.settings.method, self._line()))
         outcome, playhead, problem = self.outcome, self.playhead, self.runner.problem
         if not outcome or playhead.count != len(outcome.run.perturbed):
             self.timeline.say(

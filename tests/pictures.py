@@ -1,0 +1,69 @@
+"""Remakes every picture in the docs: python -m tests.pictures [screens] [figures] [experiments]"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+
+from PySide6.QtWidgets import QApplication
+
+from linkviz.formats.sources import open_source
+from linkviz.gui.app import Windows
+from linkviz.gui.start import Start
+from tests.support.command_line import LINKVIZ
+from tests.support.driver import Driver
+from tests.support.published import ROOT
+
+PICTURES, RESULTS = ROOT / "docs" / "pictures", ROOT / "build"
+
+# Each screenshot's problem, and the keys that lead to it.
+SCREENS = {
+    "detect": ("too-few-strings", "Home N"),
+    "why": ("too-few-strings", "W"),
+    "design": ("C5_5", "Ctrl+1 \\"),
+    "optima": ("chain(trap6, blocks=6, shuffle=true)", "Ctrl+3 F6"),
+    "experiments": ("C4_10", "Ctrl+4 Ctrl+Return"),
+    "presenting": ("figure-5", "Alt+3 F5 PgDown PgDown"),
+}
+
+
+def screens():
+    os.environ["LINKVIZ_HOME"] = tempfile.mkdtemp()
+    screen = RESULTS / "screen.json"
+    screen.write_text('{"screens": [{"name": "screen", "width": 1280, "height": 720}]}')
+    application = QApplication(["linkviz", "-platform", f"offscreen:configfile={screen}"])
+    application.setStyle("Fusion")
+    for name, (problem, keys) in SCREENS.items():
+        document = open_source(problem).document
+        document = replace(document, run=replace(document.run, seed=1))
+        app = Driver(Windows(application).open(Start(document)))
+        app.window.showNormal()
+        app.window.resize(1280, 720)
+        app.session.animates = False
+        app.settle()
+        app.press(*keys.split())
+        app.window.grab().save(str(PICTURES / f"{name}.png"))
+        app.window.close()
+
+
+def figures():
+    run("render", "figure-5", "--size", "720x400", "-o", PICTURES / "figure-5.gif")
+    run("render", "figure-5", "--view", "steps", "--size", "1000x500", "-o", PICTURES / "steps.png")
+
+
+def experiments():
+    for name in "figure-7a", "figure-7b", "figure-9":
+        files = "-o", RESULTS / f"{name}.csv", "--plot", PICTURES / f"{name}.png"
+        run("sweep", "--preset", name, "--seed", "1", *files)
+
+
+def run(*arguments):
+    subprocess.run([*LINKVIZ, *arguments], check=True)
+
+
+if __name__ == "__main__":
+    RESULTS.mkdir(exist_ok=True)
+    for part in screens, figures, experiments:
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part()

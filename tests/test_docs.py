@@ -1,0 +1,59 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import linkviz
+from linkviz.analysis.experiments.presets import PRESETS
+from linkviz.analysis.findings import CAUSES
+from linkviz.detectors.methods import METHODS
+from linkviz.draw.request import VIEWS
+from linkviz.formats.exports import EXPORTS
+from linkviz.formats.instances import FORMATS
+from linkviz.formats.sources import bundled
+from linkviz.problem.functions import SUB_FUNCTIONS
+from linkviz.problem.generators import FAMILIES, format_call
+from tests.support.published import ROOT
+
+PAGES = {
+    page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+EXAMPLES = [
+    pytest.param(*example, id=f"{page.stem}-{number}")
+    for page, text in PAGES.items()
+    for number, example in enumerate(re.findall(r"```(sh|python|json)\n(.*?)```", text, re.DOTALL))
+]
+
+
+@pytest.mark.usefixtures("qapp")
+@pytest.mark.parametrize(("language", "text"), EXAMPLES)
+def test_examples_run(cli, language, text):
+    if language == "python":
+        exec(text, {})
+    elif language == "json":
+        Path("example.json").write_text(text)
+        assert linkviz.load("example.json").blocks
+    else:
+        for program, *arguments in map(shlex.split, text.splitlines()):
+            if program == "printf":
+                Path(arguments[-1]).write_text(arguments[0].replace("\\n", "\n"))
+            else:
+                assert cli(*arguments).status == 0
+
+
+def test_every_name_is_documented():
+    calls = [format_call(family, {}) for family in FAMILIES]
+    names = [*CAUSES, *METHODS, *VIEWS, *EXPORTS, *FORMATS, *SUB_FUNCTIONS, *PRESETS, *calls]
+    names += [*bundled("examples"), *bundled("lessons")]
+    assert [name for name in names if not any(f"`{name}`" in text for text in PAGES.values())] == []
+
+
+def test_links_lead_somewhere():
+    for page, text in PAGES.items():
+        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / file).resolve() if file else page
+            assert target.exists(), (page, file)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", PAGES[target], re.MULTILINE)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
