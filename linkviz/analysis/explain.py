@@ -7,7 +7,7 @@ from linkviz.analysis.findings import Explanation, Finding
 from linkviz.analysis.missed_links import explain_missed
 from linkviz.analysis.remedies import find_remedies
 from linkviz.analysis.score import Score, score_run
-from linkviz.analysis.spurious_links import StepReview
+from linkviz.analysis.spurious_links import MORE_STRINGS, StepReview
 from linkviz.analysis.wrong_groups import explain_groups
 from linkviz.arrays import Link, as_links, link_tuples
 from linkviz.detectors.fitness import Fitness
@@ -22,6 +22,7 @@ from linkviz.problem.model import Problem
 from linkviz.progress import Progress, silent
 
 WITNESS_STRINGS = 2048  # tried by a search for the witness of one link
+_TOO_MANY_STRINGS = "More strings would fix this, but no population under the cap is enough."
 _STRINGS_TO_CONFIRM = 512  # for each of a black box's links
 
 
@@ -34,7 +35,12 @@ def explain(problem: Problem, run: Run, progress: Progress = silent) -> Explanat
         return Explanation(list(_unconfirmed(problem, run, progress)))
     found = Explanation(find_causes(problem, run, progress))
     causes = [cause for cause, _ in found.causes]
-    return Explanation(found.findings, find_remedies(problem, run, causes, progress))
+    remedies, findings = find_remedies(problem, run, causes, progress), found.findings
+    if "small-sample" in remedies and remedies["small-sample"].settings.method != run.method:
+        findings = [
+            f._replace(text=f.text.replace(MORE_STRINGS, _TOO_MANY_STRINGS)) for f in findings
+        ]
+    return Explanation(findings, remedies)
 
 
 def find_causes(problem: Problem, run: Run, progress: Progress = silent) -> list[Finding]:

@@ -37,10 +37,10 @@ def score_run(problem: Problem, run: Run) -> Score | None:
     is_spurious = ~among(run.links, truth)
     missed = truth[~among(truth, run.links)]
 
-    steps = len(run.perturbed)
+    steps = max(len(run.perturbed), 1)  # a run with none finds everything at once
     last_turn = np.full(run.variables, -1)
     np.maximum.at(last_turn, run.perturbed, np.arange(steps))
-    last_turn[last_turn < 0] = max(steps - 1, 0)
+    last_turn[last_turn < 0] = steps - 1
     missed_in = last_turn[missed].max(axis=1, initial=0)
     found = np.bincount(run.found_in, minlength=steps).cumsum()
     right = np.bincount(run.found_in[~is_spurious], minlength=steps).cumsum()

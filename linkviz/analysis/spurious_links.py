@@ -14,6 +14,8 @@ from linkviz.detectors.tree import LEAF, gains
 from linkviz.problem.model import Problem
 from linkviz.words import count
 
+MORE_STRINGS = "More strings will fix this."
+
 
 class StepReview:
     """The tree of one step, held against the true partners of its variable."""
@@ -109,5 +111,5 @@ class StepReview:
         )
         return "small-sample", (
             f"{name(chosen)} was chosen at a node with only {size}, where it {contest}. "
-            "More strings will fix this."
+            + MORE_STRINGS
         )

@@ -157,7 +157,9 @@ class TreePicture:
         width, height = np.ptp(drawing.positions, axis=0) + 1e-9
         spare = self.area.width() * (height + 52) / max(self.area.height(), 1) - 2 * margin - 12
         stretch = max(spare, 1) / width
-        self.positions = drawing.positions * np.clip([stretch, 0.85 / stretch], 1, 1.7)
+        self.positions = drawing.positions * np.clip(
+            [stretch, 0.85 / stretch], 1, [1.7, 1.7 + len(drawing.nodes) / 400]
+        )
         world = bounds(self.positions, 0).adjusted(-margin, -20, margin, 32)
         self.camera = camera or Camera.fitting(world, self.area.adjusted(4, 2, -4, 0), _LARGEST_FIT)
         self.points = self.camera.to_screen(self.positions, self.area)

@@ -64,6 +64,11 @@ def test_the_findings_cover_exactly_the_wrong_links(problem, method, size, noise
     ]
 
 
+def test_groups_with_no_true_link_among_them_can_be_scored():
+    result = linkviz.detect("f(s1..s4) = s1", "lllc", strings=["0110", "1001"])
+    assert (len(result.spurious), result.missed) == (6, [])
+
+
 def test_a_finding_quotes_the_node_at_fault():
     result = linkviz.detect("C4_10", "ili", 200, seed=1)
     finding = next(f for f in result.explain() if "against" in f.text and "below" not in f.text)

@@ -47,6 +47,13 @@ def test_the_matrices_follow_the_paper_s_formulas(optima):
         assert matrices.phi()[varying][:, varying] == pytest.approx(np.corrcoef(optima.T[varying]))
 
 
+def test_gains_that_differ_by_the_rounding_of_either_bit_tie():
+    run = linkviz.detect(
+        "values[1000.1, 1000.2](s1) + 0.1*s2 + values[7.1, 7.2](s3)", "lllc", 30, 1
+    ).run
+    assert all(sorted(climb.flips) == list(climb.flips) for climb in run.search.climbs)
+
+
 def test_the_largest_count_is_found_beyond_the_first_rows():
     optima = np.random.default_rng(1).integers(2, size=(40, 300), dtype=np.uint8)
     matrices = CoAssociation(optima)

@@ -47,7 +47,7 @@ def climb(
 
     for v in range(variables):
         update(v)
-    made = 0
+    made, widest = 0, rounding.max()
     while True:
         best = 0
         for run in range(len(run_best)):
@@ -64,12 +64,9 @@ def climb(
         while gain[top] < run_best[best]:
             top += 1
         # Gains within rounding of the highest tie with it, and the lowest-numbered one wins.
-        least, run = gain[top] - rounding[top], 0
-        while run_best[run] < least:
-            run += 1
-        chosen = run * _RUN
-        while gain[chosen] < least:
-            chosen += 1
+        least, chosen = gain[top] - rounding[top], 0
+        while not (gain[chosen] > 0 and gain[chosen] + rounding[chosen] >= least):
+            chosen += _RUN if run_best[chosen // _RUN] + widest < least else 1
 
         if made == len(flips):
             flips, fitness = np.concatenate((flips, flips)), np.concatenate((fitness, fitness))

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from linkviz.arrays import Floats
+from linkviz.arrays import Floats, as_links, link_keys
 from linkviz.draw.layout.forces import force_directed
 from linkviz.draw.layout.regular import SPACING, grid, lattice_width, pack, ring
-from linkviz.draw.layout.ribbon import ribbon
+from linkviz.draw.layout.ribbon import ribbon, winding
 from linkviz.formats.document import Document, Point
-from linkviz.problem.graphs import components, members_by_label
+from linkviz.problem.graphs import clique_links, components, members_by_label
 from linkviz.problem.model import Problem
 
 LAYOUTS = {
@@ -86,9 +86,18 @@ def _shape(variables: int, sets: list[tuple[int, ...]], kind: str, seed: int) ->
         return np.stack([zigzag * 0.6, zigzag % 2], axis=1) * SPACING
     if kind == "auto" and (width := lattice_width(variables, sets)):
         return grid(variables, width)
-    degree = sum(len(own) * (len(own) - 1) for own in sets) / variables
-    # Forces only make a knot of a dense graph.
-    dense = len(sets) > variables / 2 and degree > min(0.6 * variables, 10 + 0.1 * variables)
-    if kind == "circle" or (kind == "auto" and dense):
+    if kind == "circle" or (kind == "auto" and _is_dense(variables, sets)):
         return ring(variables)
-    return force_directed(variables, sets, seed)
+    positions = force_directed(variables, sets, seed)
+    length, width = np.ptp(positions, axis=0)
+    if kind == "auto" and length > 5 * width:  # a chain after all, of blocks that overlap widely
+        return winding(positions - positions.min(axis=0) - (0, width / 2), length)
+    return positions
+
+
+def _is_dense(variables: int, sets: list[tuple[int, ...]]) -> bool:
+    """Forces only make a knot of a dense graph."""
+    if len(sets) <= variables / 2:
+        return False
+    degree = 2 * len(np.unique(link_keys(as_links(clique_links(sets))))) / variables
+    return degree > min(0.6 * variables, 10 + 0.1 * variables)

@@ -13,7 +13,7 @@ from linkviz.draw.layout.regular import SPACING
 
 _ALL_PIVOTS = 330  # up to this many points
 _PIVOTS = 40
-_CLOSEST = 0.62 * SPACING
+_CLOSEST = 0.8 * SPACING
 
 
 def force_directed(
@@ -100,6 +100,9 @@ def _apart(positions: Floats, held: Sequence[int]) -> Floats:
         positions = positions * max(1, room / positions.std(axis=0).prod() ** 0.5)
         return _in_free_cells(positions / _CLOSEST) * _CLOSEST
     points = positions @ [1, 1j]
+    if not held and count > 1:  # a crowded layout grows as a whole, which keeps its shape
+        nearest = np.sort(np.abs(points[:, None] - points), axis=1)[:, 1]
+        points *= np.clip(_CLOSEST / (np.median(nearest) + 1e-9), 1, 3)
     for _ in range(60):
         offset = points[:, None] - points
         gap = np.abs(offset) + np.eye(count) * _CLOSEST + 1e-9

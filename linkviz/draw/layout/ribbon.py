@@ -12,7 +12,7 @@ import numpy as np
 from linkviz.arrays import Floats
 from linkviz.draw.layout.regular import SPACING, on_circles
 
-_LONGEST_ROW = 14 * SPACING
+_LONGEST_ROW = 12 * SPACING
 
 
 def ribbon(variables: int, sets: list[tuple[int, ...]], closed: bool | None) -> Floats | None:
@@ -48,7 +48,7 @@ def ribbon(variables: int, sets: list[tuple[int, ...]], closed: bool | None) -> 
         length += width
     if is_circle if closed is None else closed:
         return _round(points, length + (0 if is_circle else SPACING), len(blocks))
-    return _winding(points, length)
+    return winding(points, length)
 
 
 def _in_sequence(variables: int, sets: list[tuple[int, ...]]) -> list[int]:
@@ -78,7 +78,7 @@ def _round(points: Floats, length: float, blocks: int) -> Floats:
     return on_circles(angle, radius - y)
 
 
-def _winding(points: Floats, length: float) -> Floats:
+def winding(points: Floats, length: float) -> Floats:
     """A long chain runs to and fro, turning on half circles."""
     if length <= _LONGEST_ROW:
         return points
