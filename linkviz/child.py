@@ -25,9 +25,9 @@ GONE = None  # the last message from a child that has ended
 
 class Child:
     def __init__(self, module: str, receive: Callable[[Any], None]) -> None:
-        """Run `module`. `receive` is called with each of its messages, in another thread."""
+        """Call `serve` of `module` there. `receive` gets its messages, in another thread."""
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module],
+            [sys.executable, "-P", "-c", f"from {module} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_QUIET | os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},

@@ -51,7 +51,7 @@ def test_every_name_is_documented():
 
 def test_links_lead_somewhere():
     for page, text in PAGES.items():
-        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+        for file, anchor in re.findall(r"\]\(([^)# ]*)#?([^) ]*)\)", text):
             target = (page.parent / file).resolve() if file else page
             assert target.exists(), (page, file)
             if anchor:

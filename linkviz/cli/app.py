@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable
+from difflib import get_close_matches
+from pathlib import Path
 
 import typer
 
@@ -34,6 +36,10 @@ def main(arguments: list[str] | None = None) -> None:
         print("linkviz", version("linkviz"))
         return
     if not arguments or arguments[0] not in (*COMMANDS, "--help", "-h"):
+        meant = get_close_matches(arguments[0][:20], COMMANDS, 1, 0.7) if arguments else []
+        if meant and arguments[0].isalpha() and not Path(arguments[0]).exists():
+            note(f"linkviz: There is no command “{arguments[0]}”. Did you mean {meant[0]}?")
+            sys.exit(BAD_INPUT)
         arguments = ["open", *arguments]
     app = typer.Typer(
         help="Linkage learning made visible. With no command, linkviz opens its window.",

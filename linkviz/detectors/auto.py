@@ -17,7 +17,7 @@ from linkviz.detectors.settings import Settings
 from linkviz.detectors.witness import WitnessSearch, varied_strings
 from linkviz.progress import Progress
 
-_REACH = "Every link has a witness. One that under 1 in {:,} strings show could have been missed."
+_REACH = "Every link has a witness. A link with witnesses rarer than 1 in {:,} could be missing."
 _CHECK_STRINGS = 128
 _CHECK_DRAW = 100  # past those of the trials
 

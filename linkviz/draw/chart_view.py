@@ -88,6 +88,9 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         for number, curve in enumerate(chart.curves):
             self._add(number, curve)
         plot.enableAutoRange()
+        across = {x for curve in chart.curves for x in self._scaled(curve.x, curve.y)[0].tolist()}
+        if len(across) == 1:  # pyqtgraph would keep whatever width it had
+            plot.setXRange(min(across) - 1, min(across) + 1)
         self._inside.anchor(*self._free_corner())
 
     def _free_corner(self) -> tuple[tuple[int, int], tuple[int, int], tuple[int, int]]:

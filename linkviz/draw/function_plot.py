@@ -23,7 +23,7 @@ class FunctionPlot:
         )
         low, high = min(self._values.min(), 0), max(self._values.max(), 0)
         margin = 0.18 * ((high - low) or 1)
-        self.span = span or (low - margin / 2, high + margin)
+        self.span = span or (low - margin * 0.8, high + margin)
         self.area = area.adjusted(52, 8, -20, -38)
 
     def point(self, ones: float, value: float) -> QPointF:
@@ -73,8 +73,8 @@ class FunctionPlot:
                 theme.muted,
                 SMALL,
             )
-        title = box(area.center().x(), area.bottom() + 27, area.width(), 16)
-        write(painter, title, f"u, the number of ones in {block.label}", theme.ink, SMALL + 1)
+        title = box(area.center().x(), area.bottom() + 27, area.width() + 40, 16)
+        write(painter, title, "u, the number of ones", theme.ink, SMALL + 1)
         points = [self.point(self._ones[i], self._values[i]) for i in self._shown()]
         if not block.is_table:
             painter.setPen(pen(theme.accent, 2.5))
@@ -84,17 +84,14 @@ class FunctionPlot:
         radius = 6.5 if len(points) < 34 else 3.5
         for point in points:
             painter.drawEllipse(point, radius, radius)
-        for point, value in (
-            zip(points, self._values, strict=True) if pitch > 34 and not block.is_table else ()
-        ):
-            write(
-                painter,
-                box(point.x() + 4, point.y() - 16, pitch, 16),
-                signed(value),
-                theme.ink,
-                SMALL + 1,
-                bold=True,
-            )
+        if pitch > 34 and not block.is_table:
+            # A value in a dip is written below its point, clear of the lines.
+            dips = np.diff(np.pad(self._values, 1, "edge"), 2) > 1e-9 * reach
+            for point, value, is_dip in zip(points, self._values, dips, strict=True):
+                place = box(
+                    point.x() + 4 * (not is_dip), point.y() + (15 if is_dip else -16), pitch, 16
+                )
+                write(painter, place, signed(value), theme.ink, SMALL + 1, bold=True)
 
 
 def function_figure(block: Block) -> Figure:

@@ -170,7 +170,7 @@ class GraphPicture:
             return
         name, size = frame.problem.name(variable), round(min(0.95 * radius + 2, 30))
         if name != f"s{variable + 1}" and text_width(name, 11) > 1.8 * radius:
-            below = max(round(0.7 * radius), 10)
+            below = max(round(0.7 * radius), 12)
             tag = box(
                 x,
                 y + radius + 0.8 * below,

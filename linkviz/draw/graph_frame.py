@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from linkviz.draw.figure import eased
 from linkviz.problem.model import Problem
 from linkviz.problem.truth import Truth
 
+_LEVELS = 6
 NO_LINKS = as_links([])
 
 
@@ -60,17 +62,22 @@ class Outlines:
     @cached_property
     def levels(self) -> list[int]:
         """Outlines that share a variable get different levels, and so different margins."""
-        taken: dict[int, int] = {}
-        levels = []
-        for own in self.members:
-            used = 0
+        return self._unlike_neighbours(lambda number: range(_LEVELS))
+
+    @cached_property
+    def colours(self) -> list[int]:
+        """In turn, but passing over any that a neighbour has."""
+        return self._unlike_neighbours(lambda number: [(number + at) % 4 for at in range(4)])
+
+    def _unlike_neighbours(self, wishes: Callable[[int], Iterable[int]]) -> list[int]:
+        taken: defaultdict[int, set[int]] = defaultdict(set)
+        choices = []
+        for number, own in enumerate(self.members):
+            used = set().union(*(taken[variable] for variable in own))
+            choices.append(next((wish for wish in wishes(number) if wish not in used), 0))
             for variable in own:
-                used |= taken.get(variable, 0)
-            free = ~used & (used + 1)
-            levels.append(free.bit_length() - 1)
-            for variable in own:
-                taken[variable] = taken.get(variable, 0) | free
-        return levels
+                taken[variable].add(choices[-1])
+        return choices
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from math import atan2, degrees
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from linkviz.arrays import Floats
 from linkviz.draw.figure import NO_BRUSH, box, text_width, write
@@ -88,7 +88,7 @@ def paint_hulls(
             painter.setPen(pen(theme.accent, 2 if radius > 6 else 1))
             painter.setBrush(faded(theme.accent, 0.13))
         else:
-            colour = theme.block_colour(_colour_number(outlines, hull.number))
+            colour = colour_of(outlines, hull.number, theme)
             width = 2.6 if is_lit else 1.7 if radius > 9 else 1
             painter.setPen(
                 pen(faded(colour, 1 if is_lit else strength), width, [6, 5] if radius > 6 else None)
@@ -140,7 +140,7 @@ def paint_labels(
     painter: QPainter, places: dict[int, QRectF], outlines: Outlines, radius: float, theme: Theme
 ) -> None:
     for number, place in places.items():
-        colour = theme.readable(theme.block_colour(_colour_number(outlines, number)))
+        colour = theme.readable(colour_of(outlines, number, theme))
         write(painter, place, outlines.labels[number], colour, _label_size(radius), bold=True)
 
 
@@ -190,9 +190,8 @@ def _label_size(radius: float) -> int:
     return round(min(max(0.72 * radius, 11), 20))
 
 
-def _colour_number(outlines: Outlines, number: int) -> int:
-    is_last_of_circle = number == len(outlines.members) - 1 and number % 4 == 0 < number
-    return number + 2 * is_last_of_circle
+def colour_of(outlines: Outlines, number: int, theme: Theme) -> QColor:
+    return theme.block_colour(number if outlines.are_tangled else outlines.colours[number])
 
 
 def _key(points: Floats) -> Points:

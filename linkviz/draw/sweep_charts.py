@@ -6,7 +6,9 @@ import numpy as np
 
 from linkviz.analysis.experiments.plan import Row
 from linkviz.analysis.experiments.summary import Series, success_rates
+from linkviz.detectors.methods import METHODS
 from linkviz.draw.chart import Chart, Curve
+from linkviz.words import shortened
 
 MEASURES = {"population": "Required population", "evaluations": "Evaluations"}
 
@@ -25,6 +27,10 @@ def growth_chart(
         x, y, error = np.array([point[:3] for point in own.measured]).reshape(-1, 3).T
         fitted = own.fit(fit) if fit else None
         label = f"{own.label}: {fitted}" if fitted else own.label
+        if len(own.points) == len(x) == 1:
+            label += (
+                f" on {shortened(own.points[0].rows[0].problem)}: {y[0]:,.0f} ± {error[0]:,.0f}"
+            )
         points.append(Curve(x, y, label, number, line=not fitted, points=True, error=error))
         if fitted:
             along = np.geomspace(x[x > 0].min(), x.max(), 60)
@@ -32,7 +38,7 @@ def growth_chart(
     failed = [
         point.rows[0].problem for own in series for point in own.points if np.isnan(point.mean)
     ]
-    title = f"No population under the cap succeeds on {failed[0][:40]}" if failed else ""
+    title = f"No population under the cap succeeds on {shortened(failed[0])}" if failed else ""
     title += f" and {len(failed) - 1} more" if len(failed) > 1 else ""
     return Chart([*points, *fits], x_label.capitalize(), MEASURES[measure], title, log_x, log_y)
 
@@ -43,7 +49,7 @@ def success_chart(series: Sequence[Series], log_x: bool = False) -> Chart:
     for own in series:
         for point in own.points[:: max(len(own.points) - 1, 1)]:
             size, rate, low, high = success_rates(point.rows)
-            label = f"{point.rows[0].problem[:40]}, {point.rows[0].method}"
+            label = f"{shortened(point.rows[0].problem)}, {METHODS[point.rows[0].method].title}"
             curves.append(Curve(size, rate, label, len(curves), band=(low, high)))
     return Chart(curves, "Population", "Share of exact runs", "With 95% confidence bands", log_x)
 
@@ -63,5 +69,9 @@ def bisection_chart(row: Row, log_y: bool = False) -> Chart:
     ]
     result = f"{row.population:,}" if row.population else "none under the cap"
     return Chart(
-        curves, "Try", "Population", f"{row.problem[:40]}, trial {row.trial}: {result}", log_y=log_y
+        curves,
+        "Try",
+        "Population",
+        f"{shortened(row.problem)}, trial {row.trial}: {result}",
+        log_y=log_y,
     )

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from linkviz import limits
 from linkviz.draw.graph import GraphPicture
 from linkviz.draw.graph_frame import GraphFrame
-from linkviz.draw.hulls import label_places
+from linkviz.draw.hulls import colour_of, label_places
 from linkviz.draw.theme import LIGHT, LINK_LOOKS, ink_on, rgb
 from linkviz.draw.tree import TreeDrawing
 
@@ -57,7 +57,7 @@ def graph_tikz(frame: GraphFrame) -> str:
         places = label_places(hulls, outlines, picture.points, picture.radius, _PAGE)
         for hull in hulls:
             colour = _colour(
-                LIGHT.accent if outlines.are_groups else LIGHT.block_colour(hull.number)
+                LIGHT.accent if outlines.are_groups else colour_of(outlines, hull.number, LIGHT)
             )
             rings = (
                 " -- ".join(_at(p.x(), p.y()) for p in ring.toList())

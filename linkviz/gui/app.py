@@ -14,7 +14,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from linkviz.formats.document import Document, Scene
+from linkviz.formats.document import Document
 from linkviz.formats.sources import open_source
 from linkviz.gui.dialogs import show_unexpected_error
 from linkviz.gui.start import Start
@@ -76,8 +76,10 @@ class Windows(QObject):
         self._error_dialog = None
 
     def _open_failure(self, document: Document, method: str) -> None:
-        workspace = self.open(Start(document, method=method)).workspace
-        workspace.show_scene(Scene(document, view="why", step=sys.maxsize))
+        notice = "This failing run has a window of its own. Close it to go back."
+        window = self.open(Start(document, method=method, notice=notice))
+        window.workspace.show_view("why")
+        window.show_result(method)
 
     def _forget(self) -> None:
         window = self.sender()

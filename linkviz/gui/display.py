@@ -81,7 +81,3 @@ def _x11_answers() -> bool:
     xcb.xcb_connect.restype = ctypes.c_void_p
     # The connection stays open: an X server may reset itself when its only client leaves.
     return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))
-
-
-if __name__ == "__main__":
-    print(*missing_packages())

@@ -41,6 +41,10 @@ class _Rendering(NamedTuple):
     pages: bool = False
 
 
+def _suffixes(subject: Figure | _Rendering) -> tuple[str, ...]:
+    return subject.suffixes if isinstance(subject, _Rendering) else STILLS
+
+
 def copy_figure(window: MainWindow) -> None:
     for title, figure in window.workspace.figures().items():
         QApplication.clipboard().setImage(to_image(figure, DEFAULT_SIZE))
@@ -116,7 +120,12 @@ class ExportDialog(QDialog):
         window = self._window
         if not (
             chosen := accepted
-            and ask_file_to_save(window, "Export", window.file_stem, {_KINDS[suffix]: suffix})
+            and ask_file_to_save(
+                window,
+                "Export",
+                window.file_stem,
+                {_KINDS[own]: own for own in (suffix, *_suffixes(subject))},
+            )
         ):
             return
         if isinstance(subject, _Rendering):
@@ -140,7 +149,7 @@ class ExportDialog(QDialog):
 
     def _choose(self, title: str) -> None:
         subject = self._subjects[title]
-        suffixes = subject.suffixes if isinstance(subject, _Rendering) else STILLS
+        suffixes = _suffixes(subject)
         self.kind.offer({suffix: _KINDS[suffix] for suffix in suffixes})
         self.copy.setEnabled(not isinstance(subject, _Rendering))
         for box, side in zip(

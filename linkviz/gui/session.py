@@ -64,7 +64,7 @@ class Session(QObject):
     theme_changed = Signal()
     noticed = Signal(str, bool)  # something to tell the user, and whether it is a failure
     window_wanted = Signal(object, str)  # for a document with a failing run of some method
-    workspace_wanted = Signal(str)
+    result_wanted = Signal(str)  # show the end of the run of some method
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

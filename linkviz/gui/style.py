@@ -83,7 +83,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         QPushButton[role="primary"]:enabled {{
             background: {theme.accent}; border-color: {theme.accent}; color: {on_accent};
         }}
-        QPushButton[role="primary"]:focus {{ border-color: {theme.ink}; }}
+        QPushButton[role="primary"]:focus {{ border: 2px solid {theme.ink}; }}
         QPushButton[role="icon"] {{ padding: {px(4)} {px(6)}; qproperty-iconSize: {px(16)}; }}
         QTabWidget::pane {{ border: none; border-top: 1px solid {theme.rule}; }}
         QTabBar::tab {{
@@ -110,6 +110,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
             width: 14px; margin: -5px 0; background: {theme.accent}; border-radius: 7px;
         }}
         QSlider::handle:focus {{ background: {theme.ink}; }}
+        QFileDialog QToolButton {{ background: {theme.rule}; border: none; padding: 3px; }}
         QSplitter::handle {{ background: {theme.rule}; }}
         QPlainTextEdit[role="formula"] {{
             font-size: {px(15)}; border: 1px solid {theme.rule}; border-radius: {px(5)};

@@ -21,7 +21,7 @@ from linkviz.gui.views import FigureView
 
 _HEIGHT = 46
 _CHIPS = 22  # the height of the steps' own strip
-_KEYS = 92  # room for the names of the curves
+_KEYS = 98  # room for the names of the curves
 _NORMAL_SPEED = 4  # on the slider, where two notches double it
 
 
@@ -108,7 +108,7 @@ class Scrubber(FigureView):
                 painter.setPen(pen(faded(colour, opacity), 1.6, [4, 4] if line else None))
                 painter.drawPolyline(shown)
             value = f" {np.floor(100 * values[position - 1]):.0f}%" if position else ""
-            key = QRectF(lane.right() + 4, lane.top() + 17 * line, _KEYS, 17)
+            key = QRectF(lane.right() + 10, lane.top() + 17 * line, _KEYS, 17)
             write(painter, key, name + value, colour, 11, LEFT)
 
 

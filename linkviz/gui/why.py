@@ -9,6 +9,7 @@ from linkviz.analysis.narration import verdict
 from linkviz.arrays import Link
 from linkviz.detectors.witness_record import Witness
 from linkviz.draw.witnesses import describe_witness
+from linkviz.errors import InputError
 from linkviz.gui import tasks
 from linkviz.gui.banner import Activity
 from linkviz.gui.controls import button, clear, column, framed, label, row
@@ -23,7 +24,7 @@ from linkviz.words import count
 def apply_remedy(session: Session, remedy: Remedy) -> None:
     session.configure(remedy.label, remedy.settings)
     session.select()
-    session.workspace_wanted.emit("optima" if remedy.settings.method == "lllc" else "detect")
+    session.result_wanted.emit(remedy.settings.method)
 
 
 class WhyPanel(Panel):
@@ -68,6 +69,17 @@ class WhyPanel(Panel):
         else:
             self.detail.setText("Pick a link here, on the canvas or in the matrix.")
 
+    def apply_main_remedy(self) -> None:
+        """That of the selected link's cause, or else of the main one."""
+        explanation, link = self._runner.explanation, self._session.selection.link
+        if not explanation or not explanation.remedies:
+            raise InputError("There is no remedy to apply.")
+        finding = explanation.by_link.get(link) if link else None
+        apply_remedy(
+            self._session,
+            explanation.remedies[finding.cause if finding else explanation.causes[0][0]],
+        )
+
     def test_link(self) -> None:
         if link := self._session.selection.link:
             problem, settings = self._session.document.problem, self._session.document.run
@@ -91,7 +103,7 @@ class WhyPanel(Panel):
             confirmed = len(outcome.run.links) - len(self._findings)
             lines.append(f"Witnesses confirm {confirmed:,} of them.")
         elif self._shown and not self._findings:
-            lines.append("Nothing went wrong. Try a smaller population to see how it fails.")
+            lines = [lines[0], "Try a smaller population to see how it fails."]
         return " ".join(filter(None, lines))
 
     def _show(self, explanation: Explanation | None) -> None:
@@ -102,7 +114,14 @@ class WhyPanel(Panel):
             heading = label(f"{cause}: {count(links, 'link')}", "heading")
             remedy = explanation and explanation.remedies.get(cause)
             fix = (
-                [button(remedy.label, partial(apply_remedy, self._session, remedy), role="primary")]
+                [
+                    button(
+                        remedy.label,
+                        partial(apply_remedy, self._session, remedy),
+                        "Apply this remedy (Shift+W)",
+                        "primary",
+                    )
+                ]
                 if remedy
                 else []
             )

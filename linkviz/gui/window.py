@@ -34,7 +34,7 @@ from linkviz.gui.preferences import is_on, preferences
 from linkviz.gui.recovery import Recovery
 from linkviz.gui.session import Session
 from linkviz.gui.style import apply_theme, palette
-from linkviz.gui.workspace import WORKSPACES, RunWorkspace, Workspace
+from linkviz.gui.workspace import END, WORKSPACES, RunWorkspace, Workspace
 
 if TYPE_CHECKING:
     from linkviz.gui.design.workspace import DesignWorkspace
@@ -97,7 +97,7 @@ class MainWindow(QMainWindow):
         session.selection_changed.connect(self._refresh_commands)
         session.history.indexChanged.connect(self._refresh_commands)
         session.noticed.connect(self.notice.tell_briefly)
-        session.workspace_wanted.connect(self.show_workspace)
+        session.result_wanted.connect(self.show_result)
         self.lesson.moved.connect(self._refresh_commands)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self.restyle()
@@ -143,6 +143,10 @@ class MainWindow(QMainWindow):
         (self.workspace.canvas or self.workspace).setFocus()
         self.commands.refresh()
         return self.workspace
+
+    def show_result(self, method: str) -> None:
+        workspace = self.show_workspace("optima" if method == "lllc" else "detect")
+        cast(RunWorkspace, workspace).go_when_ready(END)
 
     def open_document(self, document: Document, path: Path | None = None, method: str = "") -> None:
         self.notice.hide()

@@ -88,8 +88,5 @@ class _Server:
             self._send(("progress", (share, doing)))
 
 
-if __name__ == "__main__":
-    # Under its own name, so that the classes here are the ones that the parent pickled.
-    from linkviz.gui import worker_process
-
-    worker_process._Server().serve()
+def serve() -> None:
+    _Server().serve()

@@ -1,5 +1,6 @@
 """What the workspaces have in common: controls, the canvas, panels, and a bar below."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -25,6 +26,7 @@ from linkviz.gui.views import FigureView
 from linkviz.problem.code import ConsentError
 
 SIDEBAR_WIDTH = 216
+END = sys.maxsize  # as a position in any run
 WORKSPACES = {
     "design": "Design",
     "detect": "Detect",

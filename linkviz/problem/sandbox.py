@@ -120,7 +120,7 @@ class _Sandbox:
 _running: dict[Sandboxed, _Sandbox] = {}
 
 
-def _serve() -> None:
+def serve() -> None:
     requests: SimpleQueue[Any] = SimpleQueue()
     send = connect_to_parent(requests.put)
     function, shared = requests.get()
@@ -138,7 +138,3 @@ def _serve() -> None:
         send(error)
     except (Exception, SystemExit) as error:
         send(FitnessError(f"Loading the fitness function raised {type(error).__name__} ({error})."))
-
-
-if __name__ == "__main__":
-    _serve()

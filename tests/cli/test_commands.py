@@ -83,6 +83,7 @@ def test_auto_that_does_not_settle_exits_with_3_and_reports_no_graph(cli):
     ("arguments", "says"),
     [
         (["info", "missing.cnf"], "not a file"),
+        (["detcet", "C4_5"], "Did you mean detect"),
         (["info", "figure5"], "Did you mean figure-5"),
         (["eval", "C4_3", "0101"], "has 4 bits"),
         (["detect", "C4_5", "--population", "100000000000"], "limit"),

@@ -21,7 +21,6 @@ def test_one_click_gives_the_reason_and_one_more_the_fix(launch):
     )
     assert picked.kind == "wrong"
     app.push("Use ")
-    app.press("End")
     assert app.links("spurious") == []
     assert "The structure is exact." in app.sentence
 
@@ -48,8 +47,7 @@ def test_next_mistake_the_why_panel_and_a_witness_search(launch):
     app.press("T")
     assert "no-gain: 27 links" in app.texts
     assert "has no witness" in app.texts
-    app.push("Switch to probing")
-    app.press("End")
+    app.press("Shift+W")
     assert "9 of 9 links · 0 spurious" in app.texts
 
 

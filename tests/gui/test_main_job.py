@@ -48,6 +48,13 @@ def test_the_first_start_is_figure_5_ready_to_step(launch):
     assert app.links("new") == [(1, 2), (1, 3), (1, 4)]
 
 
+def test_a_what_if_edit_keeps_the_step(launch):
+    app = launch()
+    app.press("Right", "Right")
+    app.enter(app.window.formula.line, "trap(s1..s4) + trap(s3..s6) + trap(s6..s8)")
+    assert app.sentence.startswith("Flipping s3")
+
+
 def test_playing_pausing_and_scrubbing(launch):
     app = launch()
     timeline, playhead = app.window.detect.timeline, app.window.detect.playhead

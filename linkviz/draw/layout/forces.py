@@ -102,7 +102,7 @@ def _apart(positions: Floats, held: Sequence[int]) -> Floats:
     points = positions @ [1, 1j]
     if not held and count > 1:  # a crowded layout grows as a whole, which keeps its shape
         nearest = np.sort(np.abs(points[:, None] - points), axis=1)[:, 1]
-        points *= np.clip(_CLOSEST / (np.median(nearest) + 1e-9), 1, 3)
+        points *= np.clip(_CLOSEST / (np.median(nearest) + 1e-9), 1, 1.5)
     for _ in range(60):
         offset = points[:, None] - points
         gap = np.abs(offset) + np.eye(count) * _CLOSEST + 1e-9

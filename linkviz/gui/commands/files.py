@@ -42,6 +42,7 @@ _Button = QMessageBox.StandardButton
 class FileCommands:
     def __init__(self, window: MainWindow) -> None:
         self._window, self._session = window, window.session
+        self._last_import = ""
 
     def menu(self) -> Menu:
         window = self._window
@@ -140,7 +141,8 @@ class FileCommands:
         return self._save_to(chosen[0]) if chosen else False
 
     def ask_how_to_read(self, source: str = "") -> None:
-        if answer := ImportDialog(self._window, source).ask():
+        if answer := ImportDialog(self._window, source or self._last_import).ask():
+            self._last_import = answer[0]
             self.open(*answer)
 
     def _take(self, source: str | Path, reading: Reading, opened: Opened) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from linkviz.detectors.settings import draw_seed
 from linkviz.gui.commands.command import Command, Menu
 from linkviz.gui.playhead import Playhead
+from linkviz.gui.why import WhyPanel
 from linkviz.gui.workspace import RunWorkspace
 
 if TYPE_CHECKING:
@@ -52,8 +53,8 @@ def run_menu(window: MainWindow) -> Menu:
 
         return run
 
-    def test_link() -> None:
-        (window.detect if in_detect() else window.optima).why.test_link()
+    def why() -> WhyPanel:
+        return (window.detect if in_detect() else window.optima).why
 
     def click_selected() -> None:
         if canvas := window.workspace.canvas:
@@ -105,12 +106,13 @@ def run_menu(window: MainWindow) -> Menu:
         Command("cancel", "Cancel the work under way", "Ctrl+.", session.cancel_work),
         None,
         Command("why", "Why?", "W", lambda: window.workspace.show_view("why"), in_run),
+        Command("remedy", "Apply the remedy", "Shift+W", lambda: why().apply_main_remedy(), in_run),
         Command("mistake", "Next mistake", "N", lambda: window.detect.next_mistake(), in_detect),
         Command(
             "test-link",
             "Test the selected link",
             "T",
-            in_panel("why", test_link),
+            in_panel("why", lambda: why().test_link()),
             lambda: in_run() and session.selection.link,
         ),
         Command(

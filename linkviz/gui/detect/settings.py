@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from math import log2
+from typing import cast
+
+from PySide6.QtWidgets import QLabel
 
 from linkviz.detectors.methods import METHODS
 from linkviz.detectors.settings import read_population
 from linkviz.draw.figure import Figure
-from linkviz.gui.controls import Choice, check, column, form, label, set_quietly, slider
+from linkviz.gui.controls import Choice, check, column, form, set_quietly, slider
 from linkviz.gui.runner import Runner
 from linkviz.gui.session import Session
 from linkviz.gui.settings_form import SettingsForm
@@ -37,7 +40,6 @@ class DetectSettings(SettingsForm):
         )
         self.slider.sliderPressed.connect(self._begin_gesture)
         self._gesture = object()
-        self._unit = label()
         self.fine = check("Fine steps", set_fine)
         self.fine.setToolTip("Open each step of ILI into its parts (D)")
         self.listing = FigureView(session, listing)
@@ -45,6 +47,9 @@ class DetectSettings(SettingsForm):
         rows = form(
             {
                 "Method": self.method,
+                "Strings": self.field(
+                    "population", read_population, "auto", "A number, or auto", strings=()
+                ),
                 "": self.slider,
                 "Seed": self.seed_row(),
                 "Order": self.field(
@@ -58,10 +63,7 @@ class DetectSettings(SettingsForm):
                 ),
             }
         )
-        population = self.field(
-            "population", read_population, "auto", "A number, or auto", strings=()
-        )
-        rows.insertRow(1, self._unit, population)
+        self._unit = cast(QLabel, rows.labelForField(self.fields["population"]))
         self.setLayout(column(rows, self.fine, self.listing, margin=10, grow=self.listing))
         self.refresh()
 

@@ -26,7 +26,7 @@ from linkviz.gui.detect.tree_panel import TreePanel
 from linkviz.gui.session import Session
 from linkviz.gui.timeline import Track
 from linkviz.gui.why import WhyPanel, apply_remedy
-from linkviz.gui.workspace import RunWorkspace
+from linkviz.gui.workspace import END, RunWorkspace
 
 _STEPPED_FROM_THE_START = 12  # a longer run opens on its result
 
@@ -59,7 +59,7 @@ class DetectWorkspace(RunWorkspace):
         self.tabs.currentChanged.connect(self._share_width)
         self._sought: Link | None = None  # a link to go to once its finding is known
         self._unconfirmed: Links = NO_LINKS
-        self._was_at_end = self._has_position = False
+        self._resume_at: int | None = None  # where the last run of this document stood
         self.canvas.variable_clicked.connect(self.perturb_next)
         self.canvas.link_clicked.connect(self._click_link)
         for signal in small.link_clicked, large.link_clicked, self.why.finding_picked:
@@ -85,7 +85,7 @@ class DetectWorkspace(RunWorkspace):
         self._unconfirmed = NO_LINKS
         outcome, playhead = self.outcome, self.playhead
         if playhead.count:
-            self._was_at_end = playhead.is_at_end
+            self._resume_at = END if playhead.is_at_end else playhead.position
         if not outcome:
             self.timeline.scrubber.track = Track()
             playhead.set_count(0, 0)
@@ -95,11 +95,8 @@ class DetectWorkspace(RunWorkspace):
             lambda step: problem.name(int(perturbed[step])), outcome.score
         )
         self.tabs.setTabText(0, "Tree" if outcome.run.method.startswith("ili") else "Witness")
-        to_end = (
-            self._was_at_end if self._has_position else len(perturbed) > _STEPPED_FROM_THE_START
-        )
-        self._has_position = True
-        playhead.set_count(len(perturbed), len(perturbed) if to_end else playhead.position)
+        opening = END if len(perturbed) > _STEPPED_FROM_THE_START else 0
+        playhead.set_count(len(perturbed), opening if self._resume_at is None else self._resume_at)
 
     def refresh(self) -> None:
         super().refresh()
@@ -221,7 +218,7 @@ class DetectWorkspace(RunWorkspace):
 
     def _show_failure(self) -> None:
         self.show_view("why")
-        self.go_when_ready(len(self.session.positions) ** 2)
+        self.go_when_ready(END)
         if link := self.session.selection.link:
             self.go_to_link(*link)
 
@@ -238,9 +235,9 @@ class DetectWorkspace(RunWorkspace):
         self.refresh()
 
     def _start_over(self) -> None:
-        self._has_position, self._destination = False, None
         self.playhead.pause()
-        self.playhead.go(0)
+        self.playhead.set_count(0, 0)
+        self._resume_at = self._destination = None
         self.place_playhead()
 
     def _tick(self) -> None:

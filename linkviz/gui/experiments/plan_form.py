@@ -119,9 +119,9 @@ class PlanForm(QWidget):
             return preset.plan(self.quick.isChecked())
         if self.source.key == CURRENT:
             problem = self._session.document.problem
-            name = (
-                format_formula(problem) if 0 < len(problem.blocks) <= 40 else "The current problem"
-            )
+            name = f"A problem of {len(problem.blocks):,} blocks"
+            if 0 < len(problem.blocks) <= 40:  # a formula lets a saved CSV lead to the debugger
+                name = format_formula(problem)
             return Plan((Subject(name, problem),))
         subjects = []
         for value in read_values(self.values.text()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
@@ -117,8 +118,10 @@ class ExperimentsWorkspace(Workspace):
             return
         below = max(failures)
         settings = Settings(row.method, below.population, below.failing_seed)
+        now = self.session.document
+        failing = now.content if now.problem == problem else Document(problem)
         self.session.window_wanted.emit(
-            Document(problem, title=row.problem[:60]).with_settings(settings), row.method
+            replace(failing.with_settings(settings), title="Failing run"), row.method
         )
 
     def refresh(self) -> None:

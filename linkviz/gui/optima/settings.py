@@ -84,5 +84,7 @@ class OptimaSettings(SettingsForm):
         )
         if isinstance(run, OptimaRun):
             automatic = "auto: " if settings.groups is None and settings.cut is None else ""
-            self.fields["groups"].setPlaceholderText(f"{automatic}{len(run.groups):,}")
+            self.fields["groups"].setPlaceholderText(
+                f"{automatic}{sum(len(group) > 1 for group in run.groups):,}"
+            )
             self.fields["cut"].setPlaceholderText(f"{automatic}{run.grouping.cut:.2f}")
