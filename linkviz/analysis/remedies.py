@@ -14,6 +14,7 @@ from linkviz.problem.model import Problem
 from linkviz.progress import Progress
 
 _MOST_WORK = 2e12  # population × variables², for one trial of a remedy
+_MOST_CLIMBING = 4e9  # the same for LLLC
 _MOST_CLIMBS = 16  # times as many
 
 
@@ -37,7 +38,10 @@ def find_remedies(
         cap = min(
             method.cap, limits.POPULATION_BITS // run.variables, _MOST_WORK / run.variables**2
         )
-        cap = min(cap, _MOST_CLIMBS * max(run.population, 100)) if run.method == "lllc" else cap
+        if run.method == "lllc":
+            cap = min(
+                cap, _MOST_CLIMBS * max(run.population, 100), _MOST_CLIMBING / run.variables**2
+            )
         if label:
             yield Remedy(label, settings)
         size = run.population

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 
 from linkviz.arrays import Floats
 from linkviz.draw.chart import Chart, Curve
-from linkviz.draw.figure import Figure
+from linkviz.draw.figure import Figure, text_width
 from linkviz.draw.theme import LIGHT, SMALL, Theme, faded, font
 
 _SYMBOLS = "o", "s", "t1", "d", "t", "p"
@@ -72,10 +72,14 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             axis.setStyle(
                 tickFont=font(size - 1), maxTickLevel=2 if log else 1, maxTextLevel=2 if log else 0
             )
-            axis.setTickDensity(0.9 / theme.scale)
+            axis.setTickDensity(1.25 / theme.scale)
             axis.setLabel(escape(label), color=theme.ink, **{"font-size": f"{size}px"})
         plot.getAxis("bottom").is_whole = not any(
             (curve.x % 1).any() for curve in chart.curves if curve.points
+        )
+        highest = max((float(np.max(curve.y, initial=1)) for curve in chart.curves), default=1)
+        plot.getAxis("left").setWidth(
+            text_width(f"{max(highest, 100) * 1.2:,.0f}", size) + 2.4 * size
         )
         self._below.clear()
         labels = sum(bool(curve.label) for curve in chart.curves)

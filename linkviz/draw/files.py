@@ -118,11 +118,10 @@ def _save_gif(frames: Iterable[tuple[NDArray[np.uint8], int]], path: Path) -> No
 
     images, durations = [], []
     for pixels, held in frames:
-        images.append(
-            Image.fromarray(pixels).quantize(
-                method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
-            )
-        )
+        image = Image.fromarray(pixels).quantize(method=Image.Quantize.FASTOCTREE)
+        # The octree averages white with its neighbours, which would show on a white slide.
+        image.putpalette([255 if level > 252 else level for level in image.getpalette() or []])
+        images.append(image)
         durations.append(held * 1000 // FRAME_RATE)
     images[0].save(path, save_all=True, append_images=images[1:], duration=durations, loop=0)
 

@@ -90,7 +90,7 @@ def largest_runs():
     for text, method, size in ("C4_5000", "ili", 2500), ("separate(trap5, 1000)", "lllc", 400):
         run = f"linkviz.detect({text!r}, {method!r}, {size}, seed=1)"
         script = f"import linkviz; r = {run}; assert r.missed == r.spurious == []"
-        duration, megabytes, status = run_process([sys.executable, "-c", script])
+        duration, megabytes, status, _ = run_process([sys.executable, "-c", script])
         print(
             f"{method} on {text}: {show(duration)}, {megabytes} MB, "
             f"{'WRONG' if status else 'exact'}"

@@ -1,8 +1,6 @@
 """Every feature at every size, to find the worst gap. SIZES and FAMILIES narrow it."""
 
 import os
-import resource
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -37,7 +35,8 @@ def through_the_api():
     for family in FAMILIES:
         for size in [size for size in SIZES if family != "box" or size <= LARGEST_BOX]:
             script = f"from tests.benchmarks.survey import api_row; api_row({family!r}, {size})"
-            subprocess.run([sys.executable, "-c", script], check=True)
+            _, megabytes, _, times = run_process([sys.executable, "-c", script])
+            print(f"{family} {size}: {times.strip()}; peak {megabytes} MB", flush=True)
 
 
 def api_row(family, size):
@@ -66,11 +65,7 @@ def api_row(family, size):
     if size <= LARGEST_FAILURE:
         features["fail and explain"] = lambda: linkviz.detect(subject, "ili", TOO_FEW, 1).explain()
     times = ", ".join(f"{name} {show(seconds(work))}" for name, work in features.items())
-    print(
-        f"{family} {size}: {times}; peak "
-        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB",
-        flush=True,
-    )
+    print(times, file=sys.stderr)
 
 
 def through_the_command_line():
@@ -89,7 +84,7 @@ def through_the_command_line():
             commands["heatmaps"] = ["render", "--view", "heatmaps", "-o", FOLDER / "a.pdf"]
         cells = []
         for name, (command, *more) in commands.items():
-            duration, megabytes, status = run_process(
+            duration, megabytes, status, _ = run_process(
                 [*LINKVIZ, command, PROBLEMS["circle"](size), *more]
             )
             cells.append(f"{name} {show(duration)} {megabytes} MB{' FAILED' * bool(status)}")

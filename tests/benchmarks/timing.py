@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
@@ -27,13 +28,21 @@ def one_core():
         os.sched_setaffinity(0, allowed)
 
 
+# A process inherits its parent's peak memory, so a small one stands in between.
+_LAUNCHER = """
+import os, subprocess, sys
+process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(process.pid, 0)
+print(usage.ru_maxrss >> 10, os.waitstatus_to_exitcode(status))"""
+
+
 def run_process(command):
-    """Its seconds, its peak memory in MB, and its exit status."""
+    """Its seconds, its peak memory in MB, its exit status and its standard error."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    return time.perf_counter() - start, usage.ru_maxrss >> 10, process.returncode
+    ended = subprocess.run(
+        [sys.executable, "-c", _LAUNCHER, *command], capture_output=True, text=True
+    )
+    return time.perf_counter() - start, *map(int, ended.stdout.split()), ended.stderr
 
 
 def show(duration):

@@ -77,6 +77,7 @@ def test_table_1():
         "chain(trap4, 15, max_order=7",
         "chain(trap5, 5",
         "separate(middle-trap12, 6",
+        "separate(middle-trap6, 10",
     ],
 )
 def test_the_groups_are_the_blocks_with_no_count_given(family):

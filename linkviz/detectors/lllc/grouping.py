@@ -45,9 +45,8 @@ def group_variables(search: Search, settings: Settings) -> Grouping:
     has_blocks = share_inside(bits, groups) >= _INSIDE or decided_share(bits, groups) >= _DECIDED
     if settings.overlaps and (has_blocks or not automatic):
         # With few optima an exact relation may be chance, unless those are all that there are.
-        if automatic and (len(optima) >= FEW_OPTIMA or search.is_exhaustive):
-            groups = _without_derived(bits, spread, groups)
-        groups = _with_shared(bits, spread, groups, keep_singles=not automatic)
+        trusted = automatic and (len(optima) >= FEW_OPTIMA or search.is_exhaustive)
+        groups = _with_shared(bits, spread, groups, keep_singles=not automatic, dissolve=trusted)
     if automatic and not has_blocks:
         kept, clusters = 0, np.arange(variables)
         groups = members_by_label(clusters)
@@ -64,24 +63,21 @@ def _clusters(merges: Floats, kept: int) -> Ints:
     return components(variables + kept, joins)[:variables]
 
 
-def _without_derived(bits: Singles, spread: Floats, groups: list[list[int]]) -> list[list[int]]:
-    """Break up clusters that are only the overlap of others, so their members can join those."""
-    clusters = [group for group in groups if len(group) > 1]
-    derived = [clusters[at] for at in Signals(bits, spread, clusters).derived()] if clusters else []
-    return [group for group in groups if group not in derived] + [
-        [v] for own in derived for v in own
-    ]
-
-
 def _with_shared(
-    bits: Singles, spread: Floats, groups: list[list[int]], keep_singles: bool
+    bits: Singles, spread: Floats, groups: list[list[int]], keep_singles: bool, dissolve: bool
 ) -> list[list[int]]:
+    """With `dissolve`, a cluster that is only the overlap of others gives its members to those."""
     clusters = [group for group in groups if len(group) > 1]
+    singles = {group[0] for group in groups if len(group) == 1}
     if not clusters:
         return groups
+    signals = Signals(bits, spread, clusters)
+    if dissolve and (derived := signals.derived()):
+        singles.update(*(clusters[at] for at in derived))
+        clusters = [cluster for at, cluster in enumerate(clusters) if at not in derived]
+        signals = Signals(bits, spread, clusters)
     widened = [set(cluster) for cluster in clusters]
-    singles = {group[0] for group in groups if len(group) == 1}
-    for variable, explaining in enumerate(Signals(bits, spread, clusters).memberships()):
+    for variable, explaining in enumerate(signals.memberships()):
         if explaining and not (keep_singles and variable in singles):
             singles.discard(variable)
             for cluster in explaining:

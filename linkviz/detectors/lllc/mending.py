@@ -11,13 +11,46 @@ from linkviz.detectors.lllc.statistics import ALIKE, Singles, critical
 from linkviz.problem.graphs import members_by_label
 
 _PASSES = 12
+_MOST_LOOSE, _PARTNERS_TRIED = 300, 4  # the search for quartets grows as the cube
 _OPTIMA_A_STATE = 8
 
 
 def mended(bits: Singles, labels: Ints) -> Ints:
+    """Cluster labels with the slips mended. Bits that have an exact twin stay where they are."""
+    twinned = _has_twin(bits, labels)
+    free = np.flatnonzero(~twinned & bits.any(axis=1))
+    labels = _regrouped(bits, labels, free)
+    loose = free[(np.bincount(labels)[labels[free]] < 4) & ~np.isin(labels[free], labels[twinned])]
+    if 4 <= len(loose) <= _MOST_LOOSE:
+        labels = _regrouped(bits, _with_quartets(bits, labels, loose), free)
+    return labels
+
+
+def _with_quartets(bits: Singles, labels: Ints, loose: Ints) -> Ints:
+    """Start clusters from four bits whose product is far from chance, though no two correlate."""
+    labels, optima = labels.copy(), bits.shape[1]
+    signs = np.sign(bits[loose])
+    signs -= signs.mean(axis=1, keepdims=True)
+    closeness = np.abs(bits[loose] @ bits[loose].T) - np.eye(len(loose))
+    needed, is_open = critical(len(loose) ** 3 / 100), np.ones(len(loose), bool)
+    for partners in np.argsort(-closeness, axis=1).T[:_PARTNERS_TRIED]:
+        for pair in enumerate(partners.tolist()):
+            if is_open[list(pair)].all():
+                product = signs[pair[0]] * signs[pair[1]]
+                moments = np.abs(signs * (product - product.mean()) @ signs.T) * np.outer(
+                    is_open, is_open
+                )
+                moments[pair, :] = moments[:, pair] = 0
+                np.fill_diagonal(moments, 0)
+                if moments.max() > needed * optima**0.5:
+                    quartet = [*pair, *divmod(int(moments.argmax()), len(loose))]
+                    labels[loose[quartet]], is_open[quartet] = labels.max() + 1, False
+    return labels
+
+
+def _regrouped(bits: Singles, labels: Ints, free: Ints) -> Ints:
     """Let every cluster, the largest first, take the bits that it predicts better than theirs."""
     labels = labels.copy()
-    free = np.flatnonzero(~_has_twin(bits, labels) & bits.any(axis=1))
     free_bits = bits[free]
     needed = critical(len(free) * len(labels) / 100)
     score = np.zeros(len(bits))
@@ -45,7 +78,7 @@ def mended(bits: Singles, labels: Ints) -> Ints:
                 rescore(label)
         waiting = changed
     strays = free[score[free] < needed / 2]
-    labels[strays] = len(labels) + strays
+    labels[strays] = labels.max() + 1 + np.arange(len(strays))
     return labels
 
 

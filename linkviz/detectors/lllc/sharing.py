@@ -54,18 +54,18 @@ class Signals:
         leading = np.where((first == self._core_of)[:, None], own, self._units[first])
         further = np.abs(unit_rows(self._bits - strongest[:, None] * leading) @ self._units.T)
         further[everyone, first] = further[in_core, self._core_of[in_core]] = 0
-        bar = _WORTH_A_LOOK * self._critical / sqrt(self._optima)
+        certain = self._critical / sqrt(self._optima)
 
         def of(v: int) -> list[int]:
             if abs(strongest[v]) >= ALIKE:
                 return [int(first[v])]
             if not in_core[v] and (forcing := self._forcing(self._bits[v])):
                 return forcing
-            if self._optima < FEW_OPTIMA or abs(strongest[v]) < bar:
+            if self._optima < FEW_OPTIMA or abs(strongest[v]) < certain:
                 return []
             return (
                 self._regress(v, int(first[v]), own[v])
-                if further[v].max() > bar
+                if further[v].max() > _WORTH_A_LOOK * certain
                 else [int(first[v])]
             )
 

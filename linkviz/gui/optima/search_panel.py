@@ -1,5 +1,7 @@
 """The Search panel: one climber's fitness curve, above the raster of HighModals."""
 
+import re
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
@@ -11,12 +13,17 @@ from linkviz.draw.chart_view import ChartView, chart_figure
 from linkviz.draw.figure import Figure, message
 from linkviz.draw.raster import HEADER, Raster
 from linkviz.draw.theme import Theme
-from linkviz.gui.controls import column, framed, label, row, set_quietly, spin
+from linkviz.gui.controls import Field, column, framed, label, row, set_quietly, spin
 from linkviz.gui.playhead import Playhead
 from linkviz.gui.runner import Runner
 from linkviz.gui.session import Session
 from linkviz.gui.views import ScrollView
 from linkviz.gui.workspace import Panel
+
+
+def optima_in(text: str) -> list[int]:
+    """The optima that a text numbers from 1."""
+    return [int(number) - 1 for number in re.findall(r"[1-9][0-9]{0,8}", text)]
 
 
 class _RasterView(ScrollView):
@@ -42,19 +49,24 @@ class SearchPanel(Panel):
         self.chart = ChartView()
         self.raster = _RasterView(session, lambda: self._paint)
         self.raster.row_picked.connect(self.pick)
-        self._hint = label("Click two optima to see where they differ.", "muted")
-        self._climbing = framed(
-            column(
-                row(label("Climber"), self.climber, None, self._hint, margin=5),
-                self.chart,
-                spacing=0,
+        self.pair = Field(
+            self._type_pair, "click two, or type 1 5", "Two optima, to see where they differ"
+        )
+        self._choices = framed(
+            row(
+                label("Climber"),
+                self.climber,
+                label("Compare optima"),
+                self.pair,
+                margin=5,
+                grow=self.pair,
             )
         )
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
-        splitter.addWidget(self._climbing)
+        splitter.addWidget(self.chart)
         splitter.addWidget(framed(row(self.raster, self.raster.rows, spacing=0, grow=self.raster)))
         splitter.setSizes([4500, 5500])
-        self.setLayout(column(splitter))
+        self.setLayout(column(self._choices, splitter, spacing=0, grow=splitter))
         runner.finished.connect(self._take_run)
 
     @property
@@ -97,7 +109,10 @@ class SearchPanel(Panel):
 
     def refresh(self) -> None:
         search = self.search
-        self._climbing.setVisible(bool(search and search.climbs))
+        self.chart.setVisible(self.climb is not None)
+        self.climber.setEnabled(self.climb is not None)
+        self._choices.setHidden(self._session.theme.is_for_projector)
+        self.pair.display(" ".join(str(optimum + 1) for optimum in self.picked))
         if search and search.climbs:
             if self.climber.maximum() != len(search.climbs):
                 set_quietly(self.climber, min(self.climber.value(), len(search.climbs)))
@@ -122,6 +137,10 @@ class SearchPanel(Panel):
             Curve(flips[now], fitness[now], series=1, line=False, points=True),
         ]
         return Chart(curves, "Flips", "Fitness", from_zero=False)
+
+    def _type_pair(self, text: str) -> None:
+        self.pick_when_ready(optima_in(text))
+        self.changed.emit()
 
     def _choose_climber(self, _: int) -> None:
         self.picked.clear()

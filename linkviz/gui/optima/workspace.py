@@ -12,7 +12,7 @@ from linkviz.draw.figure import signed
 from linkviz.draw.graph_frame import GraphFrame, groups_frame
 from linkviz.formats.document import Scene
 from linkviz.gui.optima.heatmap_panel import HeatmapPanel
-from linkviz.gui.optima.search_panel import SearchPanel
+from linkviz.gui.optima.search_panel import SearchPanel, optima_in
 from linkviz.gui.optima.settings import OptimaSettings
 from linkviz.gui.session import Session
 from linkviz.gui.timeline import Track
@@ -142,9 +142,7 @@ class OptimaWorkspace(RunWorkspace):
             panel.set_state(choices)
         self.search.picked.clear()
         if panel is self.search:
-            self.search.pick_when_ready(
-                [int(number) - 1 for number in choices.split(",") if number.isdecimal()]
-            )
+            self.search.pick_when_ready(optima_in(choices))
         self.refresh()
 
     def set_presenting(self, is_presenting: bool) -> None:
