@@ -80,7 +80,7 @@ class Prober:
         return noisy
 
 
-def flipped(string: Bits, variables: Ints | int) -> Bits:
+def flipped(string: Bits, variables: Ints) -> Bits:
     result = string.copy()
     result[variables] ^= 1
     return result

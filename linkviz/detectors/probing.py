@@ -7,6 +7,7 @@ showed it is likely to show the rest of its block.
 
 from itertools import count
 from math import log2
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +25,15 @@ from linkviz.words import count as counted
 
 PATIENCE = 80  # rounds with nothing new after which a run with no budget ends
 _RISK = 0.01  # of missing one link, at the order that the closing note names
-_MEMBERS_SHOWN = 48
+_MEMBERS_SHOWN = 7
+
+
+class _Lead(NamedTuple):
+    """A variable and a promising string for it. Many wait at once, so the string is packed."""
+
+    variable: int
+    packed: Bits
+    flip: tuple[int, ...] = ()  # in that string first
 
 
 def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
@@ -108,7 +117,7 @@ class _Search:
         if number == 1:  # a first lead for every variable is cheaper than halving both sets
             for variable in self._order.tolist():
                 if not self._partners[variable]:
-                    self._follow([(variable, string)])
+                    self._follow([_Lead(variable, np.packbits(string))])
         np.bitwise_xor(self._linked, self._everyone, out=self._untested)
         # Sets that take in every variable they can are blind to parity, so some must sit out.
         resting = 0.3 if number % 2 else 0.0
@@ -122,17 +131,18 @@ class _Search:
                 context, variable = self._halve(string, second, first, np.ones(len(first)), [])
                 self._follow(self._pin_down(context, variable, second))
 
-    def _follow(self, leads: list[tuple[int, Bits]]) -> None:
-        """Try each lead, a variable at a promising string, against all that it is not linked to."""
+    def _follow(self, leads: list[_Lead]) -> None:
+        """Try each lead's variable against all that it is not linked to."""
         while leads:
-            variable, string = leads.pop()
+            variable, packed, flip = leads.pop()
+            string = flipped(np.unpackbits(packed, count=self._variables), np.array(flip, int))
             linked = np.unpackbits(self._linked[variable].view(np.uint8), bitorder="little")
             others = self._order[linked[self._order] == 0]
             if len(others) and self.prober.test(string, np.array([variable]), others).changed:
                 leads += self._pin_down(string, variable, others)
                 self._report()
 
-    def _pin_down(self, string: Bits, variable: int, others: Ints) -> list[tuple[int, Bits]]:
+    def _pin_down(self, string: Bits, variable: int, others: Ints) -> list[_Lead]:
         """Find which of `others` changes the df of `variable`, and return the new leads."""
         own = np.array([variable])
         trail = [Halving(others[:_MEMBERS_SHOWN].copy(), len(others), True)]
@@ -147,11 +157,12 @@ class _Search:
         packed = np.packbits(context)
         self.witnesses.append(Witness(variable, partner, packed, *effect[:2], tuple(trail)))
         self.spent.append(self._fitness.evaluations)
+        start = np.packbits(string)
         return [
-            (partner, flipped(context, variable)),
-            (partner, string),
-            (variable, flipped(context, partner)),
-            (variable, string),
+            _Lead(partner, packed, (variable,)),
+            _Lead(partner, start),
+            _Lead(variable, packed, (partner,)),
+            _Lead(variable, start),
         ]
 
     def _likeliest_first(self, variable: int, others: Ints) -> tuple[Ints, Floats]:

@@ -62,7 +62,7 @@ def _paint_halving(
     )
     painter.fillRect(track, faded(theme.line, 0.08))
     painter.fillRect(bar, faded(theme.accent if halving.changed else theme.line, 0.3))
-    names = [problem.name(v) for v in np.sort(halving.shown)[:7].tolist()]
+    names = [problem.name(v) for v in np.sort(halving.shown).tolist()]
     more = [f"{halving.size - len(names):,} more"] if halving.size > len(names) else []
     write(painter, track.adjusted(6, 0, 0, 0), listing(names + more), theme.ink, SMALL, LEFT)
     answer, colour = ("yes", theme.accent) if halving.changed else ("no", theme.muted)
