@@ -130,7 +130,8 @@ def _save_mp4(frames: Iterable[tuple[NDArray[np.uint8], int]], path: Path, size:
     av = import_extra("av", "av", "MP4")
     with av.open(str(path), "w") as film:
         stream = film.add_stream("h264", FRAME_RATE, {"preset": "veryfast", "crf": "20"})
-        stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = *size, "yuv420p"
         for pixels, held in frames:
             for _ in range(held):
                 film.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")))
