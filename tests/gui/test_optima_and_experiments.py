@@ -108,3 +108,16 @@ def test_an_experiment_pauses_resumes_saves_and_leads_to_the_debugger(launch, wi
     debugger.settle()
     assert debugger.problem.variables == 20
     assert "small-sample:" in debugger.texts
+
+
+def test_experiments_measure_the_users_own_structure_until_another_is_picked(launch):
+    app = launch("C4_5")
+    app.press("Ctrl+1", "Ctrl+A", "V", "Ctrl+4")
+    experiments = app.window.experiments
+    assert experiments.form.source.currentText() == "The current problem"
+    app.push("Start")
+    assert "5 bisections. Click a point" in app.texts
+    assert {row.variables for row in experiments.results.rows} == {11}
+    app.choose(experiments.form.source, "figure-9")
+    app.press("Ctrl+1", "Ctrl+4")
+    assert experiments.form.source.currentText().startswith("Figure 9")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QWidget
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
@@ -42,10 +43,11 @@ class PlanForm(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._is_source_picked = False
         titles = {name: preset.title for name, preset in PRESETS.items()}
         self.source = Choice(
             titles | {CURRENT: "The current problem", FAMILY: "A family, with one parameter swept"},
-            self._choose,
+            self._pick_source,
         )
         self.quick = check("Quick form, for use in a lecture", self._choose, on=True)
         self.family = GeneratorForm(columns=1)
@@ -132,6 +134,17 @@ class PlanForm(QWidget):
                 Subject(name, generate(call[0], **call[1]), self.family.family.currentText(), value)
             )
         return Plan(tuple(subjects), x_label=self.swept.currentText().lower())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Whoever comes with a structure of their own wants that measured, and not a preset."""
+        is_own = self._session.has_unsaved_work or self._session.path
+        if is_own and self.isEnabled() and not self._is_source_picked:
+            self.source.key = CURRENT
+        super().showEvent(event)
+
+    def _pick_source(self, key: str) -> None:
+        self._is_source_picked = True
+        self._choose(key)
 
     def _choose(self, _: object) -> None:
         preset, is_quick = PRESETS.get(self.source.key), self.quick.isChecked()
