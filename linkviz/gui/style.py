@@ -96,7 +96,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         QTabBar[role="workspaces"] {{ font-size: {px(15)}; }}
         QTabBar[role="workspaces"]::tab {{ padding: {px(6)} {px(16)}; }}
         QMenu {{ border: 1px solid {theme.line}; background: {theme.paper}; }}
-        QMenu::item:selected {{ background: {tint}; }}
+        QMenu::item:selected:enabled {{ background: {tint}; color: {theme.ink}; }}
         QLineEdit {{
             background: {theme.paper}; border: 1px solid {theme.rule}; border-radius: {px(4)};
             padding: {px(2)};

@@ -54,6 +54,7 @@ class Workspace(QWidget):
     canvas: Canvas | None = None
     playhead: Playhead | None = None
     timeline: Timeline | None = None
+    sidebar: QWidget | None = None
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -61,7 +62,6 @@ class Workspace(QWidget):
         self.panels: dict[str, Panel] = {}
         self.tabs = QTabWidget(documentMode=False, usesScrollButtons=True)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.sidebar = QWidget()
         self.is_presenting = False
         self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._usual_share = 0.5
@@ -150,7 +150,8 @@ class Workspace(QWidget):
     def set_presenting(self, is_presenting: bool) -> None:
         """A projector shows the figures and the sentence. The keys still reach everything else."""
         self.is_presenting = is_presenting
-        self.sidebar.setHidden(is_presenting)
+        if self.sidebar:
+            self.sidebar.setHidden(is_presenting)
         self.tabs.tabBar().setHidden(is_presenting)
         if self.timeline:
             self.timeline.set_presenting(is_presenting)

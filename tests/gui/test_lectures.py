@@ -138,3 +138,10 @@ def test_exporting_and_copying_from_the_window(launch):
     app.answer(naming_file(Path("links.csv").resolve()))
     app.press("Ctrl+Shift+E")
     assert len(Path("links.csv").read_text().splitlines()) == 12
+
+
+def test_no_workspace_or_lesson_opens_a_second_window(launch):
+    app = launch()
+    for key in "Ctrl+1", "Ctrl+3", "Ctrl+4", "Alt+2", "F5", "F5":
+        app.press(key)
+        assert [own for own in QApplication.topLevelWidgets() if own.isVisible()] == [app.window]
