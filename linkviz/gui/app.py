@@ -10,15 +10,18 @@ from importlib import import_module
 from importlib.resources import files
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QObject, QTimer
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from linkviz.formats.document import Document
 from linkviz.formats.sources import open_source
 from linkviz.gui.dialogs import show_unexpected_error
+from linkviz.gui.preferences import preferences
+from linkviz.gui.recent import remember_file
 from linkviz.gui.start import Start
 from linkviz.gui.window import MainWindow
+from linkviz.gui.workspace import WORKSPACES
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.sandbox import sandboxed
 
@@ -51,13 +54,19 @@ class Windows(QObject):
             window.open_document(_with_sandbox(start.document), start.path, start.method)
         elif start.results or not window.recover():
             window.open_document(open_source("figure-5").document)
+            if (last := str(preferences().value("workspace"))) in WORKSPACES:
+                window.show_workspace(last)
         if start.results:
             window.commands.files.open(start.results)
+        if start.path:
+            remember_file(start.path)
         if start.notice:
             window.notice.tell_briefly(start.notice)
         room = window.screen().availableGeometry()
         window.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height()))
-        if room.height() < _SIZE[1] + _FRAME:
+        geometry = preferences().value("geometry")
+        is_restored = isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)
+        if not is_restored and room.height() < _SIZE[1] + _FRAME:
             window.showMaximized()
         else:
             window.show()

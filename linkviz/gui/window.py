@@ -293,6 +293,9 @@ class MainWindow(QMainWindow):
         if not self.commands.files.may_discard():
             event.ignore()
             return
+        geometry = self._before_presenting if self.is_presenting else self.saveGeometry()
+        preferences().setValue("geometry", geometry)
+        preferences().setValue("workspace", self.workspace_name)
         self.session.blockSignals(True)
         self.session.history.blockSignals(True)
         self.recovery.discard()

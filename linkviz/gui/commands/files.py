@@ -29,6 +29,7 @@ from linkviz.gui import tasks
 from linkviz.gui.commands.command import Command, Menu
 from linkviz.gui.dialogs import ImportDialog, ask_file_to_open, ask_file_to_save
 from linkviz.gui.export_dialog import ExportDialog, copy_figure
+from linkviz.gui.recent import RecentMenu, remember_file
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.sandbox import Shipped
 from linkviz.words import count
@@ -43,6 +44,7 @@ class FileCommands:
     def __init__(self, window: MainWindow) -> None:
         self._window, self._session = window, window.session
         self._last_import = ""
+        self.recent = RecentMenu(window, self.open)
 
     def menu(self) -> Menu:
         window = self._window
@@ -60,6 +62,7 @@ class FileCommands:
             Command("new", "New", "Ctrl+N", self._new),
             Command("open", "Open…", "Ctrl+O", self._ask_and_open),
             Command("import", "Import, or open a black box…", "Ctrl+I", self.ask_how_to_read),
+            Command("gallery", "Gallery…", "Ctrl+Shift+G", self._open_gallery),
             *examples,
             Command("open-optima", "Open optima…", "Ctrl+Shift+O", self._open_optima),
             Command(
@@ -149,6 +152,8 @@ class FileCommands:
         if self.may_discard():
             path = Path(source) if opened.format == DOCUMENT and not reading.flip else None
             self._window.open_document(opened.document, path)
+            if opened.format:
+                remember_file(Path(source))
             if opened.taken_as:
                 offer = "Read it differently…", partial(self.ask_how_to_read, str(source))
                 self._window.notice.tell_briefly(f"Read as {opened.taken_as}.", offer=offer)
@@ -156,6 +161,12 @@ class FileCommands:
     def _new(self) -> None:
         if self.may_discard():
             self._window.open_document(Document())
+
+    def _open_gallery(self) -> None:
+        from linkviz.gui.gallery import Gallery  # loads pyqtgraph
+
+        if source := Gallery(self._window, self._session.theme).ask():
+            self.open_bundled(source)
 
     def _ask_and_open(self) -> None:
         if path := ask_file_to_open(self._window, "Open a document, an instance file or results"):
@@ -174,6 +185,7 @@ class FileCommands:
             self._session.noticed.emit(str(error), True)
             return False
         self._session.mark_saved(path)
+        remember_file(path)
         box = self._session.document.problem.box
         if box and isinstance(box.function, Shipped):
             self._session.noticed.emit(

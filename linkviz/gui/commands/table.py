@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
@@ -46,6 +46,8 @@ class CommandTable:
                 if command.submenu not in targets:
                     targets[command.submenu] = targets[""].addMenu(command.submenu)
                 targets[command.submenu].addAction(self._action(command))
+        file_menu = cast(QMenu, window.menuBar().actions()[0].menu())
+        file_menu.insertMenu(self.actions["import"], self.files.recent)
         self.context_menu = QMenu(window)
 
     def _action(self, command: Command) -> QAction:
