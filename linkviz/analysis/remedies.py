@@ -21,7 +21,7 @@ _MOST_CLIMBS = 16  # times as many
 def find_remedies(
     problem: Problem, run: Run, causes: Iterable[str], progress: Progress
 ) -> dict[str, Remedy]:
-    asked = replace(run.settings, population=run.population, strings=())
+    asked = run.fixed_settings
     method = METHODS[run.method]
     probing = Remedy("Switch to probing", Settings("probe", seed=run.seed))
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from linkviz.cli.options import OptionalProblem, ReadOptions, RunOptions
-from linkviz.formats.sources import DOCUMENT
 from linkviz.formats.sweep_file import is_sweep_file
 from linkviz.gui.display import require_display
 from linkviz.gui.start import Start
@@ -16,9 +15,8 @@ def window(problem: OptionalProblem = "", *, run: RunOptions, reading: ReadOptio
         start = Start(results=Path(problem))
     elif problem or run != RunOptions():
         opened, settings = run.prepare(problem or ("" if run.strings else "figure-5"), reading)
-        path = Path(problem) if opened.format == DOCUMENT and not reading.flip else None
         notice = opened.taken_as and f"Read as {opened.taken_as}."
-        start = Start(opened.document.with_settings(settings), path, settings.method, notice)
+        start = Start(opened.document.with_settings(settings), opened.path, settings.method, notice)
     require_display()
     from linkviz.gui.app import open_window
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -94,6 +94,11 @@ class Run:
     @property
     def graph(self) -> nx.Graph[int]:
         return link_graph(self.variables, self.links)
+
+    @property
+    def fixed_settings(self) -> Settings:
+        """Its settings, asking by number for the population that it came to."""
+        return replace(self.settings, population=self.population, strings=())
 
     @property
     def matrix(self) -> Bits:

@@ -49,6 +49,7 @@ class Opened:
     document: Document
     format: str = ""  # empty unless it came from a file
     taken_as: str = ""  # for another program's file: its format, and what is maximised
+    path: Path | None = None  # for a document taken as it is: where Save writes
 
 
 def open_source(source: str | os.PathLike[str], reading: Reading | None = None) -> Opened:
@@ -105,7 +106,8 @@ def _open_file(path: Path, reading: Reading) -> Opened:
         text = read_text(path)
         is_json = path.suffix.lower() in (SUFFIX, ".json") or re.match(r'\s*\{\s*["}]', text)
         if name == DOCUMENT or (not name and is_json):
-            return Opened(parse_document(text, path.resolve().parent), DOCUMENT)
+            document = parse_document(text, path.resolve().parent)
+            return Opened(document, DOCUMENT, path=None if reading.flip else path)
         source = Source(text, path.suffix.lower(), reading.function.lower())
         if name == OPTIMA or (not name and _holds_only_bits(source)):
             document = replace(optima_document(parse_strings(text)), title=path.name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
 from linkviz.errors import InputError
-from linkviz.problem.generators import generate, parse_call
+from linkviz.problem.generators import generate_named
 from linkviz.words import listing
 
 QUICK_TRIALS = 5
@@ -32,10 +32,8 @@ class Preset:
             for value in values:
                 # A pattern may divide the value, so that copies add up to the same size.
                 name = pattern.format(value, half=value // 2, third=value // 3)
-                call = parse_call(name)
-                assert call
                 x = None if self.x_label == "variables" else value
-                yield Subject(name, generate(call[0], **call[1]), label, x)
+                yield Subject(name, generate_named(name), label, x)
 
 
 _FIVES = tuple(range(5, 55, 5))

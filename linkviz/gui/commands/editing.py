@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
@@ -16,9 +15,6 @@ from linkviz.gui.dialogs import ask_text
 from linkviz.problem.formula import format_formula, parse_formula, parse_inputs
 from linkviz.problem.model import Problem
 from linkviz.words import count
-
-if TYPE_CHECKING:
-    pass
 
 
 class EditCommands(SelectionCommands):

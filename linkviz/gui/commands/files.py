@@ -16,7 +16,6 @@ from linkviz.formats.document_file import SUFFIX, save_document
 from linkviz.formats.exports import EXPORTS
 from linkviz.formats.optima import Strings, parse_strings
 from linkviz.formats.sources import (
-    DOCUMENT,
     Opened,
     Reading,
     bundled_titles,
@@ -124,7 +123,7 @@ class FileCommands:
         else:
             self._window.errands.start(
                 "Opening",
-                partial(self._take, source, reading or Reading()),
+                partial(self._take, source),
                 tasks.open_problem,
                 source,
                 reading or Reading(),
@@ -148,10 +147,9 @@ class FileCommands:
             self._last_import = answer[0]
             self.open(*answer)
 
-    def _take(self, source: str | Path, reading: Reading, opened: Opened) -> None:
+    def _take(self, source: str | Path, opened: Opened) -> None:
         if self.may_discard():
-            path = Path(source) if opened.format == DOCUMENT and not reading.flip else None
-            self._window.open_document(opened.document, path)
+            self._window.open_document(opened.document, opened.path)
             if opened.format:
                 remember_file(Path(source))
             if opened.taken_as:

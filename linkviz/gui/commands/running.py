@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from linkviz.detectors.settings import draw_seed
 from linkviz.gui.commands.command import Command, Menu
 from linkviz.gui.playhead import Playhead
 from linkviz.gui.why import WhyPanel
@@ -41,10 +39,7 @@ def run_menu(window: MainWindow) -> Menu:
             timeline.change_speed(notches)
 
     def new_seed() -> None:
-        settings = (
-            session.document.optima if window.workspace_name == "optima" else session.document.run
-        )
-        session.configure("Draw a new seed", replace(settings, seed=draw_seed()))
+        (window.detect if in_detect() else window.optima).settings.new_seed()
 
     def in_panel(view: str, act: Callable[[], None]) -> Callable[[], None]:
         def run() -> None:

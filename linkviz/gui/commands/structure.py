@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,9 +15,6 @@ from linkviz.gui.commands.command import Command, Menu
 from linkviz.gui.commands.selection import SelectionCommands
 from linkviz.gui.dialogs import ask_text
 from linkviz.problem.edits import renamed, with_inputs
-
-if TYPE_CHECKING:
-    pass
 
 _NUDGES = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 

@@ -83,8 +83,7 @@ class HuntPanel(Panel):
 
     def _fixed_settings(self) -> Settings:
         assert self._runner.outcome
-        run = self._runner.outcome.run
-        return replace(run.settings, population=run.population, strings=())
+        return self._runner.outcome.run.fixed_settings
 
     def start(self) -> None:
         if self._runner.is_current and self._runner.outcome and self._runner.outcome.score:

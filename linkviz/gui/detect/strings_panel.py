@@ -23,12 +23,8 @@ class StringsPanel(Panel):
         self, session: Session, runner: Runner, playhead: Playhead, inspector: Inspector
     ) -> None:
         super().__init__()
-        self._session, self._runner, self._playhead, self._inspector = (
-            session,
-            runner,
-            playhead,
-            inspector,
-        )
+        self._session, self._runner = session, runner
+        self._playhead, self._inspector = playhead, inspector
         self.table: StringTable | None = None
         self._histogram: Figure = message("")
         self.histogram = FigureView(session, self._histogram_figure)

@@ -139,12 +139,8 @@ class TreePanel(Panel):
         matrix: MatrixView,
     ) -> None:
         super().__init__()
-        self._session, self._runner, self._playhead, self._inspector = (
-            session,
-            runner,
-            playhead,
-            inspector,
-        )
+        self._session, self._runner = session, runner
+        self._playhead, self._inspector = playhead, inspector
         self.tree = TreeView(session, runner, inspector, self._paint_without_tree)
         self.matrix = matrix
         self.gains = FigureView(session, self._gains)

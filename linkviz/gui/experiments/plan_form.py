@@ -14,7 +14,7 @@ from linkviz.gui.controls import Choice, Part, check, column, form, framed, labe
 from linkviz.gui.generator_form import GeneratorForm
 from linkviz.gui.session import Session
 from linkviz.problem.formula import format_formula
-from linkviz.problem.generators import generate, parse_call
+from linkviz.problem.generators import generate_named
 
 CURRENT, FAMILY = "current", "family"
 _MOST_VALUES = 100
@@ -128,10 +128,8 @@ class PlanForm(QWidget):
         subjects = []
         for value in read_values(self.values.text()):
             name = self.family.call(**{self.swept.key: value})
-            call = parse_call(name)
-            assert call
             subjects.append(
-                Subject(name, generate(call[0], **call[1]), self.family.family.currentText(), value)
+                Subject(name, generate_named(name), self.family.family.currentText(), value)
             )
         return Plan(tuple(subjects), x_label=self.swept.currentText().lower())
 

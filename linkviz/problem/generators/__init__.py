@@ -75,6 +75,13 @@ def parse_call(text: str) -> tuple[str, dict[str, Value]] | None:
     return family, given
 
 
+def generate_named(text: str) -> Problem:
+    """The problem of a text that is known to name a family."""
+    call = parse_call(text)
+    assert call
+    return generate(call[0], **call[1])
+
+
 def format_call(family: str, values: Mapping[str, Value]) -> str:
     """The shortest PROBLEM text for a family's member."""
     optional = {option.name for option in VARIATIONS} | {"max_order"}
