@@ -29,11 +29,11 @@ def partition(optima: Bits, parts: int) -> Ints:
     context = session.context_from_preset(mtkahypar.PresetType.DEFAULT)
     context.set_partitioning_parameters(parts, _IMBALANCE, mtkahypar.Objective.KM1)
     context.logging = False
+    # A partition points into its hypergraph without owning it, so this must outlive them all.
+    hypergraph = session.create_hypergraph(context, variables, len(edges), edges)
     tries = []
     for seed in range(_TRIES):
         mtkahypar.set_seed(seed)
-        tries.append(
-            session.create_hypergraph(context, variables, len(edges), edges).partition(context)
-        )
+        tries.append(hypergraph.partition(context))
     best = min(tries, key=lambda result: result.km1())
     return np.array([best.block_id(variable) for variable in range(variables)])
