@@ -137,3 +137,13 @@ with event.install_recorder("numba:compile") as recorder:
 print(len(recorder.buffer))"""
     python(script)
     assert python(script).out == "0\n"
+
+
+def test_help_describes_the_arguments(cli):
+    assert "my_fitness.py:score" in cli("info", "--help").out
+
+
+def test_a_missing_option_is_named(cli):
+    ended = cli("render", "C4_5")
+    assert ended.status == 2
+    assert "Missing option" in ended.err
