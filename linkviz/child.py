@@ -19,6 +19,8 @@ import cloudpickle
 
 # joblib tidies up after a child that is killed, and need not say so.
 _QUIET = {"PYTHONWARNINGS": "ignore:resource_tracker"}
+# A user's function may print any text, and a pipe on Windows is cp1252.
+_UTF8 = {"PYTHONIOENCODING": "utf-8"}
 
 GONE = None  # the last message from a child that has ended
 
@@ -26,11 +28,13 @@ GONE = None  # the last message from a child that has ended
 class Child:
     def __init__(self, module: str, receive: Callable[[Any], None]) -> None:
         """Call `serve` of `module` there. `receive` gets its messages, in another thread."""
+        search_path = os.pathsep.join(filter(None, sys.path))
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {module} import serve; serve()"],
+            # Unbuffered, because a child is killed without the chance to flush what it printed.
+            [sys.executable, "-P", "-u", "-c", f"from {module} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=_QUIET | os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env=_QUIET | os.environ | _UTF8 | {"PYTHONPATH": search_path},
         )
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._reader = Thread(target=self._read, args=[receive], daemon=True)
@@ -67,6 +71,7 @@ def connect_to_parent(receive: Callable[[Any], None]) -> Callable[[object], None
     inward, outward = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # A user's function may print or read, which must not disturb the messages.
     os.dup2(2, 1)
+    sys.stdout = sys.stderr
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     lock = Lock()
 

@@ -9,7 +9,7 @@ import typer
 
 from linkviz.cli import convert, detect, evaluate, explain, info, render, sweep, window
 from linkviz.cli.options import with_option_groups
-from linkviz.cli.terminal import note
+from linkviz.cli.terminal import note, standard_streams
 from linkviz.detectors.record import UnsettledError
 from linkviz.errors import InputError
 
@@ -28,6 +28,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
 }
 
 
+@standard_streams()
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments == ["--version"]:

@@ -1,6 +1,7 @@
 """Output. Results go to standard output, and everything else to standard error."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,21 @@ from linkviz.progress import Progress, silent
 from linkviz.words import listing
 
 _LINKS_LISTED = 60
+
+
+@contextmanager
+def standard_streams() -> Iterator[None]:
+    """Write UTF-8, although a pipe on Windows is cp1252, and end quietly if the reader has left."""
+    for stream in sys.stdout, sys.stderr:
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
+        sys.exit(1)
 
 
 def note(text: str) -> None:
