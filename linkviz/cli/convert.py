@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from linkviz.cli.inputs import input_files
 from linkviz.cli.options import ProblemText, ReadOptions
 from linkviz.formats.exports import EXPORTS
-from linkviz.formats.saving import save_as
+from linkviz.formats.saving import check_save, save_as
 
 ExportKind = Annotated[
     str,
@@ -27,4 +28,6 @@ def convert(
     kind: ExportKind = "",
 ) -> None:
     """Write a problem, or its true links, in another format."""
-    save_as(file, reading.open(problem).document, kind=kind)
+    opened = reading.open(problem)
+    check_save(file, opened, input_files(problem, opened.document.problem), kind=kind)
+    save_as(file, opened.document, kind=kind)

@@ -7,11 +7,14 @@ from typing import Annotated
 from typer import Option
 
 from linkviz.analysis.outcome import run_and_score
+from linkviz.cli.inputs import input_files
 from linkviz.cli.options import OptionalProblem, ReadOptions, RunOptions
 from linkviz.cli.terminal import note, progress_bar
 from linkviz.detectors.record import UnsettledError
 from linkviz.draw.request import LLLC_VIEWS, VIEWS, Request
 from linkviz.errors import InputError
+from linkviz.extras import import_extra
+from linkviz.formats.files import check_writable
 from linkviz.gui.display import require_libraries
 
 
@@ -29,10 +32,13 @@ def render(
 ) -> None:
     """Draw a figure or a film, with no display."""
     request = Request(output, view, step, _read_size(size), pages, dark)
+    if request.suffix == ".mp4":
+        import_extra("av", "av", "MP4")
     require_libraries(for_window=False)
     from linkviz.draw.render import render as draw
 
     opened, settings = run.prepare(problem, reading, "lllc" if view in LLLC_VIEWS else "")
+    check_writable(output, input_files(problem, opened.document.problem, run.strings))
     with progress_bar() as progress:
         outcome = None
         if view != "structure":

@@ -10,12 +10,14 @@ from typer import Argument, Option
 from linkviz.analysis.experiments.plan import Plan, Protocol, Row, Subject
 from linkviz.analysis.experiments.presets import PRESETS, preset_named
 from linkviz.analysis.experiments.summary import summarise
+from linkviz.cli.inputs import input_files
 from linkviz.cli.options import ReadOptions
 from linkviz.cli.terminal import note, progress_bar
 from linkviz.detectors.settings import draw_seed
 from linkviz.draw.request import Request
 from linkviz.errors import InputError
-from linkviz.formats.sweep_file import SweepFile, saved_seed
+from linkviz.formats.files import check_writable
+from linkviz.formats.sweep_file import SweepFile, is_sweep_file, saved_seed
 from linkviz.gui.display import require_libraries
 
 
@@ -57,6 +59,8 @@ def sweep(
         require_libraries(for_window=False)
     names = dict.fromkeys(problems or [])
     subjects = tuple(Subject(name, reading.open(name).document.problem) for name in names)
+    inputs = [path for each in subjects for path in input_files(each.name, each.problem)]
+    _check_outputs(output, plot, inputs)
     plan = preset_named(preset).plan(quick) if preset else Plan(subjects)
     seed = saved_seed(output) if seed is None else seed
     plan = replace(
@@ -77,11 +81,19 @@ def sweep(
             progress(len(file.rows) / plan.size, f"{len(file.rows):,} of {plan.size:,} bisections")
     file.write()
     measure = PRESETS[preset].measure if preset else "population"
-    _print_summary(file.rows, measure)
-    if request:
+    if request:  # before printing, which a closed pipe would end
         from linkviz.draw.render import render_sweep
 
         render_sweep(request, file.rows, measure, plan.x_label)
+    _print_summary(file.rows, measure)
+
+
+def _check_outputs(output: Path, plot: Path | None, inputs: list[Path]) -> None:
+    check_writable(output, inputs)
+    if output.suffix.lower() != ".csv" and not is_sweep_file(output):
+        raise InputError(f"A sweep writes CSV, so the name {output.name} must end in .csv.")
+    if plot:
+        check_writable(plot, [*inputs, output])
 
 
 def _overridden(protocol: Protocol, **given: int | None) -> Protocol:

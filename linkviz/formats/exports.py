@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -31,13 +32,7 @@ class Material:
 
     @property
     def links(self) -> Links:
-        return self.run.links if self.run else self.blocks.truth.links
-
-    @property
-    def blocks(self) -> Problem:
-        if self.problem.box:
-            raise InputError("A black box has no known blocks to write. Export a run's result.")
-        return self.problem
+        return self.run.links if self.run else self.problem.truth.links
 
     @property
     def names(self) -> list[str]:
@@ -49,8 +44,7 @@ class Material:
 
     @property
     def consensus(self) -> Floats:
-        if not isinstance(self.run, OptimaRun):
-            raise InputError("Only an LLLC run has a consensus matrix.")
+        assert isinstance(self.run, OptimaRun)
         return self.run.coassociation.consensus()
 
 
@@ -59,6 +53,14 @@ class Export:
     title: str
     suffixes: tuple[str, ...]
     content: Callable[[Material], str | bytes]
+    made_from: Literal["links", "consensus", "blocks"] = "links"
+
+    def check(self, problem: Problem, method: str) -> None:
+        """Refuse what a run of this method could not give. With no run, `method` is empty."""
+        if self.made_from == "consensus" and method != "lllc":
+            raise InputError("Only an LLLC run has a consensus matrix.")
+        if problem.box and (self.made_from == "blocks" or not method):
+            raise InputError("A black box has no known blocks to write. Export a run's links.")
 
 
 def _graph_xml(material: Material, writer: str) -> bytes:
@@ -108,13 +110,21 @@ EXPORTS = {
         "LLLC's consensus matrix as CSV",
         (".consensus.csv",),
         lambda m: _matrix_csv(m.names, m.consensus),
+        "consensus",
     ),
     "consensus-npy": Export(
-        "LLLC's consensus matrix for NumPy", (".consensus.npy",), lambda m: _npy(m.consensus)
+        "LLLC's consensus matrix for NumPy",
+        (".consensus.npy",),
+        lambda m: _npy(m.consensus),
+        "consensus",
     ),
     "gomea": Export("Groups as a GOMEA linkage file", (".fos", ".linkage", ".txt"), _linkage),
-    "adf": Export("Problem in GOMEA's adf format", (".adf",), lambda m: format_adf(m.blocks)),
-    "python": Export("Problem as a Python module", (".py",), lambda m: format_module(m.blocks)),
+    "adf": Export(
+        "Problem in GOMEA's adf format", (".adf",), lambda m: format_adf(m.problem), "blocks"
+    ),
+    "python": Export(
+        "Problem as a Python module", (".py",), lambda m: format_module(m.problem), "blocks"
+    ),
 }
 
 
@@ -134,6 +144,16 @@ def export_for(path: Path, kind: str = "") -> Export:
     raise InputError(f"Cannot tell what to write to {path.name}. The known endings are {endings}.")
 
 
+def check_export(problem: Problem, method: str, path: Path, kind: str = "") -> None:
+    """Refuse, before the run, what `write_export` would refuse after it."""
+    export = export_for(path, kind)
+    export.check(problem, method)
+    if method and export.made_from == "blocks":
+        export.content(Material(problem))  # it needs no run, and its format has limits
+
+
 def write_export(material: Material, path: Path, kind: str = "") -> None:
-    content = export_for(path, kind).content(material)
+    export = export_for(path, kind)
+    export.check(material.problem, material.run.method if material.run else "")
+    content = export.content(material)
     write_bytes(path, content.encode() if isinstance(content, str) else content)

@@ -1,27 +1,46 @@
 """Writing a document, a result or an export, chosen by the file's name."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from linkviz.analysis.outcome import Outcome
 from linkviz.formats.document import Document
 from linkviz.formats.document_file import SUFFIX, save_document
-from linkviz.formats.exports import Material, export_for, write_export
-from linkviz.formats.files import write_text
+from linkviz.formats.exports import Material, check_export, export_for, write_export
+from linkviz.formats.files import check_writable, write_text
 from linkviz.formats.report import run_report
+from linkviz.formats.sources import Opened
 
 
 def check_name(path: Path, kind: str = "") -> None:
     """Refuse a name that `save_as` would, before any long work is done."""
-    if kind or path.suffix.lower() not in (SUFFIX, ".json"):
+    if not _is_json(path, kind):
         export_for(path, kind)
+    check_writable(path)
+
+
+def check_save(
+    path: Path, opened: Opened, inputs: Iterable[Path], method: str = "", kind: str = ""
+) -> None:
+    """Refuse what `save_as` would after a run of `method`, and the loss of any of the `inputs`."""
+    if not _is_json(path, kind):
+        check_export(opened.document.problem, method, path, kind)
+    elif path.suffix.lower() == SUFFIX or not method:
+        # A document that is saved over itself keeps all that it held.
+        inputs = [source for source in inputs if source != opened.path]
+    check_writable(path, inputs)
 
 
 def save_as(path: Path, document: Document, outcome: Outcome | None = None, kind: str = "") -> None:
-    suffix = "" if kind else path.suffix.lower()
-    if suffix == ".json" and outcome:
-        write_text(path, json.dumps(run_report(outcome)) + "\n")
-    elif suffix in (SUFFIX, ".json"):
-        save_document(document.with_settings(outcome.run.settings) if outcome else document, path)
-    else:
+    if not _is_json(path, kind):
         write_export(Material(document.problem, outcome.run if outcome else None), path, kind)
+    elif outcome and path.suffix.lower() != SUFFIX:
+        write_text(path, json.dumps(run_report(outcome)) + "\n")
+    else:
+        save_document(document.with_settings(outcome.run.settings) if outcome else document, path)
+
+
+def _is_json(path: Path, kind: str) -> bool:
+    """Whether a document or a run's report is asked for, and not an export."""
+    return not kind and path.suffix.lower() in (SUFFIX, ".json")
