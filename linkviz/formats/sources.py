@@ -23,6 +23,7 @@ from linkviz.problem.code import FileFunction, IohProblem, with_consent
 from linkviz.problem.formula import parse_formula
 from linkviz.problem.generators import FAMILIES, generate, parse_call
 from linkviz.problem.model import Problem
+from linkviz.problem.pbo import require_pbo_problem
 from linkviz.problem.sandbox import TIMEOUT
 
 DOCUMENT, OPTIMA = "linkviz", "optima"  # as names of formats
@@ -151,6 +152,8 @@ def _open_text(text: str, reading: Reading) -> Document:
 def _black_box(text: str, reading: Reading) -> Problem | None:
     python, ioh = _PYTHON_FUNCTION.fullmatch(text[:4096]), _IOH.fullmatch(text)
     if not (python or ioh):
+        if text.lower().startswith("ioh:"):
+            raise InputError("Give IOH's problem and instance by number: ioh:19 or ioh:19:51.")
         return None
     if not reading.variables or reading.variables < 1:
         raise InputError(f"Say how many variables {text} has, as in --variables 40.")
@@ -162,6 +165,7 @@ def _black_box(text: str, reading: Reading) -> Problem | None:
         )
     else:
         assert ioh
+        require_pbo_problem(int(ioh[1]), reading.variables)
         function = IohProblem(
             number=int(ioh[1]), instance=int(ioh[2] or 1), variables=reading.variables
         )

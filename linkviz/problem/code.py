@@ -14,6 +14,7 @@ from linkviz.errors import InputError
 from linkviz.extras import import_extra
 from linkviz.problem.blackbox import BlackBox, Outputs
 from linkviz.problem.model import Problem
+from linkviz.problem.pbo import require_pbo_problem
 from linkviz.problem.sandbox import Sandboxed
 
 
@@ -66,6 +67,7 @@ class IohProblem(Sandboxed):
     variables: int
 
     def load(self) -> Any:
+        require_pbo_problem(self.number, self.variables)
         ioh = import_extra("ioh", "ioh", "An IOHexperimenter problem")
         return ioh.get_problem(self.number, self.instance, self.variables, ioh.ProblemClass.PBO)
 
