@@ -9,11 +9,13 @@ from linkviz.analysis.narration import describe_run, verdict
 from linkviz.analysis.outcome import Outcome
 from linkviz.analysis.score import score_run
 from linkviz.cli.convert import ExportKind
+from linkviz.cli.inputs import input_files
 from linkviz.cli.options import AsJson, OptionalProblem, ReadOptions, RunOptions
 from linkviz.cli.terminal import link_listing, print_json, progress_bar
 from linkviz.detectors.methods import METHODS, run_detector
+from linkviz.errors import InputError
 from linkviz.formats.report import run_report
-from linkviz.formats.saving import check_name, save_as
+from linkviz.formats.saving import check_save, save_as
 from linkviz.problem.model import Problem
 from linkviz.words import count
 
@@ -33,17 +35,19 @@ def detect(
     opened, settings = run.prepare(problem, reading)
     loaded = opened.document.problem
     if output:
-        check_name(output, kind)
+        check_save(output, opened, input_files(problem, loaded, run.strings), settings.method, kind)
+    elif kind:
+        raise InputError("--as says what -o writes. Give -o FILE too.")
     with progress_bar() as progress:
         result = run_detector(loaded, settings, progress)
     outcome = Outcome(result, score_run(loaded, result))
+    if output:  # before printing, which a closed pipe would end
+        save_as(output, opened.document, outcome, kind)
     if as_json:
         print_json(run_report(outcome))
     else:
         print_summary(outcome)
         _print_links(loaded, outcome)
-    if output:
-        save_as(output, opened.document, outcome, kind)
 
 
 def print_summary(outcome: Outcome) -> None:

@@ -38,6 +38,7 @@ def render(
     from linkviz.draw.render import render as draw
 
     opened, settings = run.prepare(problem, reading, "lllc" if view in LLLC_VIEWS else "")
+    request.check_method(settings.method)
     check_writable(output, input_files(problem, opened.document.problem, run.strings))
     with progress_bar() as progress:
         outcome = None

@@ -25,7 +25,7 @@ from linkviz.draw.graph_frame import (
 from linkviz.draw.heatmaps import Heatmaps, heatmap_figure
 from linkviz.draw.layout import as_array, laid_out
 from linkviz.draw.matrix import matrix_figure, run_matrix
-from linkviz.draw.request import FILMS, LLLC_VIEWS, TEX, Request
+from linkviz.draw.request import FILMS, TEX, Request
 from linkviz.draw.sequences import captioned, film_shots, sheet_figure, step_figure
 from linkviz.draw.sweep_charts import growth_chart
 from linkviz.draw.theme import DARK, LIGHT
@@ -44,6 +44,8 @@ _TESTS_SHOWN = 31
 def render(
     request: Request, document: Document, outcome: Outcome | None, progress: Progress = silent
 ) -> None:
+    if outcome:
+        request.check_method(outcome.run.method)
     require_application()
     views, theme = Views(document, outcome), DARK if request.dark else LIGHT
     step = views.checked_step(request)
@@ -92,14 +94,6 @@ class Views:
 
     def checked_step(self, request: Request) -> int | None:
         is_lllc = bool(self._outcome) and isinstance(self.outcome.run, OptimaRun)
-        if request.view in LLLC_VIEWS and not is_lllc:
-            raise InputError(f"The {request.view} view needs the method lllc.")
-        if (
-            is_lllc
-            and request.view != "heatmaps"
-            and (request.view == "steps" or request.suffix in FILMS)
-        ):
-            raise InputError("LLLC has no steps to show. Its film is that of the heatmaps view.")
         least = int(is_lllc or request.view == "tree")
         if request.step is not None and not least <= request.step <= self._steps:
             raise InputError(f"The step must be from {least} to {self._steps:,}.")
@@ -120,8 +114,7 @@ class Views:
         from linkviz.analysis.inspection import step_detail  # loads numba
 
         run = self.outcome.run
-        if not isinstance(run, IliRun):
-            raise InputError("Only ILI grows trees.")
+        assert isinstance(run, IliRun)
         detail = step_detail(self._problem, run, (step or 1) - 1)
         return step_drawing(
             self._problem, self.outcome, detail, opened_nodes(detail.tree, _TESTS_SHOWN)

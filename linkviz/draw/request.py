@@ -48,6 +48,16 @@ class Request:
                 f"Each side must be from {SMALLEST} to the limit of {LARGEST:,} pixels."
             )
 
+    def check_method(self, method: str) -> None:
+        """Refuse a view that no run of this method can give."""
+        if self.view in LLLC_VIEWS and method != "lllc":
+            raise InputError(f"The {self.view} view needs the method lllc.")
+        shows_steps = self.view == "steps" or self.suffix in FILMS
+        if method == "lllc" and shows_steps and self.view != "heatmaps":
+            raise InputError("LLLC has no steps to show. Its film is that of the heatmaps view.")
+        if self.view == "tree" and method not in ("ili", "ili-original"):
+            raise InputError("Only ILI grows trees.")
+
     @property
     def suffix(self) -> str:
         return self.path.suffix.lower()

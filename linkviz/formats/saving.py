@@ -7,17 +7,10 @@ from pathlib import Path
 from linkviz.analysis.outcome import Outcome
 from linkviz.formats.document import Document
 from linkviz.formats.document_file import SUFFIX, save_document
-from linkviz.formats.exports import Material, check_export, export_for, write_export
+from linkviz.formats.exports import Material, check_export, write_export
 from linkviz.formats.files import check_writable, write_text
 from linkviz.formats.report import run_report
 from linkviz.formats.sources import Opened
-
-
-def check_name(path: Path, kind: str = "") -> None:
-    """Refuse a name that `save_as` would, before any long work is done."""
-    if not _is_json(path, kind):
-        export_for(path, kind)
-    check_writable(path)
 
 
 def check_save(

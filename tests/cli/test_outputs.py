@@ -86,6 +86,13 @@ def test_a_film_without_its_extra(refusal, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "says"),
     [
+        ([*DETECT, "a.consensus.npy"], "Only an LLLC run"),
+        (["detect", *BOX, "-o", "a.py"], "no known blocks"),
+        (["detect", "trap(s1..s24)", "-o", "a.adf"], "limit"),
+        (["detect", "C4_5", "--as", "links"], "Give -o FILE"),
+        ([*RENDER, "a.png", "--view", "tree", "--method", "probe"], "Only ILI"),
+        ([*RENDER, "a.png", "--view", "heatmaps", "--method", "ili"], "needs the method lllc"),
+        ([*RENDER, "a.gif", "--method", "lllc"], "no steps"),
         (["convert", "C4_5", "a.consensus.csv"], "Only an LLLC run"),
         (["convert", *BOX, "a.graphml"], "no known blocks"),
         (["convert", *BOX, "a.adf"], "no known blocks"),
@@ -102,14 +109,19 @@ def test_what_the_problem_or_the_method_cannot_give(refusal, arguments, says):
         ["convert", "small.cnf", "inner/../small.cnf", "--as", "adf"],
         ["convert", "doc.linkviz", "doc.linkviz", "--as", "links"],
         ["render", "trap(s1..s4)", "--strings", "strings.tex", "-o", "strings.tex"],
+        ["detect", *BOX, "-o", "f.py", "--as", "links"],
+        ["detect", "--strings", "strings.txt", "-o", "strings.txt"],
+        ["detect", "doc.json", "-o", "doc.json"],
         ["sweep", "small.cnf", "-o", "small.cnf"],
     ],
 )
 def test_an_input_is_never_replaced(cli, refusal, arguments):
     Path("inner").mkdir()
     Path("small.cnf").write_text("p cnf 2 1\n1 2 0\n")
-    Path("strings.tex").write_text("0011\n1100\n")
-    assert cli("convert", "lesson-1", "doc.linkviz").status == 0
+    for name in "strings.tex", "strings.txt":
+        Path(name).write_text("0011\n1100\n")
+    for name in "doc.linkviz", "doc.json":
+        assert cli("convert", "lesson-1", name).status == 0
     assert "it is also an input" in refusal(*arguments)
 
 

@@ -64,3 +64,11 @@ def test_a_closed_pipe_ends_quietly(arguments, monkeypatch):
     ended = subprocess.run([*LINKVIZ, *arguments], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (ended.returncode, ended.stderr) == (1, b"")
+
+
+def test_a_closed_pipe_does_not_lose_the_output_file():
+    command = [*LINKVIZ, "detect", "C4_5", "-o", "a.csv"]
+    unbuffered = os.environ | {"PYTHONUNBUFFERED": "1"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=unbuffered) as process:
+        process.stdout.close()
+    assert Path("a.csv").read_text().startswith("source,target")
