@@ -10,14 +10,14 @@ from importlib import import_module
 from importlib.resources import files
 from types import TracebackType
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from linkviz.formats.document import Document
 from linkviz.formats.sources import open_source
 from linkviz.gui.dialogs import show_unexpected_error
-from linkviz.gui.preferences import preferences
+from linkviz.gui.preferences import remembered_bytes, remembered_text
 from linkviz.gui.recent import remember_file
 from linkviz.gui.start import Start
 from linkviz.gui.window import MainWindow
@@ -54,7 +54,7 @@ class Windows(QObject):
             window.open_document(_with_sandbox(start.document), start.path, start.method)
         elif start.results or not window.recover():
             window.open_document(open_source("figure-5").document)
-            if (last := str(preferences().value("workspace"))) in WORKSPACES:
+            if (last := remembered_text("workspace")) in WORKSPACES:
                 window.show_workspace(last)
         if start.results:
             window.commands.files.open(start.results)
@@ -64,8 +64,7 @@ class Windows(QObject):
             window.notice.tell_briefly(start.notice)
         room = window.screen().availableGeometry()
         window.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height()))
-        geometry = preferences().value("geometry")
-        is_restored = isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)
+        is_restored = window.restoreGeometry(remembered_bytes("geometry"))
         if not is_restored and room.height() < _SIZE[1] + _FRAME:
             window.showMaximized()
         else:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from linkviz.errors import InputError
 from linkviz.formats.document import Document
-from linkviz.gui.preferences import preferences
+from linkviz.gui.preferences import remember, remembered_text
 from linkviz.gui.session import Session
 from linkviz.problem.code import file_function, with_consent
 
@@ -52,14 +52,14 @@ def ask_consent(parent: QWidget, session: Session) -> None:
     question.setDefaultButton(QMessageBox.StandardButton.Cancel)
     question.exec()
     if question.clickedButton() is run:
-        preferences().setValue(_KEY, " ".join([*_agreed()[-200:], _stamp(agreed)]))
+        remember(_KEY, " ".join([*_agreed()[-200:], _stamp(agreed)]))
         if session.saved == session.document:
             session.saved = agreed
         session.edit("Allow the code", agreed)
 
 
 def _agreed() -> list[str]:
-    return str(preferences().value(_KEY, "")).split()
+    return remembered_text(_KEY).split()
 
 
 def _stamp(document: Document) -> str:

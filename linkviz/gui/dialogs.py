@@ -1,5 +1,6 @@
 """Questions that the window asks."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from linkviz import limits
 from linkviz.formats.instances import FORMATS
 from linkviz.formats.sources import Reading
 from linkviz.gui.controls import Choice, button, check, column, form, label, row, spin
-from linkviz.gui.preferences import preferences
+from linkviz.gui.preferences import remember, remembered_text
 from linkviz.problem.functions import SUB_FUNCTIONS
 
 _Standard = QDialogButtonBox.StandardButton
@@ -31,13 +32,14 @@ def ask_text(parent: QWidget, title: str, question: str, text: str = "") -> str 
 
 
 def _folder() -> Path:
-    return Path(str(preferences().value("folder", ".")))
+    name = remembered_text("folder")
+    return Path(name) if os.path.isdir(name) else Path()  # noqa: PTH112 - no name makes this raise
 
 
 def ask_file_to_open(parent: QWidget, title: str) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()))
     if name:
-        preferences().setValue("folder", str(Path(name).parent))
+        remember("folder", str(Path(name).parent))
     return Path(name) if name else None
 
 
@@ -51,7 +53,7 @@ def ask_file_to_save(
     )
     if not name:
         return None
-    preferences().setValue("folder", str(Path(name).parent))
+    remember("folder", str(Path(name).parent))
     kind = filters.get(chosen, next(iter(kinds)))
     if typed := [own for own in (kind, *kinds) if name.lower().endswith(kinds[own])]:
         return Path(name), max(typed, key=lambda own: len(kinds[own]))

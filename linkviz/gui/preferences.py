@@ -1,10 +1,13 @@
-"""The folder for what outlasts a window, and the few choices kept there."""
+"""The folder for what outlasts a window, and the few choices kept there.
+
+The file may be cut short or edited by hand, so a value that makes no sense counts as absent.
+"""
 
 import os
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
 
 def data_folder() -> Path:
@@ -15,9 +18,37 @@ def data_folder() -> Path:
     return folder
 
 
-def preferences() -> QSettings:
-    return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+def remember(name: str, value: str | int | QByteArray) -> None:
+    _settings().setValue(name, value)
+
+
+def remembered_text(name: str) -> str:
+    value = _value(name)
+    return str(value) if isinstance(value, str | int) and "\0" not in str(value) else ""
+
+
+def remembered_number(name: str, default: int) -> int:
+    try:
+        return int(remembered_text(name))
+    except ValueError:
+        return default
+
+
+def remembered_bytes(name: str) -> QByteArray:
+    value = _value(name)
+    return value if isinstance(value, QByteArray) else QByteArray()
 
 
 def is_on(name: str, default: bool) -> bool:
-    return bool(preferences().value(name, default, bool))
+    return {"true": True, "false": False}.get(remembered_text(name).lower(), default)
+
+
+def _settings() -> QSettings:
+    return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def _value(name: str) -> object:
+    try:
+        return _settings().value(name)
+    except Exception:  # PySide raises whatever decoding a damaged @Variant(…) happens to raise
+        return None

@@ -30,7 +30,7 @@ from linkviz.gui.controls import action_button, column, framed, row
 from linkviz.gui.formula_bar import FormulaBar
 from linkviz.gui.lecture.lesson import LessonBar
 from linkviz.gui.lecture.scene_editor import SceneEditor
-from linkviz.gui.preferences import is_on, preferences
+from linkviz.gui.preferences import is_on, remember, remembered_number
 from linkviz.gui.recovery import Recovery
 from linkviz.gui.session import Session
 from linkviz.gui.style import apply_theme, palette
@@ -219,13 +219,13 @@ class MainWindow(QMainWindow):
             self.showNormal()
             self.restoreGeometry(self._before_presenting)
         else:
-            self.present_on(int(str(preferences().value("display", -1))))
+            self.present_on(remembered_number("display", -1))
 
     def present_on(self, display: int) -> None:
         """A display that is not there, such as −1, means the one that the window is on."""
         screens = QApplication.screens()
         screen = screens[display] if 0 <= display < len(screens) else self.screen()
-        preferences().setValue("display", display)
+        remember("display", display)
         if not self.is_presenting:
             self._before_presenting = self.saveGeometry()
         self.setScreen(screen)
@@ -294,8 +294,8 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         geometry = self._before_presenting if self.is_presenting else self.saveGeometry()
-        preferences().setValue("geometry", geometry)
-        preferences().setValue("workspace", self.workspace_name)
+        remember("geometry", geometry)
+        remember("workspace", self.workspace_name)
         self.session.blockSignals(True)
         self.session.history.blockSignals(True)
         self.recovery.discard()

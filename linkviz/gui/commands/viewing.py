@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from linkviz.gui.commands.command import Command, Menu
 from linkviz.gui.commands.search import CommandSearch
-from linkviz.gui.preferences import preferences
+from linkviz.gui.preferences import remember
 from linkviz.gui.workspace import WORKSPACES
 
 if TYPE_CHECKING:
@@ -42,10 +42,10 @@ def view_menu(window: MainWindow) -> Menu:
 
     def toggle_animations() -> None:
         session.animates = not session.animates
-        preferences().setValue("animations", session.animates)
+        remember("animations", session.animates)
 
     def toggle_dark() -> None:
-        preferences().setValue("dark", not session.theme.is_dark)
+        remember("dark", not session.theme.is_dark)
         window.restyle()
 
     workspaces = [
