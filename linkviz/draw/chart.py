@@ -16,6 +16,7 @@ class Curve:
     points: bool = False
     error: Floats | None = None
     band: tuple[Floats, Floats] | None = None
+    is_off_scale: bool = False  # its points have no y, and are drawn in a strip above the others
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,3 +28,4 @@ class Chart:
     log_x: bool = False
     log_y: bool = False
     from_zero: bool = True
+    off_scale_label: str = ""

@@ -17,12 +17,21 @@ from linkviz.draw.theme import LIGHT, SMALL, Theme, faded, font
 
 _SYMBOLS = "o", "s", "t1", "d", "t", "p"
 _DASHES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DotLine
+_STRIP_ROW = 0.07  # of the height of the scale, for each series that is off it
+_LONG_LABEL = 55  # characters that fit half of the width
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
     """Numbers written out in full."""
 
     is_whole = False  # its values are counts
+    ceiling = np.inf  # above it lies the strip of points that have no value
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        return [
+            (spacing, [value for value in values if value <= self.ceiling])
+            for spacing, values in super().tickValues(low, high, size)
+        ]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if not self.logMode:
@@ -81,21 +90,72 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         plot.getAxis("left").setWidth(
             text_width(f"{max(highest, 100) * 1.2:,.0f}", size) + 2.4 * size
         )
-        self._below.clear()
-        labels = sum(bool(curve.label) for curve in chart.curves)
-        plot.legend = self._below if labels > 3 else self._inside
-        plot.legend.setLabelTextColor(theme.ink)
-        plot.legend.setLabelTextSize(f"{size - 1}px")
-        self._inside.setBrush(faded(theme.paper, 0.8))
-        self._inside.setVisible(0 < labels <= 3)
-        self._below.setMaximumHeight(1.5 * size * (labels // 2 + 1.5) if labels > 3 else 0)
+        self._place_legend(size)
+        strip = [curve for curve in chart.curves if curve.is_off_scale and len(curve.x)]
+        low, high = self._value_range()
+        row = _STRIP_ROW * (high - low)
         for number, curve in enumerate(chart.curves):
-            self._add(number, curve)
+            level = high + row * (len(strip) - strip.index(curve)) if curve in strip else None
+            self._add(number, curve, level)
         plot.enableAutoRange()
+        plot.getAxis("left").ceiling = np.inf
+        if strip:
+            self._add_strip(high, high + row * (len(strip) + 1.6), size)
+            plot.setYRange(low, high + row * (len(strip) + 1.6), padding=0)
         across = {x for curve in chart.curves for x in self._scaled(curve.x, curve.y)[0].tolist()}
         if len(across) == 1:  # pyqtgraph would keep whatever width it had
             plot.setXRange(min(across) - 1, min(across) + 1)
         self._inside.anchor(*self._free_corner())
+
+    def _place_legend(self, size: int) -> None:
+        """In a corner if it is small and there is no strip for it to cover, and otherwise below."""
+        labels = [curve.label for curve in self.chart.curves if curve.label]
+        is_long = any(len(label) > _LONG_LABEL for label in labels)
+        has_strip = any(curve.is_off_scale and len(curve.x) for curve in self.chart.curves)
+        is_below = len(labels) > 3 or has_strip
+        columns = 1 if is_long else 2
+        self._below.clear()
+        self._below.setColumnCount(columns)
+        legend = self.plotItem.legend = self._below if is_below else self._inside
+        legend.setLabelTextColor(self._theme.ink)
+        legend.setLabelTextSize(f"{size - 1}px")
+        self._inside.setBrush(faded(self._theme.paper, 0.8))
+        self._inside.setVisible(bool(labels) and not is_below)
+        self._below.setMaximumHeight(1.5 * size * (len(labels) // columns + 1.5) * is_below)
+
+    def _value_range(self) -> tuple[float, float]:
+        """What the values and their error bars span, with a margin."""
+        ends = [
+            self._scaled(curve.x, curve.y + side * (0 if curve.error is None else curve.error))[1]
+            for curve in self.chart.curves
+            for side in (-1, 1)
+            if not curve.is_off_scale and len(curve.x)
+        ]
+        if not ends:
+            return 0, 1
+        values = np.concatenate([*ends, np.zeros(int(self._starts_at_zero))])
+        margin = 0.06 * (float(np.ptp(values)) or 5)
+        return float(values.min()) - margin, float(values.max()) + margin
+
+    def _add_strip(self, bottom: float, top: float, size: int) -> None:
+        theme, plot = self._theme, self.plotItem
+        has_values = any(len(own.x) and not own.is_off_scale for own in self.chart.curves)
+        plot.getAxis("left").ceiling = bottom if has_values else -np.inf
+        edge = pg.mkPen(theme.line, width=self.magnification, style=Qt.PenStyle.DotLine)
+        tint = faded(theme.wrong, 0.08)
+        strip = pg.LinearRegionItem((bottom, top + 1), "horizontal", tint, edge, movable=False)
+        strip.setZValue(-10)
+        plot.addItem(strip, ignoreBounds=True)
+        heading = pg.InfiniteLine(top, 0, pg.mkPen(None))
+        text = pg.InfLineLabel(
+            heading,
+            self.chart.off_scale_label,
+            position=0.5,
+            anchors=[(0.5, 0)] * 2,
+            color=theme.ink,
+        )
+        text.setFont(font(size - 1))
+        plot.addItem(heading, ignoreBounds=True)
 
     def _free_corner(self) -> tuple[tuple[int, int], tuple[int, int], tuple[int, int]]:
         points = [np.stack(self._scaled(curve.x, curve.y), axis=1) for curve in self.chart.curves]
@@ -119,12 +179,15 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             np.log10(np.maximum(y, 0.5)) if self.chart.log_y else np.asarray(y, float),
         )
 
-    def _add(self, number: int, curve: Curve) -> None:
+    def _add(self, number: int, curve: Curve, level: float | None) -> None:
+        """`level` is where an off-scale curve is drawn."""
         theme, plot = self._theme, self.plotItem
         colour, weight = theme.series_colour(curve.series), theme.scale * self.magnification
         x, y = self._scaled(curve.x, curve.y)
         if not len(x):
             return
+        if level is not None:
+            y = np.full(len(x), level)
         if curve.band:
             edges = [pg.PlotCurveItem(*self._scaled(curve.x, edge)) for edge in curve.band]
             plot.addItem(pg.FillBetweenItem(*edges, brush=faded(colour, 0.2)))
@@ -145,8 +208,8 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
                 y,
                 symbol=symbol,
                 symbolSize=10 * theme.scale,
-                symbolBrush=colour,
-                symbolPen=theme.paper,
+                symbolBrush=theme.paper if curve.is_off_scale else colour,
+                symbolPen=pg.mkPen(colour, width=2 * weight) if curve.is_off_scale else theme.paper,
             )
             item.curve_number = number
             item.sigPointsClicked.connect(self._clicked)

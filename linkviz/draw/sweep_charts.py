@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linkviz.analysis.experiments.plan import Row
-from linkviz.analysis.experiments.summary import Series, success_rates
+from linkviz.analysis.experiments.summary import Point, Series, success_rates
 from linkviz.detectors.methods import METHODS
 from linkviz.draw.chart import Chart, Curve
 from linkviz.words import shortened
@@ -21,8 +21,8 @@ def growth_chart(
     log_x: bool = False,
     log_y: bool = False,
 ) -> Chart:
-    """The first curves are the series' points, in order. Fitted lines follow."""
-    points, fits = [], []
+    """The curves are each series' means, then each series' failed problems, then fitted lines."""
+    means, failures, fits = [], [], []
     for number, own in enumerate(series):
         x, y, error = np.array([point[:3] for point in own.measured]).reshape(-1, 3).T
         fitted = own.fit(fit) if fit else None
@@ -31,16 +31,30 @@ def growth_chart(
             label += (
                 f" on {shortened(own.points[0].rows[0].problem)}: {y[0]:,.0f} ± {error[0]:,.0f}"
             )
-        points.append(Curve(x, y, label, number, line=not fitted, points=True, error=error))
+        label += f" ({own.partly_succeeded})" if own.partly_succeeded else ""
+        label = label if own.measured else ""
+        means.append(Curve(x, y, label, number, line=not fitted, points=True, error=error))
+        failed = np.array([point.x for point in own.failed], float)
+        label = f"{own.label} {own.never_succeeded}" if own.failed else ""
+        failures.append(
+            Curve(failed, failed * 0, label, number, line=False, points=True, is_off_scale=True)
+        )
         if fitted:
             along = np.geomspace(x[x > 0].min(), x.max(), 60)
             fits.append(Curve(along, fitted(along), series=number))
-    failed = [
-        point.rows[0].problem for own in series for point in own.points if np.isnan(point.mean)
-    ]
-    title = f"No population under the cap succeeds on {shortened(failed[0])}" if failed else ""
-    title += f" and {len(failed) - 1} more" if len(failed) > 1 else ""
-    return Chart([*points, *fits], x_label.capitalize(), MEASURES[measure], title, log_x, log_y)
+    return Chart(
+        [*means, *failures, *fits],
+        x_label.capitalize(),
+        MEASURES[measure],
+        log_x=log_x,
+        log_y=log_y,
+        off_scale_label="Never succeeded",
+    )
+
+
+def point_of_growth_chart(series: Sequence[Series], curve: int, index: int) -> Point:
+    own = series[curve % len(series)]
+    return (own.measured if curve < len(series) else own.failed)[index]
 
 
 def success_chart(series: Sequence[Series], log_x: bool = False) -> Chart:
@@ -67,11 +81,11 @@ def bisection_chart(row: Row, log_y: bool = False) -> Chart:
         Curve(tries[good], sizes[good], "enough", 2, line=False, points=True),
         Curve(tries[~good], sizes[~good], "too few", 4, line=False, points=True),
     ]
-    result = f"{row.population:,}" if row.population else "none under the cap"
+    result = f"{row.population:,}" if row.population else "no population up to the cap succeeded"
     return Chart(
         curves,
         "Try",
         "Population",
-        f"{shortened(row.problem)}, trial {row.trial}: {result}",
+        f"{METHODS[row.method].title} on {shortened(row.problem)}, trial {row.trial}: {result}",
         log_y=log_y,
     )

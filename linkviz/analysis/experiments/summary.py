@@ -10,6 +10,7 @@ import numpy as np
 from linkviz.analysis.experiments.plan import Row
 from linkviz.arrays import Floats
 from linkviz.detectors.methods import METHODS
+from linkviz.words import listing, shortened
 
 
 class Point(NamedTuple):
@@ -17,6 +18,11 @@ class Point(NamedTuple):
     mean: float  # NaN where no trial found a population
     deviation: float
     rows: list[Row]
+
+    @property
+    def successes(self) -> int:
+        """The trials that found a population. The mean is over these alone."""
+        return sum(row.population is not None for row in self.rows)
 
 
 class Fit(NamedTuple):
@@ -43,7 +49,35 @@ class Series:
 
     @property
     def measured(self) -> list[Point]:
-        return [point for point in self.points if not np.isnan(point.mean)]
+        return [point for point in self.points if point.successes]
+
+    @property
+    def failed(self) -> list[Point]:
+        return [point for point in self.points if not point.successes]
+
+    @property
+    def never_succeeded(self) -> str:
+        """A phrase on the problems where no trial found a population, if there are any."""
+        if not self.failed:
+            return ""
+        names = listing([shortened(point.rows[0].problem, 28) for point in self.failed], most=1)
+        where = "on any problem" if len(self.failed) == len(self.points) > 1 else f"on {names}"
+        tried = {
+            max((own.population for own in row.trail), default=0)
+            for point in self.failed
+            for row in point.rows
+        }
+        limit = f"{min(tried):,}" if len(tried) == 1 and min(tried) else "the cap"
+        return f"never succeeded {where}, with populations up to {limit}"
+
+    @property
+    def partly_succeeded(self) -> str:
+        """A phrase on the means that leave out failed trials, if there are any."""
+        found = sum(point.successes for point in self.measured)
+        trials = sum(len(point.rows) for point in self.measured)
+        if found == trials:
+            return ""
+        return f"means cover only the {found:,} of {trials:,} trials that succeeded"
 
     def fit(self, kind: str) -> Fit | None:
         """Least squares through the means. R² is taken on the plain scale for both kinds."""

@@ -3,15 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 
 from PySide6.QtWidgets import QStackedWidget
 
 from linkviz.analysis.experiments.plan import Row
-from linkviz.analysis.experiments.summary import summarise
+from linkviz.analysis.experiments.summary import Series, summarise
 from linkviz.draw.chart import Chart
 from linkviz.draw.chart_view import ChartView, chart_figure
 from linkviz.draw.figure import Figure, message
-from linkviz.draw.sweep_charts import MEASURES, bisection_chart, growth_chart, success_chart
+from linkviz.draw.sweep_charts import (
+    MEASURES,
+    bisection_chart,
+    growth_chart,
+    point_of_growth_chart,
+    success_chart,
+)
 from linkviz.gui.controls import Choice, Part, check, column, label, row, set_quietly, spin
 from linkviz.gui.session import Session
 from linkviz.gui.views import FigureView
@@ -19,7 +26,7 @@ from linkviz.gui.workspace import Panel
 
 _FITS = {"log": "Logarithmic fit", "power": "Power fit", "": "No fit"}
 _EMPTY = (
-    "A bisection finds the smallest population at which a method is exact in 29 of 30 runs.\n\n"
+    "A bisection finds the smallest population at which a method is nearly always exact.\n\n"
     "Points and error bars appear here as the trials finish."
 )
 
@@ -66,6 +73,7 @@ class GrowthPanel(_ChartPanel):
     def __init__(self, session: Session, results: Results, picked: Callable[[Row], None]) -> None:
         super().__init__(session, results)
         self._picked = picked
+        self._drawn: list[Series] = []  # more rows may have arrived since
         self.measure, self.fit = (
             Choice(MEASURES, self.change).roomy(),
             Choice(_FITS, self.change).roomy(),
@@ -82,16 +90,15 @@ class GrowthPanel(_ChartPanel):
         self.log_y.setChecked(by_order or measure == "evaluations")
 
     def chart(self) -> Chart:
-        series, logs = (
-            summarise(self.results.rows, self.measure.key),
-            (self.log_x.isChecked(), self.log_y.isChecked()),
-        )
+        series = self._drawn = summarise(self.results.rows, self.measure.key)
+        logs = self.log_x.isChecked(), self.log_y.isChecked()
         return growth_chart(series, self.measure.key, self.results.x_label, self.fit.key, *logs)
 
     def _pick(self, curve: int, index: int) -> None:
-        point = summarise(self.results.rows)[curve].measured[index]
+        point = point_of_growth_chart(self._drawn, curve, index)
         found = [row for row in point.rows if row.population]
-        self._picked(min(found, key=lambda row: abs((row.population or 0) - point.mean)))
+        typical = fmean(row.population or 0 for row in found or point.rows)
+        self._picked(min(found or point.rows, key=lambda row: abs((row.population or 0) - typical)))
 
 
 class SuccessPanel(_ChartPanel):
