@@ -5,6 +5,7 @@ from pathlib import Path
 from linkviz.cli.options import OptionalProblem, ReadOptions, RunOptions
 from linkviz.formats.sweep_file import is_sweep_file
 from linkviz.gui.display import require_display
+from linkviz.gui.origin import file_digest
 from linkviz.gui.start import Start
 
 
@@ -14,9 +15,11 @@ def window(problem: OptionalProblem = "", *, run: RunOptions, reading: ReadOptio
     if problem and is_sweep_file(Path(problem)):
         start = Start(results=Path(problem))
     elif problem or run != RunOptions():
+        digest = file_digest(problem)
         opened, settings = run.prepare(problem or ("" if run.strings else "figure-5"), reading)
         notice = opened.taken_as and f"Read as {opened.taken_as}."
-        start = Start(opened.document.with_settings(settings), opened.path, settings.method, notice)
+        document = opened.document.with_settings(settings)
+        start = Start(document, opened.path, settings.method, notice, digest=digest)
     require_display()
     from linkviz.gui.app import open_window
 

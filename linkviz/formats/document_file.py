@@ -14,7 +14,7 @@ from linkviz.detectors.methods import METHODS, method_named
 from linkviz.detectors.settings import Settings
 from linkviz.errors import InputError
 from linkviz.formats.document import Document, Point, Scene
-from linkviz.formats.files import write_text
+from linkviz.formats.files import write_bytes
 from linkviz.formats.text import checked_name
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox
 from linkviz.problem.block import Block
@@ -87,10 +87,12 @@ class _Stamp(msgspec.Struct):
     version: int = 0
 
 
-def save_document(document: Document, path: Path) -> None:
-    text = format_document(document, path.resolve().parent)
-    limits.require(len(text), limits.FILE_BYTES, "bytes")  # or it could not be opened again
-    write_text(path, text)
+def save_document(document: Document, path: Path) -> bytes:
+    """Returns what was written."""
+    data = format_document(document, path.resolve().parent).encode(errors="replace")
+    limits.require(len(data), limits.FILE_BYTES, "bytes")  # or it could not be opened again
+    write_bytes(path, data)
+    return data
 
 
 def format_document(document: Document, folder: Path) -> str:

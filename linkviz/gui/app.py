@@ -17,8 +17,10 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from linkviz.formats.document import Document
 from linkviz.formats.sources import open_source
 from linkviz.gui.dialogs import show_unexpected_error
+from linkviz.gui.origin import Origin
 from linkviz.gui.preferences import remembered_bytes, remembered_text
 from linkviz.gui.recent import remember_file
+from linkviz.gui.recovery import abandoned_copies
 from linkviz.gui.start import Start
 from linkviz.gui.window import MainWindow
 from linkviz.gui.workspace import WORKSPACES
@@ -51,11 +53,14 @@ class Windows(QObject):
         window.closed.connect(self._forget)
         window.session.window_wanted.connect(self._open_failure)
         if start.document:
-            window.open_document(_with_sandbox(start.document), start.path, start.method)
-        elif start.results or not window.recover():
+            origin = Origin.of(start.document, start.path, start.digest)
+            window.open_document(_with_sandbox(start.document), origin, start.method)
+        elif start.results or not window.recovery_bar.restore(abandoned_copies()):
             window.open_document(open_source("figure-5").document)
             if (last := remembered_text("workspace")) in WORKSPACES:
                 window.show_workspace(last)
+        if not start.document:
+            window.recovery_bar.report_damage()
         if start.results:
             window.commands.files.open(start.results)
         if start.path:

@@ -31,6 +31,24 @@ def ask_text(parent: QWidget, title: str, question: str, text: str = "") -> str 
     return answer.strip()[:200] if accepted else None
 
 
+def ask_choice(parent: QWidget, title: str, question: str, destructive: str, safe: str = "") -> str:
+    """The text of the button chosen, or "" for Cancel. Enter never picks the destructive one."""
+    box = QMessageBox(
+        QMessageBox.Icon.Warning, title, "", QMessageBox.StandardButton.Cancel, parent
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(question)
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+    answers = {box.addButton(destructive, QMessageBox.ButtonRole.DestructiveRole): destructive}
+    if safe:
+        default = box.addButton(safe, QMessageBox.ButtonRole.AcceptRole)
+        box.setDefaultButton(default)
+        answers[default] = safe
+    box.exec()
+    box.deleteLater()
+    return next((text for own, text in answers.items() if own is box.clickedButton()), "")
+
+
 def _folder() -> Path:
     name = remembered_text("folder")
     return Path(name) if os.path.isdir(name) else Path()  # noqa: PTH112 - no name makes this raise

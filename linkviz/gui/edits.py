@@ -12,8 +12,11 @@ from linkviz.draw.layout.regular import SPACING
 from linkviz.errors import InputError
 from linkviz.formats.document import Document, Point
 from linkviz.problem import edits
+from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.block import Block
+from linkviz.problem.generators import parse_call
 from linkviz.problem.model import Problem
+from linkviz.words import count
 
 GRID = SPACING / 2
 
@@ -24,7 +27,7 @@ def with_problem(
     """`kept` lists the old variables that remain, in their new order; by default the first."""
     before = document.problem
     if problem.box and problem.box == before.box and problem.variables != before.variables:
-        raise InputError("A black box has a fixed number of variables.")
+        raise _misfit(before, f"this edit would make it {problem.variables:,}")
     numbers = {
         old: new for new, old in enumerate(range(problem.variables) if kept is None else kept)
     }
@@ -65,6 +68,64 @@ def with_formula(document: Document, problem: Problem) -> Document:
         if is_mostly_new or document.positions == as_points(lay_out(document.problem)):
             return with_problem(document, problem, lay_out(problem))
     return with_structure(document, problem)
+
+
+def with_typed(document: Document, typed: Problem) -> Document:
+    """A formula's blocks. A black box keeps its size, and so does a canvas of loose variables."""
+    old = document.problem
+    if old.box and typed.variables > old.variables:
+        raise _misfit(old, f"this formula has {typed.variables:,}")
+    size = max(typed.variables, old.variables) if old.box or not old.blocks else typed.variables
+    problem = replace(edits.resized(replace(old, blocks=()), size), blocks=typed.blocks)
+    is_another = bool(old.blocks) and set(old.blocks).isdisjoint(typed.blocks)
+    if is_another and not old.box and not document.scenes:
+        document = replace(document, title="")
+    return with_formula(document, problem)
+
+
+def with_generated(document: Document, source: Document) -> Document:
+    """Another document's problem and picture. A black box only comes to expect its blocks."""
+    old, new = document.problem, source.problem
+    if not old.box:
+        run, optima = (
+            replace(own, order=(), strings=()) for own in (document.run, document.optima)
+        )
+        return replace(
+            document,
+            problem=new,
+            positions=source.positions,
+            pinned=frozenset(),
+            run=run,
+            optima=optima,
+            title=document.title if document.scenes else source.title,
+        )
+    if not new.blocks:
+        raise InputError(f"{source.title} has no blocks to expect.")
+    if new.variables != old.variables:
+        raise _misfit(old, f"{source.title} has {new.variables:,}")
+    positions = document.positions if document.pinned else source.positions
+    return replace(document, problem=replace(old, blocks=new.blocks), positions=positions)
+
+
+def without_outdated_title(before: Document, after: Document) -> Document:
+    """A family's name is true only of its own blocks."""
+    old, new = before.problem, after.problem
+    if after.title != before.title or after.scenes or not _names_a_family(after.title):
+        return after
+    is_same = (old.variables, old.blocks) == (new.variables, new.blocks)
+    return after if is_same else replace(after, title="")
+
+
+def _names_a_family(title: str) -> bool:
+    try:
+        return bool(parse_call(title))
+    except InputError:
+        return False
+
+
+def _misfit(box: Problem, other_size: str) -> InputError:
+    whose = "These optima have" if box.box == NO_FITNESS else "Your function has"
+    return InputError(f"{whose} {count(box.variables, 'variable')}, but {other_size}.")
 
 
 def with_blocks(document: Document, changes: dict[int, Block | None]) -> Document:
@@ -138,11 +199,34 @@ def leave_block(document: Document, number: int, variable: int) -> Document:
 
 
 def insert(document: Document, piece: Problem, positions: Floats | None = None) -> Document:
-    """Add a problem beside the document's, on variables of its own."""
+    """Add a problem beside the document's, on variables of its own.
+
+    A black box cannot grow, so there it takes the variables after those already expected.
+    """
+    problem = document.problem
+    if problem.box:
+        used = max((max(block.variables) + 1 for block in problem.blocks), default=0)
+        both = edits.joined(Problem(used, problem.blocks), piece)
+        if both.variables > problem.variables:
+            after = f" after the {used:,} that blocks already take" if used else ""
+            raise _misfit(problem, f"this needs {piece.variables:,}{after}")
+        return with_typed(document, both)
     placed = _beside(
         as_array(document.positions), lay_out(piece) if positions is None else positions
     )
     return with_problem(document, edits.joined(document.problem, piece), placed)
+
+
+def paste(document: Document, piece: Problem) -> Document:
+    """A formula goes on new variables. For a black box it means the variables that it names."""
+    problem = document.problem
+    if not problem.box:
+        return insert(document, without_unused(piece) if problem.variables else piece)
+    added = tuple(block for block in piece.blocks if block not in problem.blocks)
+    if not added:
+        raise InputError("Those blocks are expected already.")
+    size = max(problem.variables, piece.variables)
+    return with_typed(document, Problem(size, problem.blocks + added))
 
 
 def extract(document: Document, blocks: Collection[int]) -> tuple[Problem, Floats]:

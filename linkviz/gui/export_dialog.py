@@ -123,7 +123,7 @@ class ExportDialog(QDialog):
             and ask_file_to_save(
                 window,
                 "Export",
-                window.file_stem,
+                window.saving.file_stem,
                 {_KINDS[own]: own for own in (suffix, *_suffixes(subject))},
             )
         ):

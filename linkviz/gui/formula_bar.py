@@ -1,8 +1,6 @@
 """The formula, always in step with the document, with its errors underlined as they are typed."""
 
-from dataclasses import replace
-
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QEventLoop, QMimeData, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
@@ -11,14 +9,19 @@ from linkviz.formats.sources import Opened, Reading, bundled
 from linkviz.gui import edits, tasks
 from linkviz.gui.controls import column, label, row
 from linkviz.gui.session import Session
-from linkviz.problem.edits import resized
 from linkviz.problem.formula import format_formula, parse_formula
 from linkviz.problem.generators import parse_call
 from linkviz.problem.model import Problem
 from linkviz.words import count
 
 _LONGEST = 3000  # variables and values in a formula that is still shown
+_LONGEST_WAIT = 5000  # ms
 _HINT = "A formula such as trap4(s1..s4) + trap4(s3..s6), or a family such as C4_10"
+
+
+def is_named_problem(text: str) -> bool:
+    """Whether it names a family or an example, rather than being a formula."""
+    return bool(parse_call(text)) or text.strip().lower() in bundled("examples")
 
 
 class _Line(QPlainTextEdit):
@@ -71,6 +74,7 @@ class FormulaBar(QWidget):
         self.line.textChanged.connect(self._check)
         self._slot.changed.connect(self._follow_slot)
         session.changed.connect(self._follow)
+        session.opened.connect(self._start_afresh)
         session.view_changed.connect(self._count)
         session.theme_changed.connect(self._restyle)
         self._restyle()
@@ -93,7 +97,8 @@ class FormulaBar(QWidget):
         )
         self.line.setPlainText("" if is_long or not problem.blocks else format_formula(problem))
         self.line.document().setModified(False)
-        self._lead.setHidden(self.line.toPlainText().startswith("f("))
+        self._lead.setText("Expected:" if problem.box else "f =")
+        self._lead.setHidden(not problem.box and self.line.toPlainText().startswith("f("))
         self._complain(None)
         self._count()
 
@@ -103,40 +108,54 @@ class FormulaBar(QWidget):
             return True
         try:
             typed = self._read()
+            if isinstance(typed, Problem):
+                self._take_formula(typed)
+                return True
         except InputError as error:
             self._complain(error)
             return False
         self.line.document().setModified(False)
-        if isinstance(typed, str):
-            self._slot.start("Generating", self._take_family, tasks.open_problem, typed, Reading())
-        else:
-            self._take_formula(typed)
+        self._slot.start("Generating", self._take_family, tasks.open_problem, typed, Reading())
         return True
+
+    def finish(self) -> bool:
+        """Commit, and wait a little for a family. Whether the document now has what was typed."""
+        if self.commit() and self._slot.is_busy:
+            waiting = QEventLoop()
+            QTimer.singleShot(_LONGEST_WAIT, waiting, waiting.quit)
+            self._slot.changed.connect(waiting.quit)
+            waiting.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        return not self._slot.is_busy and not self.line.document().isModified()
 
     def _read(self) -> Problem | str:
         """The problem of a formula, or the text of a family or an example."""
         text = self.line.toPlainText()
-        is_named = parse_call(text) or text.strip().lower() in bundled("examples")
-        return text if is_named else parse_formula(text)
+        return text if is_named_problem(text) else parse_formula(text)
 
     def _take_formula(self, typed: Problem) -> None:
-        old = self._session.document.problem
-        # A black box keeps its size, and so does a canvas of loose variables.
-        size = max(typed.variables, old.variables) if old.box or not old.blocks else typed.variables
-        problem = replace(resized(replace(old, blocks=()), size), blocks=typed.blocks)
-        self._session.attempt(
-            "Edit the formula", lambda document: edits.with_formula(document, problem)
-        )
+        self._session.edit("Edit the formula", edits.with_typed(self._session.document, typed))
         self.revert()
 
     def _take_family(self, opened: Opened) -> None:
-        self._session.replace_problem(f"Generate {opened.document.title}", opened.document)
+        try:
+            self._session.use_structure(opened.document)
+        except InputError as error:
+            self._refuse(error)
+        else:
+            self.revert()
+
+    def _refuse(self, error: InputError) -> None:
+        self.line.document().setModified(True)
+        self._complain(error)
+
+    def _start_afresh(self) -> None:
+        """A family that is still being generated was meant for the document before."""
+        self._slot.cancel()
         self.revert()
 
     def _follow_slot(self) -> None:
         if self._slot.error:
-            self.line.document().setModified(True)
-            self._complain(self._slot.error)
+            self._refuse(self._slot.error)
 
     def _follow(self) -> None:
         if self._session.document.problem is not self._shown:

@@ -16,8 +16,9 @@ from linkviz.draw.graph_frame import GraphFrame, Outlines
 from linkviz.draw.layout import as_array, laid_out
 from linkviz.draw.theme import LIGHT, Theme
 from linkviz.errors import InputError
-from linkviz.formats.document import Document
-from linkviz.gui import tasks
+from linkviz.formats.document import Document, Scene
+from linkviz.gui import edits, tasks
+from linkviz.gui.origin import Origin
 from linkviz.gui.worker import Slot, Worker
 from linkviz.problem.truth import Truth
 
@@ -69,7 +70,8 @@ class Session(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.document = self.saved = Document()
-        self.path: Path | None = None
+        self.origin = Origin()
+        self._before_lesson: Document | None = None  # content that a scene has taken the place of
         self.history = QUndoStack(self, undoLimit=_UNDO_STEPS)
         self.selection = Selection()
         self.theme: Theme = LIGHT
@@ -101,21 +103,24 @@ class Session(QObject):
         for worker in self.workers.values():
             worker.stop()
 
-    def open(self, document: Document, path: Path | None = None, is_saved: bool = True) -> None:
+    def open(self, document: Document, origin: Origin | None = None, is_saved: bool = True) -> None:
         scenes = tuple(replace(scene, document=_ready(scene.document)) for scene in document.scenes)
         document = _ready(replace(document, scenes=scenes))
-        self.path, self.saved, self.camera = path, document if is_saved else Document(), None
+        self.origin = origin or Origin.of(document)
+        self.saved = document if is_saved else Document()
+        self.camera = self._before_lesson = None
         self.select()
         self.history.clear()
         self.show(document)
         self.opened.emit()
 
-    def mark_saved(self, path: Path) -> None:
-        self.path, self.saved = path, self.document
+    def mark_saved(self, origin: Origin) -> None:
+        self.origin, self.saved = origin, self.work
         self.changed.emit()
 
     def edit(self, label: str, document: Document, gesture: object = None) -> None:
         if document != self.document:
+            document = edits.without_outdated_title(self.document, document)
             self.history.push(_Swap(self, label, _ready(document), gesture))
 
     def attempt(self, label: str, change: Callable[[Document], Document]) -> bool:
@@ -127,22 +132,13 @@ class Session(QObject):
             return False
         return True
 
-    def replace_problem(self, label: str, source: Document) -> None:
-        """Take another document's problem and picture, and keep the lesson and the settings."""
-        now = self.document
-        run, optima = (replace(own, order=(), strings=()) for own in (now.run, now.optima))
+    def use_structure(self, source: Document) -> None:
+        """Take a family's or an example's blocks. Raises InputError if they do not fit."""
+        document = edits.with_generated(self.document, source)
+        if not self.path and document.title != self.document.title:
+            document = replace(document, notes="")  # an example's, and not the user's own
         self.camera = None
-        self.edit(
-            label,
-            replace(
-                now,
-                problem=source.problem,
-                positions=source.positions,
-                pinned=frozenset(),
-                run=run,
-                optima=optima,
-            ),
-        )
+        self.edit(f"{'Expect' if document.problem.box else 'Generate'} {source.title}", document)
 
     def configure(self, label: str, settings: Settings, gesture: object = None) -> None:
         self.edit(label, self.document.with_settings(settings), gesture)
@@ -188,10 +184,27 @@ class Session(QObject):
         self.camera = camera
         self.view_changed.emit()
 
+    def enter_lesson(self) -> None:
+        """Keep work that no scene holds, which paging and then saving would otherwise replace."""
+        if not _is_in_a_scene(self.document, self.document.scenes):
+            self._before_lesson = self.document.content
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin.path
+
+    @property
+    def work(self) -> Document:
+        """What Save writes: the document, with any work that a scene is standing in for."""
+        now, before = self.document, self._before_lesson
+        if before and _is_in_a_scene(now, now.scenes) and not _is_in_a_scene(before, now.scenes):
+            return replace(before, title=now.title, notes=now.notes, scenes=now.scenes)
+        return now
+
     @property
     def has_unsaved_work(self) -> bool:
         """Turning the knobs of an example, or paging through a lesson, is not work to save."""
-        now, saved = self.document, self.saved
+        now, saved = self.work, self.saved
         if now == saved:
             return False
         if (now.scenes, now.notes) != (saved.scenes, saved.notes):
@@ -239,12 +252,20 @@ def _ready(document: Document) -> Document:
     return laid_out(document)
 
 
+def _is_in_a_scene(document: Document, scenes: tuple[Scene, ...]) -> bool:
+    return any(_work(document) == _work(scene.document) for scene in scenes)
+
+
 def _work(document: Document) -> tuple[object, ...]:
+    """The settings that suit a user's own function are work too, but a seed is not."""
     problem = document.problem
+    settings = (document.run, document.optima) if problem.box else ()
     return (
         problem.variables,
         problem.blocks,
         problem.names,
         document.positions,
+        document.pinned,
         document.optima.strings,
+        [replace(own, seed=None) for own in settings],
     )

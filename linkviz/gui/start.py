@@ -13,3 +13,4 @@ class Start:
     method: str = ""  # whose workspace to show
     notice: str = ""
     results: Path | None = None  # of a sweep
+    digest: str = ""  # of the file at `path`, taken before the document was read

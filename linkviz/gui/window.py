@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, cast
@@ -30,8 +29,11 @@ from linkviz.gui.controls import action_button, column, framed, row
 from linkviz.gui.formula_bar import FormulaBar
 from linkviz.gui.lecture.lesson import LessonBar
 from linkviz.gui.lecture.scene_editor import SceneEditor
+from linkviz.gui.origin import Origin
 from linkviz.gui.preferences import is_on, remember, remembered_number
 from linkviz.gui.recovery import Recovery
+from linkviz.gui.recovery_bar import RecoveryBar
+from linkviz.gui.saving import Saving
 from linkviz.gui.session import Session
 from linkviz.gui.style import apply_theme, palette
 from linkviz.gui.workspace import END, WORKSPACES, RunWorkspace, Workspace
@@ -69,6 +71,8 @@ class MainWindow(QMainWindow):
         self._stack = QStackedWidget()
         self.formula = FormulaBar(session)
         self.notice = Banner()
+        self.saving = Saving(self, session, self.formula.finish)
+        self.recovery_bar = RecoveryBar(session, self.recovery, self.saving.may_discard)
         self.lesson = LessonBar(self)
         self.scenes = SceneEditor(session, self.lesson)
         self.commands = CommandTable(self)
@@ -91,13 +95,15 @@ class MainWindow(QMainWindow):
         top.setContentsMargins(4, 0, 12, 0)
         self._top = framed(top)
         body = row(self._stack, self.scenes, spacing=0, grow=self._stack)
-        parts = self._top, self.formula, self.notice, Activity(self.errands), body, self.lesson
+        strips = self.notice, self.recovery_bar, Activity(self.errands)
+        parts = self._top, self.formula, *strips, body, self.lesson
         self.setCentralWidget(framed(column(*parts, spacing=0, grow=body)))
         session.changed.connect(self._follow_document)
         session.selection_changed.connect(self._refresh_commands)
         session.history.indexChanged.connect(self._refresh_commands)
         session.noticed.connect(self.notice.tell_briefly)
         session.result_wanted.connect(self.show_result)
+        self.recovery_bar.recovered.connect(self._show_recovered)
         self.lesson.moved.connect(self._refresh_commands)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self.restyle()
@@ -148,9 +154,15 @@ class MainWindow(QMainWindow):
         workspace = self.show_workspace("optima" if method == "lllc" else "detect")
         cast(RunWorkspace, workspace).go_when_ready(END)
 
-    def open_document(self, document: Document, path: Path | None = None, method: str = "") -> None:
+    def open_document(
+        self,
+        document: Document,
+        origin: Origin | None = None,
+        method: str = "",
+        is_saved: bool = True,
+    ) -> None:
         self.notice.hide()
-        self.session.open(with_earlier_consent(document), path)
+        self.session.open(with_earlier_consent(document), origin, is_saved)
         stays = (
             self.isVisible()
             and self.workspace_name in ("design", "detect", "optima")
@@ -169,11 +181,9 @@ class MainWindow(QMainWindow):
         elif not stays:
             self.show_workspace("detect")
 
-    def recover(self) -> bool:
-        if recovered := self.recovery.adopt():
-            self.show_workspace("design")
-            self.notice.tell("This is unsaved work from a linkviz that did not close properly.")
-        return recovered
+    def _show_recovered(self, account: str) -> None:
+        self.show_workspace("design")
+        self.notice.tell(account)
 
     def current_outcome(self) -> Outcome | None:
         """The run in view, which must be that of the document as it stands."""
@@ -185,11 +195,6 @@ class MainWindow(QMainWindow):
         ):
             raise InputError("The run in view is not up to date. Let it finish first.")
         return workspace.outcome
-
-    @property
-    def file_stem(self) -> str:
-        name = self.session.path.stem if self.session.path else self.session.document.title
-        return re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "structure"
 
     def report_saved(self, path: Path) -> None:
         self.notice.tell_briefly(f"Saved {path}")
@@ -290,7 +295,7 @@ class MainWindow(QMainWindow):
         self.commands.files.open(Path(event.mimeData().urls()[0].toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.commands.files.may_discard():
+        if not self.saving.may_discard():
             event.ignore()
             return
         geometry = self._before_presenting if self.is_presenting else self.saveGeometry()

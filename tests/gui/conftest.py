@@ -16,7 +16,8 @@ def windows(qapp, qtbot):
     opened = Windows(qapp)
     yield opened
     for window in list(opened.open_ones):
-        window.session.saved = window.session.document
+        window.formula.revert()
+        window.session.saved = window.session.work
         window.close()
     opened.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -31,12 +32,27 @@ def launch(windows):
             document = document.with_settings(
                 replace(document.settings_for(method or "ili"), seed=1, **settings)
             )
-        window = windows.open(Start(document, method=method))
-        window.showNormal()
-        window.resize(1280, 720)
-        window.session.animates = False
-        driver = Driver(window)
+        driver = drive(windows.open(Start(document, method=method)))
         driver.settle()
         return driver
 
     return start
+
+
+@pytest.fixture
+def start(windows, cli, monkeypatch):
+    """Open a window as the command line does, without waiting for its run."""
+    monkeypatch.setattr("linkviz.gui.app.open_window", windows.open)
+
+    def run(*arguments):
+        assert cli(*arguments).status == 0
+        return drive(windows.open_ones[-1], ignored_lanes=("detect", "optima"))
+
+    return run
+
+
+def drive(window, ignored_lanes=()):
+    window.showNormal()
+    window.resize(1280, 720)
+    window.session.animates = False
+    return Driver(window, ignored_lanes)

@@ -10,9 +10,7 @@ from linkviz.draw.function_plot import FunctionPlot
 from linkviz.formats.document import Document
 from linkviz.formats.document_file import format_document, parse_document
 from linkviz.problem.formula import format_formula, parse_formula
-from tests.support.command_line import python
 from tests.support.driver import typing
-from tests.support.published import ROOT
 
 SHIFT, ALT = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
 
@@ -119,16 +117,11 @@ def test_names_stay_text_and_can_be_found(launch):
     assert app.canvas.picture().area.contains(QPointF(app.variable(1)))
 
 
-def test_the_command_search_runs_a_command_and_every_command_has_its_own_key(launch):
+def test_the_command_search_runs_a_command(launch):
     app = design(launch, "figure-5")
     app.answer(typing("add variable"))
     app.press("Ctrl+K")
     assert app.problem.variables == 7
-    keys = [action.shortcuts() for action in app.window.commands.actions.values()]
-    flat = [key.toString() for own in keys for key in own]
-    assert all(keys)
-    assert all(flat)
-    assert len(flat) == len(set(flat))
 
 
 def test_hundreds_of_random_edits_round_trip_and_undo(launch):
@@ -164,28 +157,3 @@ def test_hundreds_of_random_edits_round_trip_and_undo(launch):
     while app.session.history.canUndo():
         actions["undo"].trigger()
     assert app.session.document == first
-
-
-def test_a_kill_loses_no_edit(launch):
-    script = f"""
-import os, sys
-sys.path.insert(0, {str(ROOT)!r})
-from PySide6.QtWidgets import QApplication
-from linkviz.gui.app import Windows
-from linkviz.gui.start import Start
-from tests.support.driver import Driver
-app = Driver(Windows(QApplication([])).open(Start()))
-app.press("V", "Ctrl+A", "B")
-os._exit(9)"""
-    assert python(script).status == 9
-    app = launch()
-    assert app.formula.endswith("trap7(s1 s2 s3 s4 s5 s6 s7)")
-    assert "unsaved work" in app.texts
-    assert launch().problem.variables == 6  # a second window does not take it too
-
-
-def test_the_docs_list_every_key(launch):
-    page = (ROOT / "docs" / "keys.md").read_text("utf-8")
-    commands = launch().window.commands.commands.values()
-    listed = [own for own in commands if own.submenu not in ("Examples", "Present on")]
-    assert [own.name for own in listed if f"`{own.keys.split()[0]}`" not in page] == []

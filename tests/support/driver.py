@@ -22,8 +22,10 @@ def wait_until(condition, seconds=170):
 
 
 class Driver:
-    def __init__(self, window):
+    def __init__(self, window, ignored_lanes=()):
+        """`settle` does not wait for the workers of `ignored_lanes`."""
         self.window, self.session = window, window.session
+        self._ignored_lanes = ignored_lanes
         self.activate()
 
     def activate(self):
@@ -61,7 +63,12 @@ class Driver:
     def settle(self):
         """Until the workers have nothing left to do."""
         for _ in range(2):
-            wait_until(lambda: all(worker.is_idle for worker in self.session.workers.values()))
+            wait_until(
+                lambda: all(
+                    worker.is_idle or lane in self._ignored_lanes
+                    for lane, worker in self.session.workers.items()
+                )
+            )
             QApplication.processEvents()
 
     def press(self, *keys):
@@ -155,6 +162,16 @@ def pressing(text):
             next(b for b in dialog.findChildren(QPushButton) if text in b.text().replace("&", "")),
             LEFT,
         )
+
+    return reply
+
+
+def reading(texts, answer):
+    """Note a message box's text in a list, and press a button."""
+
+    def reply(dialog):
+        texts.append(dialog.text())
+        pressing(answer)(dialog)
 
     return reply
 

@@ -6,12 +6,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication
 
-from linkviz.arrays import Floats
+from linkviz.draw.layout import as_array
 from linkviz.errors import InputError
-from linkviz.gui import edits
+from linkviz.formats.document import Document
+from linkviz.formats.sources import Opened, Reading
+from linkviz.gui import edits, tasks
 from linkviz.gui.commands.command import Command, Menu
 from linkviz.gui.commands.selection import SelectionCommands
 from linkviz.gui.dialogs import ask_text
+from linkviz.gui.formula_bar import is_named_problem
 from linkviz.problem.formula import format_formula, parse_formula, parse_inputs
 from linkviz.problem.model import Problem
 from linkviz.words import count
@@ -56,7 +59,7 @@ class EditCommands(SelectionCommands):
             Command(
                 "add-next",
                 "Also the next variable",
-                "} Shift+]",
+                "}",
                 partial(self._step_cursor, 1, True),
                 submenu="Select",
             ),
@@ -82,24 +85,40 @@ class EditCommands(SelectionCommands):
         self._remove_blocks("Cut")
 
     def _paste(self) -> None:
-        piece = parse_formula(QApplication.clipboard().text())
+        text = QApplication.clipboard().text().strip()
+        if is_named_problem(text):
+            self._window.errands.start(
+                "Generating", self._paste_family, tasks.open_problem, text, Reading()
+            )
+            return
+        piece = parse_formula(text)
         if not piece.blocks:
             raise InputError("The clipboard holds no formula.")
-        self._insert(
-            "Paste", edits.without_unused(piece) if self._problem.variables else piece, None
-        )
+        self._add_blocks("Paste", edits.paste(self._session.document, piece))
+
+    def _paste_family(self, opened: Opened) -> None:
+        source = opened.document
+        try:
+            if not source.problem.blocks:
+                raise InputError(f"{source.title} has no blocks to paste.")
+            positions = as_array(source.positions)
+            self._add_blocks(
+                "Paste", edits.insert(self._session.document, source.problem, positions)
+            )
+        except InputError as error:
+            self._session.noticed.emit(str(error), True)
 
     def _duplicate(self) -> None:
-        self._insert("Duplicate", *edits.extract(self._session.document, self._blocks()))
-
-    def _insert(self, verb: str, piece: Problem, positions: Floats | None) -> None:
-        first = len(self._problem.blocks)
-        self._session.camera = None
-        self._session.edit(
-            f"{verb} {count(len(piece.blocks), 'block')}",
-            edits.insert(self._session.document, piece, positions),
+        document = self._session.document
+        self._add_blocks(
+            "Duplicate", edits.insert(document, *edits.extract(document, self._blocks()))
         )
-        self._session.select_blocks(frozenset(range(first, len(self._problem.blocks))))
+
+    def _add_blocks(self, verb: str, document: Document) -> None:
+        added = range(len(self._problem.blocks), len(document.problem.blocks))
+        self._session.camera = None
+        self._session.edit(f"{verb} {count(len(added), 'block')}", document)
+        self._session.select_blocks(frozenset(added))
 
     def _delete(self) -> None:
         if self._session.selection.blocks:

@@ -7,12 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from linkviz.errors import InputError
 from linkviz.formats.document import Document
-from linkviz.formats.document_file import SUFFIX, save_document
 from linkviz.formats.exports import EXPORTS
 from linkviz.formats.optima import Strings, parse_strings
 from linkviz.formats.sources import (
@@ -28,20 +26,19 @@ from linkviz.gui import tasks
 from linkviz.gui.commands.command import Command, Menu
 from linkviz.gui.dialogs import ImportDialog, ask_file_to_open, ask_file_to_save
 from linkviz.gui.export_dialog import ExportDialog, copy_figure
+from linkviz.gui.origin import Origin, file_digest
 from linkviz.gui.recent import RecentMenu, remember_file
 from linkviz.problem.blackbox import NO_FITNESS
-from linkviz.problem.sandbox import Shipped
 from linkviz.words import count
 
 if TYPE_CHECKING:
     from linkviz.gui.window import MainWindow
 
-_Button = QMessageBox.StandardButton
-
 
 class FileCommands:
     def __init__(self, window: MainWindow) -> None:
         self._window, self._session = window, window.session
+        self._saving = window.saving
         self._last_import = ""
         self.recent = RecentMenu(window, self.open)
 
@@ -68,12 +65,12 @@ class FileCommands:
                 "paste-optima",
                 "Paste optima",
                 "Ctrl+Shift+V",
-                lambda: self._use_optima(parse_strings(QApplication.clipboard().text())),
+                self._paste_optima,
             ),
-            Command("recover", "Recover unsaved work", "Ctrl+Shift+R", self._recover),
+            Command("recover", "Recover unsaved work", "Ctrl+Shift+R", window.recovery_bar.recover),
             None,
-            Command("save", "Save", "Ctrl+S", self.save),
-            Command("save-as", "Save as…", "Ctrl+Shift+S", self.save_as),
+            Command("save", "Save", "Ctrl+S", self._saving.save),
+            Command("save-as", "Save as…", "Ctrl+Shift+S", self._saving.save_as),
             None,
             Command(
                 "export-figure",
@@ -100,22 +97,6 @@ class FileCommands:
             Command("quit", "Quit", "Ctrl+Q", QApplication.closeAllWindows),
         ]
 
-    def may_discard(self) -> bool:
-        """Whether the document may go, after asking about unsaved work."""
-        if not self._session.has_unsaved_work:
-            return True
-        buttons = _Button.Save | _Button.Discard | _Button.Cancel
-        question = QMessageBox(
-            QMessageBox.Icon.Question,
-            "Unsaved work",
-            "Save your changes first?",
-            buttons,
-            self._window,
-        )
-        question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        answer = question.exec()
-        return self.save() if answer == _Button.Save else answer == _Button.Discard
-
     def open(self, source: str | Path, reading: Reading | None = None) -> None:
         if isinstance(source, Path) and is_sweep_file(source):
             self._window.show_workspace("experiments")
@@ -123,41 +104,39 @@ class FileCommands:
         else:
             self._window.errands.start(
                 "Opening",
-                partial(self._take, source),
+                partial(self._take, source, reading, file_digest(source)),
                 tasks.open_problem,
                 source,
                 reading or Reading(),
             )
 
     def open_bundled(self, name: str) -> None:
-        if self.may_discard():
+        if self._saving.may_discard():
             self._window.open_document(open_source(name).document)
-
-    def save(self) -> bool:
-        return self._save_to(self._session.path) if self._session.path else self.save_as()
-
-    def save_as(self) -> bool:
-        chosen = ask_file_to_save(
-            self._window, "Save", self._window.file_stem, {"linkviz document": SUFFIX}
-        )
-        return self._save_to(chosen[0]) if chosen else False
 
     def ask_how_to_read(self, source: str = "") -> None:
         if answer := ImportDialog(self._window, source or self._last_import).ask():
             self._last_import = answer[0]
             self.open(*answer)
 
-    def _take(self, source: str | Path, opened: Opened) -> None:
-        if self.may_discard():
-            self._window.open_document(opened.document, opened.path)
-            if opened.format:
-                remember_file(Path(source))
-            if opened.taken_as:
-                offer = "Read it differently…", partial(self.ask_how_to_read, str(source))
-                self._window.notice.tell_briefly(f"Read as {opened.taken_as}.", offer=offer)
+    def _take(
+        self, source: str | Path, reading: Reading | None, digest: str, opened: Opened
+    ) -> None:
+        before = self._session.origin
+        if not self._saving.may_discard():
+            return
+        if self._session.origin != before and file_digest(source) != digest:
+            self.open(source, reading)  # the user has just saved to this very file
+            return
+        self._window.open_document(opened.document, Origin.of(opened.document, opened.path, digest))
+        if opened.format:
+            remember_file(Path(source))
+        if opened.taken_as:
+            offer = "Read it differently…", partial(self.ask_how_to_read, str(source))
+            self._window.notice.tell_briefly(f"Read as {opened.taken_as}.", offer=offer)
 
     def _new(self) -> None:
-        if self.may_discard():
+        if self._saving.may_discard():
             self._window.open_document(Document())
 
     def _open_gallery(self) -> None:
@@ -170,32 +149,14 @@ class FileCommands:
         if path := ask_file_to_open(self._window, "Open a document, an instance file or results"):
             self.open(path)
 
-    def _recover(self) -> None:
-        if not self._window.recovery.orphans():
-            self._session.noticed.emit("There is no unsaved work to recover.", False)
-        elif self.may_discard():
-            self._window.recover()
-
-    def _save_to(self, path: Path) -> bool:
-        try:
-            save_document(self._session.document, path)
-        except InputError as error:
-            self._session.noticed.emit(str(error), True)
-            return False
-        self._session.mark_saved(path)
-        remember_file(path)
-        box = self._session.document.problem.box
-        if box and isinstance(box.function, Shipped):
-            self._session.noticed.emit(
-                "Saved without the fitness function, which lives only in your script.", True
-            )
-        return True
-
     def _open_optima(self) -> None:
         if path := ask_file_to_open(self._window, "Open optima"):
             self._use_optima(read_strings(path))
 
-    def _use_optima(self, strings: Strings) -> None:
+    def _paste_optima(self) -> None:
+        self._use_optima(parse_strings(QApplication.clipboard().text()), is_saved=False)
+
+    def _use_optima(self, strings: Strings, is_saved: bool = True) -> None:
         """Optima of the current problem are held against its blocks. Others stand alone."""
         document, amount = self._session.document, count(len(strings.lines), "string")
         if (
@@ -207,8 +168,8 @@ class FileCommands:
             )
             self._window.show_workspace("optima")
             self._session.noticed.emit(f"Took {amount} as optima of the current problem.", False)
-        elif self.may_discard():
-            self._window.open_document(optima_document(strings))
+        elif self._saving.may_discard():
+            self._window.open_document(optima_document(strings), is_saved=is_saved)
 
     def _export_data(self) -> None:
         outcome = self._window.current_outcome()
@@ -221,7 +182,7 @@ class FileCommands:
             {"The run as JSON": ".json"} if outcome else {}
         )
         title = "Export what the run found" if outcome else "Export the true structure"
-        if chosen := ask_file_to_save(self._window, title, self._window.file_stem, filters):
+        if chosen := ask_file_to_save(self._window, title, self._saving.file_stem, filters):
             path, kind = chosen[0], kinds.get(chosen[1], "")
             self._window.errands.start(
                 "Exporting",

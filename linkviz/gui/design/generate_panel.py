@@ -8,6 +8,7 @@ from linkviz.draw.figure import Figure, message
 from linkviz.draw.graph import graph_figure
 from linkviz.draw.graph_frame import GraphFrame, Outlines, structure_layers
 from linkviz.draw.layout import as_array
+from linkviz.errors import InputError
 from linkviz.formats.document import Document
 from linkviz.gui import edits, tasks
 from linkviz.gui.controls import button, column, framed, label, row
@@ -31,13 +32,11 @@ class GeneratePanel(Panel):
         self.preview = FigureView(session, self._preview)
         self.text = label(role="muted", wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.use_button = button(
-            "Use it", self.use, "Replace the structure with this one", "primary"
+        self.use_button = button("Use it", self.use, role="primary")
+        self._add_button = button("Add beside", self.add)
+        foot = framed(
+            row(self.text, self._add_button, self.use_button, margin=8, grow=self.text), "bar"
         )
-        add = button(
-            "Add beside", self.add, "Keep the structure, and add this one on new variables"
-        )
-        foot = framed(row(self.text, add, self.use_button, margin=8, grow=self.text), "bar")
         self.setLayout(
             column(column(self.form, margin=8), self.preview, foot, spacing=0, grow=self.preview)
         )
@@ -45,6 +44,12 @@ class GeneratePanel(Panel):
         self._slot.changed.connect(self.preview.update)
 
     def refresh(self) -> None:
+        if self._session.document.problem.box:
+            self.use_button.setToolTip("Expect this structure of the black box")
+            self._add_button.setToolTip("Also expect this one, on the next free variables")
+        else:
+            self.use_button.setToolTip("Replace the structure with this one")
+            self._add_button.setToolTip("Keep the structure, and add this one on new variables")
         if self.form.call() != self._asked:
             self._asked, self._made = self.form.call(), None
             self._when_ready.clear()
@@ -53,7 +58,10 @@ class GeneratePanel(Panel):
 
     def use(self) -> None:
         if self._made:
-            self._session.replace_problem(f"Generate {self._asked}", self._made)
+            try:
+                self._session.use_structure(self._made)
+            except InputError as error:
+                self._session.noticed.emit(str(error), True)
         else:
             self._when_ready = [self.use]
 

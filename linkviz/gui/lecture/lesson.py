@@ -59,6 +59,8 @@ class LessonBar(QFrame):
     def go(self, index: int) -> None:
         if not self.scenes:
             return
+        if self.index is None:
+            self._session.enter_lesson()
         self.index = min(max(index, 0), len(self.scenes) - 1)
         scene, now = self.scenes[self.index], self._session.document
         self._session.camera = None

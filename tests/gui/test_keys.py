@@ -1,0 +1,53 @@
+import re
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from linkviz.gui.commands.table import CommandTable
+from tests.support.published import ROOT
+
+PAGE = (ROOT / "docs" / "keys.md").read_text("utf-8")
+RECENT_FILES = "`Alt+F` then `R`"
+
+
+def test_every_documented_key_runs_its_command(launch, monkeypatch):
+    ran = []
+    # Each command is noted rather than run, so that the next key finds the window as it was.
+    monkeypatch.setattr(CommandTable, "_run", lambda _, command, *__: ran.append(command))
+    app = launch("lesson-4")
+    table, session = app.window.commands, app.session
+    app.window.lesson.go(0)
+    for name in "add-variable", "add-variable", "undo":  # leaves something to undo and to redo
+        table.commands[name].run()
+    session.select(frozenset({0, 1, 2, 3, 4}), link=(0, 1))
+
+    for key in re.findall(r"`([^`]+)`", PAGE.replace(RECENT_FILES, "")):
+        [command] = [own for own in table.commands.values() if key in own.keys.split()]
+        app.window.show_workspace("detect")
+        if not command.enabled():
+            app.window.show_workspace("experiments")
+        ran.clear()
+        app.press(key)
+        assert ran == [command], key
+
+    assert RECENT_FILES in PAGE
+    app.press("Alt+F")
+    QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_R)
+    assert QApplication.activePopupWidget() is table.files.recent
+    while popup := QApplication.activePopupWidget():
+        popup.close()
+
+
+def test_every_command_has_a_documented_key_that_nothing_else_has(launch):
+    window = launch().window
+    commands = window.commands.commands.values()
+    listed = [own for own in commands if own.submenu not in ("Examples", "Present on")]
+    assert [own.name for own in listed if f"`{own.keys.split()[0]}`" not in PAGE] == []
+    keys = [key.toString() for own in window.commands.actions.values() for key in own.shortcuts()]
+    keys += [QKeySequence.mnemonic(own.text()).toString() for own in window.menuBar().actions()]
+    assert all(keys)
+    assert len(keys) == len(set(keys))
+    # Shift with a sign is a second name for another sign, and Qt runs neither of two matches.
+    assert [key for key in keys if re.search(r"Shift\+[^A-Za-z]$", key)] == []
