@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
@@ -29,6 +30,11 @@ class SweepFile:
 
     def resume(self) -> None:
         """Take over the rows that the file already has."""
+        self.rows = self.read()
+        self.write()
+
+    def read(self) -> list[Row]:
+        rows = {}
         for record in _records(self._path, whole_lines=True) if self._path.exists() else []:
             row, plan = _row(self._path, record), self._plan
             if row.problem not in self._fingerprints or row.method not in plan.methods:
@@ -41,8 +47,8 @@ class SweepFile:
                     self._refuse(
                         changed if name == "fingerprint" else f"its {name} is {record.get(name)}"
                     )
-            self.rows.append(row)
-        self.write()
+            rows[row.key] = row
+        return list(rows.values())
 
     def append(self, row: Row) -> None:
         self.rows.append(row)
@@ -97,8 +103,16 @@ def _is_sweep(text: str) -> bool:
 def read_sweep(path: Path) -> tuple[list[Row], str]:
     """The rows, and the name of the swept parameter."""
     records = _records(path)
+    if records and _is_cut_short(path, records[-1]):
+        records.pop()
     x_label = records[0].get("x_label") if records else ""
     return [_row(path, record) for record in records], x_label or "variables"
+
+
+def _is_cut_short(path: Path, last: dict[str, str]) -> bool:
+    """As by a kill. A last line that only lacks its line break, as an editor leaves it, is not."""
+    is_whole = re.fullmatch(r"(\d+(:\d+){4} ?)+", last.get("trail", ""))
+    return "trail" in last and not is_whole and not read_text(path).endswith("\n")
 
 
 def saved_seed(path: Path) -> int | None:

@@ -295,9 +295,12 @@ class MainWindow(QMainWindow):
         self.commands.files.open(Path(event.mimeData().urls()[0].toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.saving.may_discard():
+        experiments = self.experiments if "experiments" in self._workspaces else None
+        if (experiments and not experiments.may_discard_results()) or not self.saving.may_discard():
             event.ignore()
             return
+        if experiments:
+            experiments.release_file()
         geometry = self._before_presenting if self.is_presenting else self.saveGeometry()
         remember("geometry", geometry)
         remember("workspace", self.workspace_name)

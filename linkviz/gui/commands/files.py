@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
-from linkviz.errors import InputError
 from linkviz.formats.document import Document
 from linkviz.formats.exports import EXPORTS
 from linkviz.formats.optima import Strings, parse_strings
@@ -89,7 +88,7 @@ class FileCommands:
                 "save-results",
                 "Save the experiment's results…",
                 "Ctrl+Alt+S",
-                self._save_results,
+                lambda: window.experiments.save_results(),
                 lambda: window.workspace_name == "experiments",
             ),
             None,
@@ -193,10 +192,3 @@ class FileCommands:
                 outcome,
                 kind,
             )
-
-    def _save_results(self) -> None:
-        if not self._window.experiments.results.rows:
-            raise InputError("There are no results to save yet.")
-        if chosen := ask_file_to_save(self._window, "Save the results", "results", {"CSV": ".csv"}):
-            self._window.experiments.save_results(chosen[0])
-            self._window.report_saved(chosen[0])

@@ -1,16 +1,19 @@
 """The Experiments workspace's sidebar, which describes a plan."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QSpinBox, QWidget
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
 from linkviz.analysis.experiments.presets import PRESETS, QUICK_PROTOCOL, QUICK_TRIALS
 from linkviz.detectors.methods import METHODS
 from linkviz.errors import InputError
 from linkviz.gui.controls import Choice, Part, check, column, form, framed, label, row, spin
+from linkviz.gui.experiments.archive import FormState
 from linkviz.gui.generator_form import GeneratorForm
 from linkviz.gui.session import Session
 from linkviz.problem.formula import format_formula
@@ -18,6 +21,7 @@ from linkviz.problem.generators import generate_named
 
 CURRENT, FAMILY = "current", "family"
 _MOST_VALUES = 100
+_Control = Choice | QCheckBox | QSpinBox | QLineEdit
 
 
 def read_values(text: str) -> list[int]:
@@ -40,6 +44,8 @@ def read_values(text: str) -> list[int]:
 
 
 class PlanForm(QWidget):
+    changed = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -51,14 +57,14 @@ class PlanForm(QWidget):
         )
         self.quick = check("Quick form, for use in a lecture", self._choose, on=True)
         self.family = GeneratorForm(columns=1)
-        self.swept = Choice({})
+        self.swept = Choice({}, self._announce)
         self.values = QLineEdit("5, 10, 20, 40")
         self.values.setToolTip("As in 5, 10, 20 or 5..50 by 5")
         self._sweeping = framed(
             column(self.family, form({"Sweep": self.swept, "Over": self.values}))
         )
         self.methods = {
-            name: check(method.title, lambda _: None) for name, method in METHODS.items()
+            name: check(method.title, self._announce) for name, method in METHODS.items()
         }
         grid = QGridLayout()
         for index, box in enumerate(self.methods.values()):
@@ -92,6 +98,9 @@ class PlanForm(QWidget):
         )
         self.setMinimumWidth(296)
         self.family.changed.connect(self._offer_parameters)
+        self.values.textEdited.connect(self._announce)
+        for number in self.trials, self.seed, self.runs, self.successes, self.interval, self.cap:
+            number.valueChanged.connect(self._announce)
         self._offer_parameters()
         self._choose(None)
 
@@ -116,15 +125,50 @@ class PlanForm(QWidget):
             protocol=protocol,
         )
 
+    def current_subject(self) -> Subject:
+        document = self._session.document
+        problem = document.problem
+        if problem.box:  # its formula would name the expected blocks as the function
+            return Subject(f"The black box {document.title}".strip(), problem)
+        if 0 < len(problem.blocks) <= 40:  # a formula lets a saved CSV lead to the debugger
+            return Subject(format_formula(problem), problem)
+        return Subject(f"A problem of {len(problem.blocks):,} blocks", problem)
+
+    def state(self) -> FormState:
+        return {name: _value_of(control) for name, control in self._controls()}
+
+    def restore(self, state: FormState) -> None:
+        if not state:
+            return
+        self._is_source_picked = True
+        for name, control in self._controls():
+            if name in state:
+                _set_value(control, state[name])
+            if control is self.family.family:
+                control.activated.emit(control.currentIndex())  # which builds its options
+        self._sweeping.setVisible(self.source.key == FAMILY)
+
+    def _controls(self) -> Iterator[tuple[str, _Control]]:
+        """Those that the plan depends on. Each is looked up only once those before it are set."""
+        yield "source", self.source
+        yield "quick", self.quick
+        if self.source.key == FAMILY:
+            yield "family", self.family.family
+            yield from ((f"option {name}", own) for name, own in self.family.controls.items())
+            yield "swept", self.swept
+            yield "values", self.values
+        yield from ((f"method {name}", box) for name, box in self.methods.items())
+        for name in "trials", "seed", "runs", "successes", "interval", "cap":
+            yield name, getattr(self, name)
+
+    def _announce(self, _: object = None) -> None:
+        self.changed.emit()
+
     def _subjects(self) -> Plan:
         if preset := PRESETS.get(self.source.key):
             return preset.plan(self.quick.isChecked())
         if self.source.key == CURRENT:
-            problem = self._session.document.problem
-            name = f"A problem of {len(problem.blocks):,} blocks"
-            if 0 < len(problem.blocks) <= 40:  # a formula lets a saved CSV lead to the debugger
-                name = format_formula(problem)
-            return Plan((Subject(name, problem),))
+            return Plan((self.current_subject(),))
         subjects = []
         for value in read_values(self.values.text()):
             name = self.family.call(**{self.swept.key: value})
@@ -138,6 +182,7 @@ class PlanForm(QWidget):
         is_own = self._session.has_unsaved_work or self._session.path
         if is_own and self.isEnabled() and not self._is_source_picked:
             self.source.key = CURRENT
+            self._announce()
         super().showEvent(event)
 
     def _pick_source(self, key: str) -> None:
@@ -151,8 +196,29 @@ class PlanForm(QWidget):
         self.interval.setValue((QUICK_PROTOCOL if is_quick else Protocol()).interval)
         for name, box in self.methods.items() if preset else ():
             box.setChecked(bool(preset and name in preset.methods))
+        self._announce()
 
     def _offer_parameters(self) -> None:
         chosen, options = self.swept.key, self.family.numeric_options
         self.swept.offer(options)
         self.swept.key = chosen if chosen in options else "blocks"
+        self._announce()
+
+
+def _value_of(control: _Control) -> str | int | bool:
+    if isinstance(control, Choice):
+        return control.key
+    if isinstance(control, QCheckBox):
+        return control.isChecked()
+    return control.value() if isinstance(control, QSpinBox) else control.text()
+
+
+def _set_value(control: _Control, value: str | int | bool) -> None:
+    if isinstance(control, Choice):
+        control.key = str(value)
+    elif isinstance(control, QCheckBox):
+        control.setChecked(bool(value))
+    elif isinstance(control, QLineEdit):
+        control.setText(str(value))
+    elif isinstance(value, int):
+        control.setValue(min(max(value, control.minimum()), control.maximum()))

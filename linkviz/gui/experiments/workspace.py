@@ -1,13 +1,16 @@
 """The Experiments workspace."""
 
+import os
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
 
 from linkviz.analysis.experiments.plan import Plan, Row
 from linkviz.detectors.settings import Settings
@@ -19,30 +22,38 @@ from linkviz.formats.sweep_file import SweepFile, read_sweep
 from linkviz.formats.text import read_text
 from linkviz.gui import tasks
 from linkviz.gui.controls import action_button, button, framed, label, progress_bar, row
-from linkviz.gui.experiments.plan_form import PlanForm
+from linkviz.gui.dialogs import ask_choice, ask_file_to_save
+from linkviz.gui.experiments import sentences
+from linkviz.gui.experiments.archive import (
+    Details,
+    KeptExperiment,
+    details_of,
+    kept_results,
+    subject_key,
+)
+from linkviz.gui.experiments.plan_form import CURRENT, PlanForm
 from linkviz.gui.experiments.plots import BisectionPanel, GrowthPanel, Results, SuccessPanel
-from linkviz.gui.preferences import data_folder
+from linkviz.gui.formula_bar import is_named_problem
 from linkviz.gui.session import Session
 from linkviz.gui.workspace import Workspace
-from linkviz.words import count
+from linkviz.problem.formula import parse_formula
+from linkviz.problem.model import Problem
+from linkviz.words import count, shortened
 
 _REDRAW = 200  # ms between redraws while rows arrive
-_INVITATION = "How large a population does a method need? Choose an experiment and press Start."
-
-
-def last_results() -> Path:
-    """Every experiment is also written here as it runs, so that closing the window loses none."""
-    return data_folder() / "last-experiment.csv"
+_MOST_LISTED = 20  # earlier results
 
 
 class ExperimentsWorkspace(Workspace):
     def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__(session)
         self.results = Results()
-        self.plan: Plan | None = None
+        self.plan: Plan | None = None  # None for results that were opened
         self.slot = session.slot("experiments", self)
-        self._file: SweepFile | None = None
-        self._is_paused = False
+        self._kept: KeptExperiment | None = None
+        self._details = Details()  # of the results in view
+        self._opened_text = ""  # of their file, which may change or go before they are saved
+        self._is_only_in_memory = self._is_paused = False
         self._since = monotonic(), 0  # when this stretch began, and the rows there were
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW)
         self._redraw.timeout.connect(self.refresh)
@@ -55,9 +66,8 @@ class ExperimentsWorkspace(Workspace):
         self.cancel_button = button("Cancel", self.cancel)
         self.progress = progress_bar()
         self.status = label(role="sentence", wrap=True)
-        self.reopen = button(
-            "Last results", lambda: self.open_results(last_results()), "Reopen the last experiment"
-        )
+        self.earlier = QMenu(self)
+        self.reopen = button("Earlier results", self._list_earlier, "Every experiment is kept")
         self.save_button = action_button(actions["save-results"], "Save CSV…")
         bar = row(
             self.start_button,
@@ -77,6 +87,8 @@ class ExperimentsWorkspace(Workspace):
         }
         self.arrange(self.form, None, panels, framed(bar, "bar"))
         self.slot.changed.connect(self.refresh)
+        self.form.changed.connect(self._update_status)
+        session.changed.connect(self._update_status)
 
     def toggle(self) -> None:
         if self.slot.is_busy:
@@ -93,26 +105,60 @@ class ExperimentsWorkspace(Workspace):
 
     def open_results(self, path: Path) -> None:
         try:
-            rows, x_label = read_sweep(path)
+            text, (rows, x_label) = read_text(path), read_sweep(path)
         except InputError as error:
             self.session.noticed.emit(str(error), True)
             return
-        self.cancel()
-        self.plan = self._file = None
+        if not self.may_discard_results():
+            return
+        self._is_paused = False
+        self.slot.cancel()
+        self.release_file()
+        self.plan, self._details, self._opened_text = None, details_of(path), text
+        self.form.restore(self._details.form)
         self.results.rows, self.results.x_label, self.results.path = rows, x_label, path
         self.growth.suit("evaluations" if len({row.method for row in rows}) > 1 else "population")
         self.refresh()
 
+    def save_results(self) -> bool:
+        if not self.results.rows:
+            raise InputError("There are no results to save yet.")
+        if not (chosen := ask_file_to_save(self, "Save the results", "results", {"CSV": ".csv"})):
+            return False
+        if self.plan:
+            file = SweepFile(chosen[0], self.plan)
+            file.rows = self.results.rows
+            file.write()
+        else:
+            write_text(chosen[0], self._opened_text)
+        self._is_only_in_memory = False
+        self.session.noticed.emit(f"Saved {chosen[0]}", False)
+        return True
+
+    def may_discard_results(self) -> bool:
+        """Asks only where they could not be kept in the data folder."""
+        if not self._is_only_in_memory:
+            return True
+        question = "The experiment's results could not be kept automatically. Save them first?"
+        answer = ask_choice(self, "Unsaved results", question, "Discard them", "Save…")
+        try:
+            return self.save_results() if answer == "Save…" else bool(answer)
+        except InputError as error:
+            self.session.noticed.emit(str(error), True)
+            return False
+
+    def release_file(self) -> None:
+        if self._kept:
+            self._kept.release()
+        self._kept, self._is_only_in_memory = None, False
+
     def debug(self, row: Row) -> None:
         """Open, in a window of its own, the largest population at which this trial failed."""
         failures = [verdict for verdict in row.trail if not verdict.passed and verdict.failing_seed]
-        known = {
-            subject.name: subject.problem for subject in (self.plan.subjects if self.plan else ())
-        }
         try:
-            problem = known.get(row.problem) or open_source(row.problem).document.problem
             if not failures:
                 raise InputError("This trial has no failing run on record.")
+            problem = self._problem_of(row)
         except InputError as error:
             self.session.noticed.emit(str(error), True)
             return
@@ -127,52 +173,108 @@ class ExperimentsWorkspace(Workspace):
     def refresh(self) -> None:
         super().refresh()
         is_busy, rows = self.slot.is_busy, self.results.rows
+        is_under_way = is_busy or self._is_paused
         self.start_button.setText("Pause" if is_busy else "Resume" if self._is_paused else "Start")
-        self.cancel_button.setVisible(is_busy or self._is_paused)
-        self.progress.setVisible(is_busy or self._is_paused)
-        self.form.setEnabled(not is_busy and not self._is_paused)
-        self.reopen.setVisible(not rows and not is_busy and last_results().exists())
+        self.cancel_button.setVisible(is_under_way)
+        self.progress.setVisible(is_under_way)
+        self.form.setEnabled(not is_under_way)
+        self.reopen.setVisible(not is_under_way and bool(self._earlier_results()))
         self.save_button.setVisible(bool(rows))
         if self.plan:
             self.progress.setRange(0, self.plan.size)
             self.progress.setValue(len(rows))
-        self.status.setText(self._status())
+        self._update_status()
 
-    def _status(self) -> str:
-        done = len(self.results.rows)
-        if self.plan and (self.slot.is_busy or self._is_paused):
-            text = f"{done:,} of {count(self.plan.size, 'bisection')}"
-            if self._is_paused or done <= self._since[1]:
-                return f"{text}, paused." if self._is_paused else f"{text}…"
-            left = (
-                (monotonic() - self._since[0]) / (done - self._since[1]) * (self.plan.size - done)
-            )
-            return (
-                f"{text}, about "
-                f"{f'{left / 60:.0f} min' if left > 90 else f'{left + 0.5:.0f} s'} left."
-            )
-        if self.slot.error and self.plan:
-            return f"{self.slot.error} {count(done, 'bisection')} finished."
-        return (
-            f"{count(done, 'bisection')}. Click a point to debug a run just below its threshold."
-            if done
-            else _INVITATION
+    def _problem_of(self, row: Row) -> Problem:
+        for subject in self.plan.subjects if self.plan else ():
+            if subject.name == row.problem:
+                return subject.problem
+        if not _can_be_rebuilt(row.problem):
+            raise InputError(f"These results do not hold the problem “{shortened(row.problem)}”.")
+        problem = open_source(row.problem).document.problem
+        if problem.variables != row.variables:
+            raise InputError(f"{shortened(row.problem)} has changed since these results.")
+        return problem
+
+    def _earlier_results(self) -> list[Path]:
+        return [path for path in kept_results() if path != self.results.path]
+
+    def _list_earlier(self) -> None:
+        self.earlier.clear()
+        for path in self._earlier_results()[:_MOST_LISTED]:
+            when = datetime.fromtimestamp(path.stat().st_mtime)
+            text = f"{when:%Y-%m-%d %H:%M}   {details_of(path).title or path.name}"
+            self.earlier.addAction(text.replace("&", "&&"), partial(self.open_results, path))
+        self.earlier.popup(self.reopen.mapToGlobal(self.reopen.rect().topLeft()))
+
+    def _update_status(self) -> None:
+        if self.isVisible():
+            is_under_way = self.slot.is_busy or self._is_paused
+            self.status.setText(self._progress() if is_under_way else self._outcome())
+
+    def _progress(self) -> str:
+        done, size = len(self.results.rows), self._details.size
+        text, (began, done_before) = f"{done:,} of {count(size, 'bisection')}", self._since
+        if self._is_paused:
+            return f"{text}, paused."
+        if done <= done_before:
+            return f"{text}…"
+        each = (monotonic() - began) / (done - done_before)
+        return f"{text}, {sentences.time_left(each * (size - done))}."
+
+    def _outcome(self) -> str:
+        rows, size = self.results.rows, self._details.size
+        error = str(self.slot.error or "")
+        if not rows:
+            return f"{error} No bisection finished." if error else sentences.INVITATION
+        amount = count(len(rows), "bisection")
+        amount = f"{len(rows):,} of {count(size, 'bisection')}" if len(rows) < size else amount
+        subject = sentences.subject_line(
+            (own.method for own in rows), (own.problem for own in rows)
         )
+        parts = [error]
+        if self._is_of_the_form():
+            parts += [f"{amount}.", "Start carries on." * (len(rows) < size)]
+        elif self.plan or self._details.form or not self.results.path:
+            parts.append(f"From an earlier experiment, {subject}: {amount}.")
+        else:
+            parts.append(f"From {self.results.path.name}, {subject}: {amount}.")
+        parts += [sentences.failures(rows), self._invitation_to_click()]
+        return " ".join(filter(None, parts))
+
+    def _is_of_the_form(self) -> bool:
+        """Whether the results in view are those of the experiment that the form describes."""
+        if self.form.state() != self._details.form:
+            return False
+        if self.form.source.key != CURRENT:
+            return True
+        return self._details.subject == subject_key(self.form.current_subject())
+
+    def _invitation_to_click(self) -> str:
+        rows = self.results.rows
+        can_debug = all(any(verdict.failing_seed for verdict in own.trail) for own in rows) and (
+            self.plan or all(map(_can_be_rebuilt, {own.problem for own in rows}))
+        )
+        if self.view != "growth" or not can_debug:
+            return ""
+        if all(own.population for own in rows):
+            return "Click a point to debug a run just below its threshold."
+        return "Click a mark to debug a failing run."
 
     def _start(self) -> None:
         try:
-            self.plan = self.form.plan()
+            plan = self.form.plan()
         except InputError as error:
             self.session.noticed.emit(str(error), True)
             return
-        self._file = SweepFile(last_results(), self.plan)
-        self.results.rows, self.results.x_label, self.results.path = (
-            [],
-            self.plan.x_label,
-            last_results(),
-        )
-        with suppress(InputError):
-            self._file.write()
+        if not self.may_discard_results():
+            return
+        self.release_file()
+        title = sentences.subject_line(plan.methods, (own.name for own in plan.subjects))
+        self._details = Details(title, plan.size, self.form.state(), subject_key(plan.subjects[0]))
+        self.plan, self._kept = plan, KeptExperiment(plan, self._details, self.results.path)
+        self.results.rows, self.results.path = self._kept.rows, self._kept.path
+        self.results.x_label = plan.x_label
         self.growth.suit(self.form.measure)
         self._run()
 
@@ -182,17 +284,21 @@ class ExperimentsWorkspace(Workspace):
         self.slot.start("", lambda _: None, tasks.sweep, self.plan, done, item=self._take_row)
 
     def _take_row(self, row: Row) -> None:
-        assert self._file
-        self.results.rows.append(row)
-        with suppress(InputError):  # the copy is a courtesy, and Save reports its own failures
-            self._file.append(row)
+        assert self._kept
+        try:
+            self._kept.add(row)
+            self._is_only_in_memory = False
+        except InputError as error:
+            if not self._is_only_in_memory:
+                self.session.noticed.emit(f"These results are not being kept. {error}", True)
+            self._is_only_in_memory = True
         if not self._redraw.isActive():
             self._redraw.start()
 
-    def save_results(self, path: Path) -> None:
-        if self.plan:
-            file = SweepFile(path, self.plan)
-            file.rows = self.results.rows
-            file.write()
-        elif self.results.path:
-            write_text(path, read_text(self.results.path))
+
+def _can_be_rebuilt(name: str) -> bool:
+    """Whether a row's name leads back to its problem, as a black box's does not."""
+    try:
+        return os.path.isfile(name) or is_named_problem(name) or bool(parse_formula(name).blocks)  # noqa: PTH113
+    except InputError:
+        return False
