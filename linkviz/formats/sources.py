@@ -14,8 +14,10 @@ from linkviz.detectors.settings import Settings
 from linkviz.errors import InputError
 from linkviz.formats.document import Document
 from linkviz.formats.document_file import SUFFIX, parse_document
-from linkviz.formats.instances import format_named, recognise
+from linkviz.formats.instances import format_named
 from linkviz.formats.instances.format import Source
+from linkviz.formats.instances.recognition import recognise
+from linkviz.formats.instances.results import is_run_report
 from linkviz.formats.optima import Strings, parse_strings
 from linkviz.formats.text import read_text
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox
@@ -26,7 +28,7 @@ from linkviz.problem.model import Problem
 from linkviz.problem.pbo import require_pbo_problem
 from linkviz.problem.sandbox import TIMEOUT
 
-DOCUMENT, OPTIMA = "linkviz", "optima"  # as names of formats
+DOCUMENT = "linkviz"  # as the name of a format
 
 _PYTHON_FUNCTION = re.compile(r"(.+\.py):(\w+)")
 _IOH = re.compile(r"ioh:(\d{1,9})(?::(\d{1,9}))?", re.IGNORECASE)
@@ -105,18 +107,19 @@ def _open_file(path: Path, reading: Reading) -> Opened:
         if path.suffix == ".py":
             raise InputError(f"Name the function too, as in {path.name}:score, with --variables.")
         text = read_text(path)
-        is_json = path.suffix.lower() in (SUFFIX, ".json") or re.match(r'\s*\{\s*["}]', text)
-        if name == DOCUMENT or (not name and is_json):
+        if not text.strip():
+            raise InputError("The file is empty.")
+        if name == DOCUMENT or (not name and _is_document(path, text)):
             document = parse_document(text, path.resolve().parent)
             return Opened(document, DOCUMENT, path=None if reading.flip else path)
         source = Source(text, path.suffix.lower(), reading.function.lower())
-        if name == OPTIMA or (not name and _holds_only_bits(source)):
-            document = replace(optima_document(parse_strings(text)), title=path.name)
-            return Opened(document, OPTIMA, "a list of optima, with no fitness function")
         name = name or recognise(source)
         taken = format_named(name)
         place = f"{path}, read as {name}"
         problem = taken.read(source)
+        if isinstance(problem, Strings):
+            document = replace(optima_document(problem), title=path.name)
+            return Opened(document, name, "a list of optima, with no fitness function")
         if not problem.variables:
             raise InputError("There are no variables.")
     except InputError as error:
@@ -125,11 +128,13 @@ def _open_file(path: Path, reading: Reading) -> Opened:
     return Opened(Document(problem, title=path.name), name, f"{taken.title} ({name}), {sense}")
 
 
-def _holds_only_bits(source: Source) -> bool:
-    fields = {field for line in source.opening for field in line}
-    return len(source.opening) > 1 and all(
-        re.fullmatch(r"[01]+|[01](\.0*)?(e\+0+)?", f) for f in fields
-    )
+def _is_document(path: Path, text: str) -> bool:
+    if path.suffix.lower() == SUFFIX:
+        return True
+    if is_run_report(text):
+        return False
+    opens_object = r"\s*\{" if path.suffix.lower() == ".json" else r'\s*\{\s*["}]'
+    return bool(re.match(opens_object, text))
 
 
 def _open_text(text: str, reading: Reading) -> Document:

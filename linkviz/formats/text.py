@@ -15,7 +15,16 @@ from linkviz import limits
 from linkviz.errors import InputError
 
 _COMPRESSIONS = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
-_SEPARATORS = str.maketrans(',;"−', "   -")
+_BINARY_FILES = {
+    b"\x93NUMPY": "a NumPy array (.npy). Save strings as text, with numpy.savetxt",
+    b"PK\x03\x04": "a workbook or another zip archive. Save the sheet as CSV, or unpack it",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the sheet as CSV",
+    b"\x89PNG": "a picture",
+    b"%PDF-": "a PDF",
+}
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
+_COMMA_DECIMAL = re.compile(r"[-+]?\d+,\d+(e[-+]?\d+)?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
 
 def read_text(path: Path) -> str:
@@ -31,6 +40,9 @@ def read_text(path: Path) -> str:
         raise InputError(f"Cannot read it: {error.strerror or error}.") from error
     if len(data) > limits.FILE_BYTES:
         raise InputError(f"It is larger than the limit of {limits.FILE_BYTES:,} bytes.")
+    for magic, appearance in _BINARY_FILES.items():
+        if data.startswith(magic):
+            raise InputError(f"It is not text. It looks like {appearance}.")
     if b"\0" in data:
         raise InputError("It is not UTF-8 text. Save it with the encoding UTF-8.")
     return data.decode("utf-8-sig", errors="replace")
@@ -58,6 +70,11 @@ class Line(NamedTuple):
         return self
 
     def real(self, index: int) -> float:
+        if is_comma_number(self.fields[index]):
+            self.fail(
+                f"“{self.fields[index][:30]}” has a comma. "
+                "Write decimals with a point, and thousands without a mark."
+            )
         try:
             value = float(self.fields[index])
         except ValueError:
@@ -85,27 +102,87 @@ class Line(NamedTuple):
 
 
 def is_number(field: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", field[:40]))
+    return bool(_NUMBER.fullmatch(field[:40]))
+
+
+def is_comma_number(field: str) -> bool:
+    """Whether it is one number written with commas, as 3,5 or 1,000."""
+    return "," in field and bool(_COMMA_DECIMAL.fullmatch(field) or _THOUSANDS.fullmatch(field))
+
+
+def is_numeric(field: str) -> bool:
+    """Whether it is meant as a number, even if `Line.real` would refuse it for a comma."""
+    return is_number(field.lower()) or is_comma_number(field)
+
+
+def is_whole(field: str) -> bool:
+    return field.isdecimal() and len(field) < 19
+
+
+def plain_whole(field: str) -> str:
+    """1.0 or 1.000e+00, as pandas and NumPy save a whole number, as 1. Anything else as it is."""
+    if field.isdecimal() or not is_number(field.lower()) or len(field) > 40:
+        return field
+    return str(int(value)) if (value := float(field)).is_integer() and abs(value) < 1e9 else field
+
+
+def require_one_decimal_mark(text: str) -> None:
+    """Beside decimal commas, a spreadsheet's 1.200 is not 1.2."""
+    if not re.search(r";[-+]?\d+,\d+(?![^;\s])", text):
+        return
+    if cell := re.search(r";([-+]?[1-9]\d{0,2}(\.\d{3})+)(?![^;\s])", text):
+        Line(len(text[: cell.end()].splitlines()), []).fail(
+            f"“{cell[1]}” may be thousands, since other decimals have a comma. "
+            "Write thousands without a mark."
+        )
+
+
+def with_decimal_point(cell: str) -> str:
+    """A spreadsheet's 3,5 as 3.5. The likes of 1,250 stay, since they may be thousands."""
+    is_decimal = _COMMA_DECIMAL.fullmatch(cell) and not _THOUSANDS.fullmatch(cell)
+    return cell.replace(",", ".") if is_decimal else cell
+
+
+def commas_are_within_numbers(fields: list[str]) -> bool:
+    """For a line that was split at everything but its commas."""
+    return len(fields) > 1 and all(is_comma_number(field) for field in fields if "," in field)
 
 
 def data_lines(text: str) -> Iterator[Line]:
-    """The lines that hold data, in lower case, without comments or a title above them.
-
-    Commas, semicolons and quotes, which spreadsheets add, count as spaces.
-    """
+    """The lines that hold data, in lower case, without comments or a title above them."""
     started = False
     for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         limits.require(number, limits.FILE_LINES, "or more lines")
-        fields = (
-            line.lower()
-            .translate(_SEPARATORS)
-            .partition("#")[0]
-            .split(maxsplit=limits.TABLE_VALUES)
-        )
-        if fields and not fields[0].startswith("c") and fields != ["\x1a"]:
-            started = started or all(map(is_number, fields[:3])) or fields[0] in ("p", "h")
+        fields = _fields(line.lower().replace("−", "-").partition("#")[0])
+        if fields and not fields[0].startswith(("c", "```")) and fields != ["\x1a"]:
+            started = started or _is_header(fields)
             if started:
                 yield Line(number, fields)
+
+
+def _fields(line: str) -> list[str]:
+    """Commas, semicolons and quotes, which spreadsheets add, count as spaces between numbers."""
+    if '"' in line:
+        line = re.sub(r'"([^"]*)"', lambda quoted: f" {with_decimal_point(quoted[1])} ", line)
+    fields = line.replace(";", " ").replace('"', " ").split(maxsplit=limits.TABLE_VALUES)
+    if "," not in line:
+        return fields
+    is_spreadsheet_row = ";" in line or "\t" in line.strip()
+    if is_spreadsheet_row and commas_are_within_numbers([*fields, ""]):
+        return [with_decimal_point(field) for field in fields]
+    if commas_are_within_numbers(fields):
+        return fields
+    return " ".join(fields).replace(",", " ").split(maxsplit=limits.TABLE_VALUES)
+
+
+def _is_header(fields: list[str]) -> bool:
+    return fields[0] in ("p", "h") or all(map(is_numeric, without_closing_letter(fields)[:3]))
+
+
+def without_closing_letter(fields: list[str]) -> list[str]:
+    """Some Gset files name the weight's symbol after their two counts, as in “800 19176 J”."""
+    has_letter = len(fields) == 3 and len(fields[2]) == 1 and fields[2].isalpha()
+    return fields[:2] if has_letter else fields
 
 
 def require_count(found: int, promised: int, what: str) -> None:

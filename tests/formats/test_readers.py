@@ -112,7 +112,7 @@ def test_a_truncated_file_is_an_error_and_not_a_smaller_problem(name):
         (gzip.compress(b"p cnf 1 1\n1 0\n")[:-6], "cut short"),
         (b"p cnf 2 1\n\n1 3 0\n", "Line 3"),
         (b"p cnf 2000000000 1\n1 0\n", "limit"),
-        (b"3;2\n1;2;0,5\n2;3;1\n", "Line 2.*point"),
+        (b"3 2\n1 2 0,5\n2 3 1\n", "Line 2.*point"),
         (b"0 1 2\n2 3 4\n", "counts variables from 1"),
         (b"#N/A,2,3\n3,4,5\n", "Line 1.*#N/A"),
         (b'{"format": "linkviz", "version": 2, "new": 1}', "newer"),
@@ -198,7 +198,7 @@ _DAMAGE = st.sampled_from(
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@pytest.mark.parametrize("name", [*SAMPLES, "optima.csv"])
+@pytest.mark.parametrize("name", sorted(path.name for path in FIXTURES.iterdir() if path.is_file()))
 @given(
     edits=st.lists(
         st.tuples(st.integers(0, 400), st.integers(0, 4), _DAMAGE | st.binary(max_size=2)),

@@ -1,37 +1,56 @@
 """Other programs' problem files, one module a family of formats."""
 
 from linkviz.errors import InputError
-from linkviz.formats.instances import adf, block_list, dimacs, graphml, nk, quadratic
-from linkviz.formats.instances.format import Format, Source
+from linkviz.formats.instances import (
+    adf,
+    block_list,
+    dimacs,
+    edge_list,
+    graphml,
+    nk,
+    optima_list,
+    quadratic,
+    results,
+    unread,
+)
+from linkviz.formats.instances.format import Format
 from linkviz.words import listing
 
-# In the order in which they are asked whether a file is theirs.
-FORMATS: dict[str, Format] = {
+# The first format to find its mark in a file has it. Otherwise the order only words messages.
+KNOWN_FORMATS: dict[str, Format] = {
     "graphml": graphml.GRAPHML,
     "cnf": dimacs.CNF,
     "qubo": quadratic.QUBO,
+    "wcnf": dimacs.WCNF,
     "adf": adf.ADF,
+    "qs": unread.QS,
+    "coo": unread.COO,
+    "opb": unread.OPB,
+    "run": results.RUN_REPORT,
+    "sweep": results.SWEEP,
+    "gexf": results.GEXF,
+    "dimacs-graph": unread.DIMACS_GRAPH,
+    "matrix-market": unread.MATRIX_MARKET,
+    "matrix": results.MATRIX,
+    "gomea": results.GOMEA,
+    "hmetis": unread.HMETIS,
+    "metis": unread.METIS,
+    "counted-edges": unread.COUNTED_EDGES,
+    "orlib": unread.ORLIB,
+    "tdmk": unread.TDMK,
     "ising-p3": quadratic.ISING_P3,
     "ising-dsmga2": quadratic.ISING_DSMGA2,
-    "wcnf": dimacs.WCNF,
     "biqmac": quadratic.BIQMAC,
     "maxcut": quadratic.MAXCUT,
     "nk": nk.NK,
+    "edges": edge_list.EDGES,
     "blocks": block_list.BLOCKS,
+    "optima": optima_list.OPTIMA,
 }
-_WITHOUT_NUMBERS = ("graphml", "blocks")
+FORMATS = {name: known for name, known in KNOWN_FORMATS.items() if known.reader}
 
 
 def format_named(name: str) -> Format:
-    if name not in FORMATS:
+    if name not in KNOWN_FORMATS:
         raise InputError(f"There is no format “{name}”. There are {listing(list(FORMATS), 99)}.")
-    return FORMATS[name]
-
-
-def recognise(source: Source) -> str:
-    if not source.text.strip():
-        raise InputError("The file is empty.")
-    for name, candidate in FORMATS.items():
-        if (name in _WITHOUT_NUMBERS or source.opening) and candidate.recognises(source):
-            return name
-    raise InputError(f"Its format is not one of {listing(list(FORMATS), 99)}.")
+    return KNOWN_FORMATS[name]

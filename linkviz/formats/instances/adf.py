@@ -1,9 +1,12 @@
 """GOMEA's additively decomposable functions: a full table for each block."""
 
+import re
+
 import numpy as np
 
 from linkviz import limits
-from linkviz.formats.instances.format import Format, Source, next_line
+from linkviz.formats.instances.format import Evidence, Format, Source, next_line
+from linkviz.formats.text import is_whole
 from linkviz.problem.block import Block
 from linkviz.problem.functions import TABLE
 from linkviz.problem.model import Problem
@@ -35,16 +38,22 @@ def _read(source: Source) -> Problem:
     return Problem(variables, tuple(blocks))
 
 
-def _recognises(source: Source) -> bool:
-    if len(source.opening) < 3 or source.widths[0] != 2:
-        return False
-    heading, entry = source.opening[1:3]
-    return heading[0] == str(len(heading) - 1) and _is_entry(entry, heading)
-
-
-def _is_entry(entry: list[str], heading: list[str]) -> bool:
-    in_full = len(entry[0]) == len(heading) - 1
-    return not entry[0].strip("01") and (len(entry) == 2 or (in_full and not entry[0].strip("0")))
+def _evidence(source: Source) -> Evidence:
+    if len(source.opening) < 2 or not (counts := source.header(2)):
+        return Evidence.NONE
+    order, *variables = source.opening[1]
+    if order != str(len(variables)) or not 0 < len(variables) <= limits.VARIABLES:
+        return Evidence.NONE
+    if re.search(r'^"[01]+" +[-+.\d]', source.head, re.MULTILINE):
+        return Evidence.MARK
+    # A spreadsheet drops the patterns' quotes and leading zeros.
+    table = source.opening[2:][: 1 << min(len(variables), 6)]
+    patterns = {int(entry[0], 2) for entry in table if not entry[0].strip("01")}
+    if 0 not in patterns or not all(is_whole(v) and int(v) < counts[0] for v in variables):
+        return Evidence.NONE
+    if len(patterns) == len(table) > 1 and all(len(entry) == 2 for entry in table):
+        return Evidence.COUNTS
+    return Evidence.TRACE
 
 
 def format_adf(problem: Problem) -> str:
@@ -59,4 +68,10 @@ def format_adf(problem: Problem) -> str:
     return "\n".join(lines) + "\n"
 
 
-ADF = Format("GOMEA's adf", "the sum of the tables", _recognises, _read)
+ADF = Format(
+    "GOMEA's adf",
+    "a function in GOMEA's adf format",
+    _evidence,
+    _read,
+    "the sum of the tables",
+)

@@ -1,53 +1,98 @@
-"""GraphML: a node is a variable, and an edge is a block of two."""
+"""GraphML, with groups: a node that holds a graph is no variable, but the nodes within it are."""
 
-import re
-from xml.etree.ElementTree import ParseError
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from linkviz import limits
 from linkviz.errors import InputError
-from linkviz.formats.instances.format import Format, Source
-from linkviz.formats.text import checked_name
-from linkviz.problem.block import Block
+from linkviz.formats.instances.format import Format, Source, marked_if
+from linkviz.formats.instances.graph import Edge, graph_problem, node_numbers
+from linkviz.formats.text import is_number, with_decimal_point
 from linkviz.problem.model import Problem
 
 
-def _read(source: Source) -> Problem:
-    import networkx as nx
+class _Key(NamedTuple):
+    """A declared attribute of nodes or edges."""
 
-    limits.require(source.text.count("<node"), limits.VARIABLES, "variables")
+    id: str
+    default: str
+
+
+def _read(source: Source) -> Problem:
+    limits.require(source.text.count("<node "), 2 * limits.VARIABLES, "nodes and groups")
+    limits.require(source.text.count("<edge "), limits.BLOCKS, "edges")
     if "<!ENTITY" in source.text:
         raise InputError("GraphML with XML entities is not read.")
     try:
-        graph = nx.parse_graphml(source.text.lstrip())
-        nodes = list(graph)
-        if set(nodes) == {str(number + 1) for number in range(len(nodes))}:
-            nodes.sort(key=int)
-        numbers = {node: number for number, node in enumerate(nodes)}
-        blocks = tuple(
-            Block(
-                (numbers[one], numbers[other]),
-                source.function.rstrip("0123456789"),
-                (),
-                float(weight),
-            )
-            for one, other, weight in graph.edges(data="weight", default=1)
-            if one != other
-        )
-    except (ParseError, nx.NetworkXError, KeyError, ValueError, TypeError, AttributeError) as error:
+        root = fromstring(source.text.lstrip())
+    except (ParseError, ValueError) as error:
         raise InputError(f"It is not valid GraphML: {error}.") from error
-    labels = (
-        str(graph.nodes[node].get("label", graph.nodes[node].get("name", node))) for node in nodes
-    )
-    names = tuple(
-        "" if re.fullmatch(rf"n?\d+|s{number + 1}", label) else checked_name(label)
-        for number, label in enumerate(labels)
-    )
-    return Problem(len(nodes), blocks, names if any(names) else ())
+    if (graphs := len(root.findall("{*}graph"))) != 1:
+        raise InputError(f"It holds {graphs} graphs, and a problem is one.")
+    if root.find(".//{*}hyperedge") is not None:
+        raise InputError("It has hyperedges, which are not read. Write them as a list of blocks.")
+    labels, groups = _nodes(root)
+    weight_keys = _keys(root, "edge", "weight")
+    edges = [_edge(edge, weight_keys) for edge in root.iterfind(".//{*}edge")]
+    for edge in edges:
+        for end in edge.source, edge.target:
+            if end in groups:
+                raise InputError(f"An edge ends at the group “{end}”. Join it to a node instead.")
+            labels.setdefault(end, "")
+    numbers = sorted(node_numbers(labels).values())
+    numbered = bool(numbers) and numbers[0] <= 1 and numbers[-1] - numbers[0] < len(numbers)
+    return graph_problem(labels, edges, source.function, numbered)
+
+
+def _keys(root: Element, owner: str, name: str) -> list[_Key]:
+    """There may be several: networkx declares one for whole weights and one for the others."""
+    return [
+        _Key(key.get("id", ""), key.findtext("{*}default", "").strip())
+        for key in root.iterfind("{*}key")
+        if key.get("for", "all") in (owner, "all")
+        and key.get("attr.name", key.get("id", "")).strip().lower() == name
+    ]
+
+
+def _value(element: Element, keys: list[_Key]) -> str:
+    """The element's own value for one of the keys, or else a key's default."""
+    own = {data.get("key"): (data.text or "").strip() for data in element.iterfind("{*}data")}
+    values = [own.get(key.id, "") for key in keys] + [key.default for key in keys]
+    return next(filter(None, values), "")
+
+
+def _nodes(root: Element) -> tuple[dict[str, str], set[str]]:
+    """The label of each node by its id, and the ids of the groups."""
+    label_keys = _keys(root, "node", "label") + _keys(root, "node", "name")
+    labels: dict[str, str] = {}
+    groups: set[str] = set()
+    for node in root.iterfind(".//{*}node"):
+        if not (name := node.get("id")):
+            raise InputError("A node has no id.")
+        if name in labels or name in groups:
+            raise InputError(f"Two nodes have the id “{name}”.")
+        if node.find("{*}graph") is not None:
+            groups.add(name)
+        else:
+            drawn_in_yed = node.findtext(".//{*}NodeLabel", "")
+            labels[name] = _value(node, label_keys) or " ".join(drawn_in_yed.split())
+    return labels, groups
+
+
+def _edge(edge: Element, weight_keys: list[_Key]) -> Edge:
+    source, target = edge.get("source"), edge.get("target")
+    if not (source and target):
+        raise InputError("An edge lacks its source or its target.")
+    weight = with_decimal_point(_value(edge, weight_keys) or "1")
+    if not is_number(weight.lower()) or len(weight) > 40:
+        raise InputError(f"The weight “{weight[:30]}” of the edge {source}–{target} is no number.")
+    return Edge(source, target, float(weight))
 
 
 GRAPHML = Format(
     "GraphML",
-    "the sum of a block on each edge",
-    lambda source: "<graphml" in source.text[:4096],
+    "a GraphML graph",
+    lambda source: marked_if("<graphml" in source.head),
     _read,
+    "the sum of a block on each edge",
 )

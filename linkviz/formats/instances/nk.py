@@ -1,8 +1,8 @@
 """Pelikan's NK landscapes with nearest-neighbour interactions."""
 
 from linkviz import limits
-from linkviz.formats.instances.format import Format, Source, next_line
-from linkviz.formats.text import is_number, require_count
+from linkviz.formats.instances.format import Evidence, Format, Source, next_line
+from linkviz.formats.text import is_numeric, is_whole, require_count
 from linkviz.problem.block import Block
 from linkviz.problem.functions import TABLE
 from linkviz.problem.model import Problem
@@ -29,11 +29,28 @@ def _read(source: Source) -> Problem:
     return Problem(variables, tuple(blocks))
 
 
-def _recognises(source: Source) -> bool:
-    if source.widths[0] != 3 or len(source.opening) < 2:
-        return False
-    values = [float(field) for field in source.opening[1][:64] if is_number(field)]
-    return len(values) == 64 or any(value % 1 for value in values)
+def _evidence(source: Source) -> Evidence:
+    if len(source.opening) < 2 or not (counts := source.header(3)):
+        return Evidence.NONE
+    variables, neighbours, step = counts
+    if not (neighbours < min(variables, 32) and 0 < step <= variables):
+        return Evidence.NONE
+    table = 2 << neighbours
+    promised = 3 + len(range(0, variables, step)) * table + 1 + variables
+    if sum(source.all_widths) == promised:
+        return Evidence.COUNTS
+    values = source.opening[1]
+    has_decimals = any(is_numeric(value) and not is_whole(value) for value in values[:64])
+    # Rows as wide as the first are those of a table with three columns.
+    if len(values) != 3 and (has_decimals or (len(values) % table == 0 and len(values) > 2)):
+        return Evidence.LAYOUT if has_decimals or len(values) >= 64 else Evidence.TRACE
+    return Evidence.NONE
 
 
-NK = Format("Pelikan's NK landscape", "the sum of the tables", _recognises, _read)
+NK = Format(
+    "Pelikan's NK landscape",
+    "one of Pelikan's NK landscapes",
+    _evidence,
+    _read,
+    "the sum of the tables",
+)

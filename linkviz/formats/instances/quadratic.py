@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from linkviz import limits
-from linkviz.formats.instances.format import Format, Source, next_line
-from linkviz.formats.text import Line, is_number, require_count
+from linkviz.formats.instances.format import Evidence, Format, Source, marked_if, next_line
+from linkviz.formats.text import Line, is_numeric, is_whole, require_count, without_closing_letter
 from linkviz.problem.block import Block
 from linkviz.problem.functions import BY_ONES
 from linkviz.problem.model import Problem
@@ -29,7 +29,9 @@ def _entries(lines: Iterator[Line], variables: int, first: int, promised: int) -
 
 def _edge_list(source: Source) -> tuple[int, list[Entry]]:
     lines = source.lines()
-    header = next_line(lines, "its header").expect(2, "variables entries")
+    first = next_line(lines, "its header")
+    header = Line(first.number, without_closing_letter(first.fields))
+    header.expect(2, "variables entries")
     variables = header.size(0, limits.VARIABLES, "variables")
     return variables, _entries(lines, variables, 1, header.whole(1))
 
@@ -65,7 +67,9 @@ def _read_qubo(source: Source) -> Problem:
     lines = source.lines()
     header = next_line(lines, "its header").expect(6, "p qubo 0 variables diagonals couplers")
     variables = header.size(3, limits.VARIABLES, "variables")
-    return _products(variables, _entries(lines, variables, 0, header.whole(4) + header.whole(5)), 1)
+    entries = _entries(lines, variables, 0, header.whole(4) + header.whole(5))
+    latest = {(i, j): q for i, j, q in entries}  # as in qbsolv, a repeated entry replaces the first
+    return _products(variables, [(i, j, q) for (i, j), q in latest.items()], off_diagonal=1)
 
 
 def _read_p3(source: Source) -> Problem:
@@ -86,47 +90,95 @@ def _read_dsmga2(source: Source) -> Problem:
     return _spins(variables, _entries(lines, variables, 1, 2 * variables))
 
 
-def _is_edge_list(source: Source) -> bool:
-    first, *others = source.widths
-    mostly_triples = others.count(3) * 2 >= len(others) > 0
-    weights_with_commas = others and set(others) <= {3, 4} and len(others) > 3
-    return (
-        first == 2
-        and all(map(is_number, source.opening[0]))
-        and bool(mostly_triples or weights_with_commas)
+def are_entries(rows: list[list[str]], variables: int, widths: tuple[int, ...] = (3,)) -> bool:
+    """Whether at least half of the rows are `i j w`, so that a spoilt one hides nothing."""
+    fitting = sum(
+        len(row) in widths and all(is_whole(end) and int(end) <= variables for end in row[:2])
+        for row in rows
     )
+    return 2 * fitting >= len(rows) > 0
 
 
-def _is_biqmac(source: Source) -> bool:
-    """The syntax is MAX-CUT's. Only a matrix has diagonal entries."""
-    return _is_edge_list(source) and (
-        source.suffix == ".sparse" or any(i == j for i, j, _ in _edge_list(source)[1])
-    )
+def counted_pairs_evidence(source: Source) -> Evidence:
+    """For `n m`, then m lines of `i j w`."""
+    if not (counts := source.header(2)):
+        return Evidence.NONE
+    variables, promised = counts
+    entries = source.opening[1:]
+    if are_entries(entries, variables):
+        return Evidence.COUNTS if len(source.all_widths) == 1 + promised else Evidence.LAYOUT
+    # A decimal comma in a comma-separated file makes a fourth field.
+    may_have_commas = "," in source.head and are_entries(entries, variables, widths=(3, 4))
+    if may_have_commas and len(source.all_widths) == 1 + promised:
+        return Evidence.LAYOUT
+    return Evidence.NONE
 
 
-MAXCUT = Format("MAX-CUT edge list", "the weight of the cut", _is_edge_list, _read_maxcut)
+def _is_matrix(source: Source) -> bool:
+    """Biq Mac's syntax is MAX-CUT's. Only a matrix has diagonal entries."""
+    entries = islice(source.lines(), 1, limits.BLOCKS + 1)
+    return source.suffix == ".sparse" or any(row[:1] == row[1:2] for _, row in entries)
+
+
+def _maxcut_evidence(source: Source) -> Evidence:
+    evidence = counted_pairs_evidence(source)
+    return evidence if evidence and not _is_matrix(source) else Evidence.NONE
+
+
+def _biqmac_evidence(source: Source) -> Evidence:
+    evidence = counted_pairs_evidence(source)
+    return evidence if evidence and _is_matrix(source) else Evidence.NONE
+
+
+def _p3_evidence(source: Source) -> Evidence:
+    if source.widths[:2] != [2, 1] or not is_whole(promised := source.opening[1][0]):
+        return Evidence.NONE
+    energy, string = source.opening[0]
+    entries = source.opening[2:]
+    if not string.strip("01") and are_entries(entries, len(string)):
+        return Evidence.COUNTS if len(source.all_widths) == 2 + int(promised) else Evidence.LAYOUT
+    # A spreadsheet takes the string for a number, and spoils it.
+    is_spoilt = energy.startswith("-") and (not entries or are_entries(entries, limits.VARIABLES))
+    return Evidence.LAYOUT if is_spoilt else Evidence.NONE
+
+
+def _dsmga2_evidence(source: Source) -> Evidence:
+    if not (counts := source.header(1)) or not are_entries(source.opening[2:], counts[0]):
+        return Evidence.NONE
+    energy = source.opening[1]
+    if not is_numeric(energy[0]) or len(energy) > (2 if energy[0].startswith("-") else 1):
+        return Evidence.NONE
+    return Evidence.COUNTS if len(source.all_widths) == 2 + 2 * counts[0] else Evidence.LAYOUT
+
+
+MAXCUT = Format(
+    "MAX-CUT edge list", "a MAX-CUT graph", _maxcut_evidence, _read_maxcut, "the weight of the cut"
+)
 BIQMAC = Format(
     "Biq Mac matrix",
-    "−(Σ qᵢᵢxᵢ + 2 Σ qᵢⱼxᵢxⱼ)",
-    _is_biqmac,
+    "a Biq Mac matrix",
+    _biqmac_evidence,
     lambda source: _products(*_edge_list(source), off_diagonal=2),
+    "−(Σ qᵢᵢxᵢ + 2 Σ qᵢⱼxᵢxⱼ)",
 )
 QUBO = Format(
-    "qbsolv QUBO", "−Σ qᵢⱼxᵢxⱼ", lambda source: source.opening[0][:2] == ["p", "qubo"], _read_qubo
+    "qbsolv QUBO",
+    "a qbsolv QUBO",
+    lambda source: marked_if(source.starts_with("p", "qubo")),
+    _read_qubo,
+    "−Σ qᵢⱼxᵢxⱼ",
 )
 ISING_P3 = Format(
     "P3 Ising spin glass",
-    "Σ J sᵢsⱼ, the negated energy",
-    lambda source: (
-        source.widths[:2] == [2, 1] or (source.widths == [2] and source.opening[0][0][0] == "-")
-    ),
+    "one of P3's spin glasses",
+    _p3_evidence,
     _read_p3,
+    "Σ J sᵢsⱼ, the negated energy",
 )
 ISING_DSMGA2 = Format(
     "DSMGA-II Ising spin glass",
-    "Σ J sᵢsⱼ, the negated energy",
-    lambda source: (
-        source.widths[0] == 1 and (source.widths[1:2] == [1] or source.widths[1:3] == [2, 3])
-    ),
+    "one of DSMGA-II's spin glasses",
+    _dsmga2_evidence,
     _read_dsmga2,
+    "Σ J sᵢsⱼ, the negated energy",
 )

@@ -1,0 +1,92 @@
+"""Files of results, linkviz's own among them. They describe no function, and are refused."""
+
+import re
+
+from linkviz.formats.instances.format import Evidence, Format, Source, marked_if
+from linkviz.formats.sweep_file import COLUMNS
+from linkviz.formats.text import is_number, is_numeric, is_whole
+
+_REOPEN = "Links that are saved as .graphml or .csv do open."
+
+
+def is_run_report(text: str) -> bool:
+    """Whether it is the JSON of a run. A document names its format, and a run does not."""
+    if not re.match(r"\s*\{", text):
+        return False
+    return set(re.findall(r'"(format|method|evaluations)"\s*:', text)) == {"method", "evaluations"}
+
+
+def _sweep_evidence(source: Source) -> Evidence:
+    headers = ({cell.lower() for cell in row.fields} for row in source.rows[:10])
+    return marked_if(any(header.issuperset(COLUMNS[:6]) for header in headers))
+
+
+def _matrix_evidence(source: Source) -> Evidence:
+    rows = [row.fields for row in source.rows]
+    for at, (corner, *titles) in enumerate(rows[:10]):
+        below = rows[at + 1 :]
+        labels = [row[0] for row in below]
+        is_square = labels == titles or (not source.is_short and labels == titles[: len(labels)])
+        if not corner and len(titles) > 1 and is_square:
+            # pandas numbers the rows and columns of any table, so numbers prove nothing.
+            if not all(map(is_whole, titles)):
+                return Evidence.MARK
+            return _symmetry_evidence([row[1:] for row in below])
+    return _symmetry_evidence(source.opening if len(source.opening) < 50 else _numbers(rows))
+
+
+def _numbers(rows: list[list[str]]) -> list[list[str]]:
+    return [row for row in rows if is_numeric(row[0])]
+
+
+def _symmetry_evidence(rows: list[list[str]]) -> Evidence:
+    size = len(rows)
+    if size < 3 or not all(len(row) == size and all(map(is_number, row)) for row in rows):
+        return Evidence.NONE
+    is_symmetric = all(rows[i][j] == rows[j][i] for i in range(size) for j in range(i))
+    # Blocks that slide along the string are symmetric too, but their diagonal grows.
+    has_one_diagonal = len({rows[i][i] for i in range(size)}) == 1
+    has_decimals = not all(is_whole(cell) for row in rows for cell in row)
+    return Evidence.COUNTS if is_symmetric and (has_one_diagonal or has_decimals) else Evidence.NONE
+
+
+def _gomea_evidence(source: Source) -> Evidence:
+    rows = [row.fields for row in source.rows if is_numeric(row.fields[0])]
+    if not rows or not all(all(map(is_whole, row)) and len(set(row)) == len(row) for row in rows):
+        return Evidence.NONE
+    variables = {int(cell) for row in rows for cell in row}
+    if source.suffix in (".fos", ".linkage"):
+        return Evidence.MARK if 0 in variables else Evidence.LAYOUT
+    has_all = len(variables) == max(variables) + 1 or (0 in variables and not source.is_short)
+    # Pairs alone mean the same as an edge list, which is read.
+    if not has_all or source.column_titles or {len(row) for row in rows} == {2}:
+        return Evidence.NONE
+    # A group is written in ascending order, so a closing 0 ends a clause.
+    return Evidence.NONE if all(row[1:][-1:] == ["0"] for row in rows) else Evidence.LAYOUT
+
+
+RUN_REPORT = Format(
+    "A run as JSON",
+    "the JSON of a run",
+    lambda source: marked_if(is_run_report(source.text)),
+    advice=_REOPEN,
+)
+SWEEP = Format(
+    "A sweep's results",
+    "a sweep's results",
+    _sweep_evidence,
+    advice="“linkviz FILE” plots them.",
+)
+GEXF = Format(
+    "GEXF",
+    "a GEXF graph",
+    lambda source: marked_if("<gexf" in source.head),
+    advice=_REOPEN,
+)
+MATRIX = Format("Matrix", "a matrix of links or weights", _matrix_evidence, advice=_REOPEN)
+GOMEA = Format(
+    "GOMEA linkage file",
+    "a GOMEA linkage file, with groups counted from 0",
+    _gomea_evidence,
+    advice="A list of blocks counts variables from 1.",
+)

@@ -1,0 +1,213 @@
+"""A file is read as what it is, or refused as what it appears to be."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+import linkviz
+from linkviz import InputError
+from linkviz.formats.sources import open_source
+from tests.support.boxes import is_exact
+from tests.support.published import FIXTURES
+from tests.support.reading import fitness, load_text, named_links
+
+PATH = "s1–s2 s2–s3 s3–s4"
+
+
+@pytest.mark.parametrize("keeps_its_name", [True, False])
+@pytest.mark.parametrize(
+    ("name", "format_name", "links", "string", "value"),
+    [
+        ("gephi-edges.csv", "edges", PATH, "1111", 42),
+        ("named-edges.csv", "edges", "a–b b–c", "111", 4),
+        ("nested.graphml", "graphml", "a–b b–c", "111", 4),
+        ("default.graphml", "graphml", "a–b b–c", "111", 14),
+        ("decimal-comma.csv", "maxcut", "s1–s2 s2–s3", "010000", 8),
+        ("huge-top.wcnf", "wcnf", "s1–s2", "00", -5),
+        ("dup.qubo", "qubo", "s1–s2", "11", -4),
+        ("nkint.txt", "nk", "", "0000", 8),
+        ("gsetJ.txt", "maxcut", PATH, "0101", 3),
+    ],
+)
+def test_files_of_other_programs(name, format_name, links, string, value, keeps_its_name):
+    path = Path(name if keeps_its_name else "file")
+    path.write_bytes((FIXTURES / name).read_bytes())
+    opened = open_source(path)
+    problem = opened.document.problem
+    assert (opened.format, named_links(problem)) == (format_name, links)
+    assert fitness(problem, string) == value
+    assert is_exact(linkviz.detect(problem, "ili", seed=1))
+
+
+@pytest.mark.parametrize("keeps_its_name", [True, False])
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [
+        ("decimal-comma.wcnf", "Line 2: “1,5” has a comma"),
+        ("gomea.fos", "looks like a GOMEA linkage file"),
+        ("hmetis.hgr", "looks like an hMETIS hypergraph"),
+        ("offset.qs", "looks like a QOBLIB"),
+        ("dimod-from-1.coo", "looks like a dimod"),
+        ("orlib.txt", "looks like an OR-Library"),
+        ("tiny.opb", "looks like .* OPB"),
+    ],
+)
+def test_files_that_are_refused(name, says, keeps_its_name):
+    with pytest.raises(InputError, match=says):
+        load_text((FIXTURES / name).read_text(), name if keeps_its_name else "file")
+
+
+@pytest.mark.parametrize("name", ["file.txt", "file.csv"])
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("2 8\n1 2 3 4\n5 6 7 8\n", "hMETIS.*If it is a list of blocks, use --format blocks"),
+        ("% nets\n2 5 1\n7 1 2 3\n% more\n2 3 4 5\n", "hMETIS"),
+        ("2 3 11\n7 1 2\n2 2 3\n1\n1\n4\n", "hMETIS"),
+        ("3 6\n1 2 3\n3 4 5\n1 5 6\n", "hMETIS"),
+        ("4 3\n2\n1 3\n2 4\n3\n", "a METIS graph"),
+        ("4 3\n1 2\n2 3\n3 4\n", "a line that counts them"),
+        ("c graph\np edge 3 2\ne 1 2\ne 2 3\n", "DIMACS graph"),
+        ("%%MatrixMarket matrix coordinate real general\n3 4 2\n1 2 4\n2 3 5\n", "Matrix Market"),
+        ("0 0 -1.0\n0 1 2.0\n1 2 0.5\n", "dimod"),
+        ("2\n3 2\n1 2 4\n2 3 6\n2 1\n1 2 1\n", "OR-Library"),
+        ("* #variable= 2 #constraint= 1\n+1 x1 +1 x2 >= 1 ;\n", "OPB"),
+        ("+1 x1 +1 ~x2 >= 1 ;\n", "OPB"),
+        ("2 3 1 1\n1.9\n1\n01101\n0 1 2\n2 3 4\n", "TD Mk"),
+        ("random\n1 2 1 1\n0.1\n0.7\n0.3\n0.2\n", "TD Mk"),
+        ("0\n1\n2\n", "GOMEA linkage"),
+        ("0 1 1\n1 0 0\n1 0 0\n", "matrix.*--format optima"),
+        ("0,2,5\n2,0,7\n5,7,0\n", "matrix"),
+        ("1,0.2,0.5\n0.2,1,0.7\n0.5,0.7,1\n", "matrix"),
+        (",0,1,2\n0,0,1,1\n1,1,0,0\n2,1,0,0\n", "matrix"),
+        ("height,weight,age\n170,65,30\n180,80,41\n", "table of data"),
+        ("trial,score,age\n1,4,2\n2,5,3\n3,1,4\n", "table of data"),
+        ("id,height,age\n1,170,30\n2,180,41\n", "table of data"),
+        ("170,65,30\n180,80,41\n165,58,25\n", "table of data"),
+        ("1,20,3.5\n2,25,4.1\n3,20,3.9\n", "table of data"),
+        ("0.1,0.5\n0.2,0.9\n0.3,1.4\n", "table of data"),
+        ("size,trials,failed\n5,3,0\n6,2,0\n", "table of data"),
+        ("name,age\nann,30\nbob,41\n", "table of data"),
+        ("Id,Label\na,Ann\nb,Bob\n", "table of data"),
+        ("animal,home\ncat,house\ndog,house\ncow,barn\n", "table of data"),
+        ("v1,v2,v3,weight\n1,2,3,4\n3,4,5,6\n", "table of data"),
+        ("1 2 5\n2 3 7\n3 4 9\n", "edge list, or a list of blocks.*--format edges or --format bl"),
+        ("1 3 2\n2 4 1\n3 5 4\n4 5 2\n", "edge list, or a list of blocks"),
+        ("9 4\n1 2 3\n2 3 4\n", "MAX-CUT.*promises 4 entries.*or a list of blocks"),
+        ("6,2\n1,2,3,5\n2,3,4,5\n", "MAX-CUT.*not a comma.*or a list of blocks"),
+        ("4 4\n1 2 3\n2 3 4\n3 4 1\n4 1 2\n", "hMETIS.*--format maxcut"),
+        ("3;2\n1;2;1,250\n2;3;1\n", "Line 2: “1,250” has a comma"),
+        ("3;2\n1;2;1,5\n2;3;1.200\n", "Line 3: “1.200” may be thousands"),
+        ("1 -2 0\n-1 3 0\n", "read as cnf.*p cnf"),
+        ("Dear reader\nthis is no problem at all.\n", "not one of"),
+        ("1 2 3\n3 4 5\n5 6 x\n", "Line 3: “x”"),
+        ("1 2 3 4\n4 5 6 6\n", "Line 2: s6 stands twice"),
+    ],
+)
+def test_what_is_not_a_list_of_blocks(text, says, name):
+    with pytest.raises(InputError, match=says):
+        load_text(text, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [
+        ("out.json", "JSON of a run"),
+        ("out.gexf", "GEXF"),
+        ("out.matrix.csv", "matrix"),
+        ("out.consensus.csv", "matrix"),
+        ("out.npy", "NumPy array"),
+        ("out.fos", "GOMEA linkage"),
+        ("out.txt", "GOMEA linkage"),
+    ],
+)
+def test_exported_results_are_refused_as_such(name, says):
+    linkviz.detect(linkviz.load("trap(s1..s3) + trap(s4..s6)"), "lllc", seed=1).save(name)
+    with pytest.raises(InputError, match=f"looks like .*{says}"):
+        linkviz.load(name)
+
+
+def test_counts_may_be_written_as_decimals():
+    text = "```\n4.0,3.0\n1.0,2.0,1.0\n2.0,3.0,1.0\n3.0,4.0,1.0\n```\n"
+    assert load_text(text) == linkviz.load(FIXTURES / "gsetJ.txt")
+
+
+def test_a_sweep_is_refused_as_such():
+    text = "problem,variables,method,trial,population,evaluations\nC4_10,30,ili,1,40,1200\n"
+    with pytest.raises(InputError, match="looks like a sweep"):
+        load_text(text, "sweep.csv")
+
+
+def test_imposing_a_format_without_a_reader_says_so():
+    with pytest.raises(InputError, match="hMETIS hypergraph, which linkviz does not read"):
+        linkviz.load(FIXTURES / "hmetis.hgr", format="hmetis")
+
+
+def test_the_way_out_works():
+    assert len(linkviz.load(FIXTURES / "hmetis.hgr", format="blocks").blocks) == 3
+    triples = "1 2 5\n2 3 7\n3 4 9\n"
+    assert named_links(load_text(triples, format="edges")) == PATH
+    assert load_text(triples, format="blocks").variables == 9
+
+
+@pytest.mark.parametrize(
+    ("text", "blocks"),
+    [
+        ("1 2 3", [[1, 2, 3]]),
+        ("1 2\n3\n", [[1, 2], [3]]),
+        ("1\n2\n3 4 5\n", [[1], [2], [3, 4, 5]]),
+        ("1 2\n1 3\n1 4\n", [[1, 2], [1, 3], [1, 4]]),
+        ("1 2\n2 3 4\n4 5 6\n", [[1, 2], [2, 3, 4], [4, 5, 6]]),
+        ("1 2 3\n2 3 4\n3 4 5\n", [[1, 2, 3], [2, 3, 4], [3, 4, 5]]),
+        ("1 2 3\n3 4 5\n5 6 1\n", [[1, 2, 3], [3, 4, 5], [5, 6, 1]]),
+        ("1 2 3\n1 4 5\n1 6 7\n", [[1, 2, 3], [1, 4, 5], [1, 6, 7]]),
+        ("1 2 3\n1 2 4\n1 2 5\n", [[1, 2, 3], [1, 2, 4], [1, 2, 5]]),
+        ("1 5 9\n10 20 30\n", [[1, 5, 9], [10, 20, 30]]),
+        ("5 1 2\n1 2 3 4\n", [[5, 1, 2], [1, 2, 3, 4]]),
+        ("s40 s7 s19\ns3 s60 s8\n", [[40, 7, 19], [3, 60, 8]]),
+        ("My three traps\n1 2 3\n4 5 6\n", [[1, 2, 3], [4, 5, 6]]),
+        ("a,b,c\n3,1,2\n6,4,3\n", [[3, 1, 2], [6, 4, 3]]),
+        (",0,1,2\n0,1,2,3\n1,3,4,5\n", [[1, 2, 3], [3, 4, 5]]),
+        ('block;variables\n1;1,2\n2;"2,3,4"\n', [[1, 2], [2, 3, 4]]),
+        ("[[1, 2, 3], [3, 4]]", [[1, 2, 3], [3, 4]]),
+        ("[1 2\n 3]\n[3 4]\n", [[1, 2, 3], [3, 4]]),
+        ("1.0e+00 2.0e+00 3.0e+00\n3.0e+00 4.0e+00 5.0e+00\n", [[1, 2, 3], [3, 4, 5]]),
+        ("{1,2,3}\n{3,4}\n", [[1, 2, 3], [3, 4]]),
+        ("trap 1,2\ntrap3 2,3,4\n", [[1, 2], [2, 3, 4]]),
+    ],
+)
+def test_lists_of_blocks_that_resemble_other_things(text, blocks):
+    assert [[v + 1 for v in block.variables] for block in load_text(text).blocks] == blocks
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("a,b\nc,d\ne,f\n", "a b c d e f"),
+        ("My blocks\na,b,c\nc,d\n", "a b c d"),
+        ("Blocks\n\na,b,c\nc,d\n", "a b c d"),
+        ("var1,var2\na,b\nb,c\n", "a b c"),
+        ("var1,var2\nvar2,var3\n", "var1 var2 var3"),
+        ("hub,a\nhub,b\nhub,c\nhub,d\n", "hub a b c d"),
+    ],
+)
+def test_lists_of_named_blocks(text, names):
+    assert load_text(text, "blocks.csv").names == tuple(names.split())
+
+
+@pytest.mark.parametrize("order", [2, 3, 4, 5])
+def test_random_lists_of_blocks_are_read_as_written_and_seldom_refused(order):
+    rng, refused = random.Random(order), 0
+    for _ in range(100):
+        variables = rng.randint(8, 40)
+        blocks = [rng.sample(range(1, variables + 1), order) for _ in range(variables)]
+        blocks = [sorted(block) for block in blocks] if rng.random() < 0.5 else blocks
+        try:
+            problem = load_text("\n".join(" ".join(map(str, block)) for block in blocks))
+        except InputError as error:
+            assert "--format blocks" in str(error)
+            refused += 1
+        else:
+            assert [[v + 1 for v in block.variables] for block in problem.blocks] == blocks
+    assert refused <= 3
