@@ -100,8 +100,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         plot.enableAutoRange()
         plot.getAxis("left").ceiling = np.inf
         if strip:
-            self._add_strip(high, high + row * (len(strip) + 1.6), size)
-            plot.setYRange(low, high + row * (len(strip) + 1.6), padding=0)
+            self._add_strip(low, high, high + row * (len(strip) + 1.6), size)
         across = {x for curve in chart.curves for x in self._scaled(curve.x, curve.y)[0].tolist()}
         if len(across) == 1:  # pyqtgraph would keep whatever width it had
             plot.setXRange(min(across) - 1, min(across) + 1)
@@ -137,10 +136,12 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         margin = 0.06 * (float(np.ptp(values)) or 5)
         return float(values.min()) - margin, float(values.max()) + margin
 
-    def _add_strip(self, bottom: float, top: float, size: int) -> None:
+    def _add_strip(self, low: float, bottom: float, top: float, size: int) -> None:
+        """The scale runs from `low` to `bottom`. With no values, the strip takes its room too."""
         theme, plot = self._theme, self.plotItem
         has_values = any(len(own.x) and not own.is_off_scale for own in self.chart.curves)
         plot.getAxis("left").ceiling = bottom if has_values else -np.inf
+        plot.setYRange(low if has_values else bottom, top, padding=0)
         edge = pg.mkPen(theme.line, width=self.magnification, style=Qt.PenStyle.DotLine)
         tint = faded(theme.wrong, 0.08)
         strip = pg.LinearRegionItem((bottom, top + 1), "horizontal", tint, edge, movable=False)

@@ -64,7 +64,8 @@ def success_chart(series: Sequence[Series], log_x: bool = False) -> Chart:
         for point in own.points[:: max(len(own.points) - 1, 1)]:
             size, rate, low, high = success_rates(point.rows)
             label = f"{shortened(point.rows[0].problem)}, {METHODS[point.rows[0].method].title}"
-            curves.append(Curve(size, rate, label, len(curves), band=(low, high)))
+            is_lone = len(size) == 1  # a line through one point would show nothing
+            curves.append(Curve(size, rate, label, len(curves), points=is_lone, band=(low, high)))
     return Chart(curves, "Population", "Share of exact runs", "With 95% confidence bands", log_x)
 
 

@@ -62,7 +62,7 @@ def test_start_resumes_a_killed_experiment_and_another_leaves_it_alone(launch):
     assert len({row.key for row in rows}) == len(rows)
 
     app.enter(experiments.form.trials, "1")
-    assert "From an earlier experiment, ILI on circle(trap4, blocks=3" in app.texts
+    assert "From an earlier experiment (ILI on circle(trap4, blocks=3" in app.texts
     app.push("Start")
     assert "\n2 bisections. Click a point" in app.texts
     assert [len(read_sweep(own)[0]) for own in kept_results()] == [2, len(rows)]
@@ -125,7 +125,7 @@ def test_failures_stay_in_the_plot_its_legend_and_the_sentence(start, windows):
     never = "ILI never succeeded on any problem, with populations up to 64"
     partly = "means cover only the 2 of 4 trials that succeeded"
     assert (
-        f"From mixed.csv, ILI and LINC on C4_5 and C4_6: 8 bisections. {never}. LINC: {partly}. "
+        f"From mixed.csv (ILI and LINC on C4_5 and C4_6): 8 bisections. {never}. LINC: {partly}. "
         "Click a mark to debug a failing run."
     ) in app.texts
     view = app.window.experiments.growth.view

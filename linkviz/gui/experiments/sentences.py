@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from linkviz.analysis.experiments.plan import Row
-from linkviz.analysis.experiments.summary import summarise
+from linkviz.analysis.experiments.summary import Series, summarise
 from linkviz.detectors.methods import METHODS
 from linkviz.words import listing, shortened
 
 INVITATION = "How large a population does a method need? Choose an experiment and press Start."
-_MOST_FAILURES = 2  # series named in the sentence; the legend has them all
+_MOST_IN_FULL = 2  # failures; the legend has room for all
 
 
 def subject_line(methods: Iterable[str], problems: Iterable[str]) -> str:
@@ -24,15 +24,21 @@ def subject_line(methods: Iterable[str], problems: Iterable[str]) -> str:
 
 def failures(rows: Sequence[Row]) -> str:
     """Empty if every trial found a population."""
-    said = []
-    for series in summarise(rows):
-        if never := series.never_succeeded:
-            said.append(f"{series.label} {never}.")
-        if partly := series.partly_succeeded:
-            said.append(f"{series.label}: {partly}.")
-    if len(said) > _MOST_FAILURES:
-        said[_MOST_FAILURES:] = ["The growth plot's legend has the other failures."]
+    series = summarise(rows)
+    never = [own for own in series if own.failed]
+    partly = [own for own in series if own.partly_succeeded]
+    if len(never) + len(partly) <= _MOST_IN_FULL:
+        said = [f"{own.label} {own.never_succeeded}." for own in never]
+        return " ".join(said + [f"{own.label}: {own.partly_succeeded}." for own in partly])
+    said = [f"{_titles(never)} never succeeded on at least one problem."] if never else []
+    if partly:
+        said.append(f"The means of {_titles(partly)} leave out trials that failed.")
     return " ".join(said)
+
+
+def _titles(series: Sequence[Series]) -> str:
+    methods = dict.fromkeys(own.points[0].rows[0].method for own in series)
+    return listing([METHODS[method].title for method in methods])
 
 
 def time_left(seconds: float) -> str:

@@ -215,6 +215,8 @@ class ExperimentsWorkspace(Workspace):
     def _progress(self) -> str:
         done, size = len(self.results.rows), self._details.size
         text, (began, done_before) = f"{done:,} of {count(size, 'bisection')}", self._since
+        if not self._is_of_the_form():  # the current problem has been edited meanwhile
+            text += f" of {self._details.title}"
         if self._is_paused:
             return f"{text}, paused."
         if done <= done_before:
@@ -236,9 +238,9 @@ class ExperimentsWorkspace(Workspace):
         if self._is_of_the_form():
             parts += [f"{amount}.", "Start carries on." * (len(rows) < size)]
         elif self.plan or self._details.form or not self.results.path:
-            parts.append(f"From an earlier experiment, {subject}: {amount}.")
+            parts.append(f"From an earlier experiment ({subject}): {amount}.")
         else:
-            parts.append(f"From {self.results.path.name}, {subject}: {amount}.")
+            parts.append(f"From {self.results.path.name} ({subject}): {amount}.")
         parts += [sentences.failures(rows), self._invitation_to_click()]
         return " ".join(filter(None, parts))
 
@@ -252,11 +254,12 @@ class ExperimentsWorkspace(Workspace):
 
     def _invitation_to_click(self) -> str:
         rows = self.results.rows
-        can_debug = all(any(verdict.failing_seed for verdict in own.trail) for own in rows) and (
-            self.plan or all(map(_can_be_rebuilt, {own.problem for own in rows}))
-        )
-        if self.view != "growth" or not can_debug:
+        has_failure = [any(verdict.failing_seed for verdict in own.trail) for own in rows]
+        has_problems = self.plan or all(map(_can_be_rebuilt, {own.problem for own in rows}))
+        if self.view != "growth" or not any(has_failure) or not has_problems:
             return ""
+        if not all(has_failure):
+            return "Click a mark to debug a failing run, if it had one."
         if all(own.population for own in rows):
             return "Click a point to debug a run just below its threshold."
         return "Click a mark to debug a failing run."
