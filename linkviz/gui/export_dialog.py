@@ -118,6 +118,8 @@ class ExportDialog(QDialog):
         )
         self.deleteLater()
         window = self._window
+        if accepted and isinstance(subject, _Rendering):
+            window.exports.require_idle()
         if not (
             chosen := accepted
             and ask_file_to_save(
@@ -131,9 +133,8 @@ class ExportDialog(QDialog):
         if isinstance(subject, _Rendering):
             request = Request(chosen[0], subject.view, subject.step, size, subject.pages, dark)
             outcome = None if subject.view == "structure" else window.current_outcome()
-            window.errands.start(
+            window.exports.start(
                 "Drawing",
-                window.report_saved,
                 tasks.render,
                 request,
                 window.session.document,
@@ -141,7 +142,7 @@ class ExportDialog(QDialog):
             )
         else:
             save_figure([subject], chosen[0], size, DARK if dark else LIGHT)
-            window.report_saved(chosen[0])
+            window.exports.report_saved(chosen[0])
 
     @property
     def _size(self) -> tuple[int, int]:

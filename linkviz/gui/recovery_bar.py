@@ -12,6 +12,7 @@ from linkviz.gui.dialogs import ask_choice
 from linkviz.gui.locks import claim
 from linkviz.gui.recovery import Copy, Recovery, abandoned_copies
 from linkviz.gui.session import Session
+from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.words import count, shortened
 
 _LONGEST_REASON = 120  # characters, so that the place of a damaged copy stays in view
@@ -30,7 +31,7 @@ class RecoveryBar(QFrame):
         self._copy: Copy | None = None
         self._text = label(wrap=True)
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._recover = button("Recover", self.recover, role="primary")
+        self._recover = button("Recover", self._recover_offered, role="primary")
         delete = button("Delete…", self._delete)
         later = button("Not now", self.hide, "Keep the copy. File › Recover unsaved work opens it.")
         self.setLayout(row(self._text, self._recover, delete, later, margin=6, grow=self._text))
@@ -63,12 +64,22 @@ class RecoveryBar(QFrame):
         if damaged := next(filter(_damage, abandoned_copies()), None):
             self._show(damaged)
 
+    def _recover_offered(self) -> None:
+        if self._copy not in abandoned_copies():
+            self._offer()
+            self._session.noticed.emit("Another window has recovered or deleted that work.", False)
+        elif self._copy and self._may_discard():
+            self.restore([self._copy])
+
     def _account(self, copy: Copy) -> str:
         parts = [
             f"This is unsaved work on {copy.subject}, from a linkviz that did not close properly."
         ]
         if conflict := self._session.origin.conflict:
             parts.append(f"{conflict} Save will ask before replacing it.")
+        document = self._session.document
+        if document.problem.box == NO_FITNESS and not document.optima.strings:
+            parts.append("It lacks the fitness function, which lived only in your script.")
         if others := len(abandoned_copies()):
             parts.append(
                 f"File › Recover unsaved work has {count(others, 'more copy', 'more copies')}."

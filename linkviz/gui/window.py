@@ -26,6 +26,7 @@ from linkviz.gui.banner import Activity, Banner
 from linkviz.gui.commands.table import CommandTable
 from linkviz.gui.consent import with_earlier_consent
 from linkviz.gui.controls import action_button, column, framed, row
+from linkviz.gui.exports import Exports
 from linkviz.gui.formula_bar import FormulaBar
 from linkviz.gui.lecture.lesson import LessonBar
 from linkviz.gui.lecture.scene_editor import SceneEditor
@@ -63,7 +64,8 @@ class MainWindow(QMainWindow):
         self.session = session = Session(self)
         session.animates = is_on("animations", True)
         self.recovery = Recovery(session)
-        self.errands = session.slot("errands", self)  # opening, exporting and laying out
+        self.errands = session.slot("errands", self)  # opening and laying out
+        self.exports = Exports(self, session)
         self.workspace_name = "detect"
         self.is_presenting = False
         self._before_presenting = self.saveGeometry()
@@ -71,6 +73,7 @@ class MainWindow(QMainWindow):
         self._stack = QStackedWidget()
         self.formula = FormulaBar(session)
         self.notice = Banner()
+        self._recovery_account = ""
         self.saving = Saving(self, session, self.formula.finish)
         self.recovery_bar = RecoveryBar(session, self.recovery, self.saving.may_discard)
         self.lesson = LessonBar(self)
@@ -95,7 +98,7 @@ class MainWindow(QMainWindow):
         top.setContentsMargins(4, 0, 12, 0)
         self._top = framed(top)
         body = row(self._stack, self.scenes, spacing=0, grow=self._stack)
-        strips = self.notice, self.recovery_bar, Activity(self.errands)
+        strips = self.notice, self.recovery_bar, Activity(self.errands), Activity(self.exports.slot)
         parts = self._top, self.formula, *strips, body, self.lesson
         self.setCentralWidget(framed(column(*parts, spacing=0, grow=body)))
         session.changed.connect(self._follow_document)
@@ -183,6 +186,7 @@ class MainWindow(QMainWindow):
 
     def _show_recovered(self, account: str) -> None:
         self.show_workspace("design")
+        self._recovery_account = account
         self.notice.tell(account)
 
     def current_outcome(self) -> Outcome | None:
@@ -195,9 +199,6 @@ class MainWindow(QMainWindow):
         ):
             raise InputError("The run in view is not up to date. Let it finish first.")
         return workspace.outcome
-
-    def report_saved(self, path: Path) -> None:
-        self.notice.tell_briefly(f"Saved {path}")
 
     @property
     def control_has_focus(self) -> bool:
@@ -265,6 +266,8 @@ class MainWindow(QMainWindow):
         session = self.session
         name = session.path.name if session.path else session.document.title or "Untitled"
         self.setWindowTitle(f"{name[:80]}{' •' * session.has_unsaved_work} – linkviz")
+        if not session.has_unsaved_work and self.notice.text.text() == self._recovery_account:
+            self.notice.hide()
 
     def _follow_focus(self) -> None:
         if self.isActiveWindow() and not QApplication.focusWidget():
@@ -296,7 +299,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         experiments = self.experiments if "experiments" in self._workspaces else None
-        if (experiments and not experiments.may_discard_results()) or not self.saving.may_discard():
+        if not (
+            self.exports.may_abandon()
+            and (not experiments or experiments.may_discard_results())
+            and self.saving.may_discard()
+        ):
             event.ignore()
             return
         if experiments:

@@ -80,6 +80,7 @@ def test_a_stale_copy_never_replaces_newer_work_unasked(start):
     app.answer(lambda box: QTest.keyClick(box, Qt.Key.Key_Return), lambda files: files.accept())
     app.press("Ctrl+S")
     assert (size_on_disk(), size_on_disk("doc-2.linkviz"), copies()) == (6, 4, [])
+    assert "unsaved work" not in app.texts
 
 
 def test_untitled_work_outlives_two_kills_and_goes_to_one_window(start):
@@ -125,8 +126,10 @@ def test_a_damaged_copy_is_reported_and_kept_until_it_is_deleted(start):
 def test_a_copy_of_the_first_release_comes_back_and_asks_before_replacing(start, is_relative):
     write(SMALL)
     leave_copy_of_the_first_release(FILE if is_relative else FILE.resolve())
-    app, asked = start(FILE), []
+    late, app, asked = start(FILE), start(FILE), []
     app.push("Recover")
+    late.push("Recover")
+    assert "Another window has recovered" in late.texts
     app.answer(reading(asked, "Replace it"))
     app.press("Ctrl+S")
     assert asked[0].startswith("doc.linkviz may have changed on disk")
@@ -209,6 +212,19 @@ def test_paging_through_the_scenes_does_not_replace_the_work_beyond_them(start):
     saved = open_source(FILE).document
     assert (saved.problem.variables, saved.scenes[0].document.problem.variables) == (4, 3)
     assert app.window.windowTitle() == "doc.linkviz – linkviz"
+
+
+def test_an_export_under_way_outlasts_opening_a_file_and_holds_up_closing(start):
+    write(SMALL)
+    app, asked = start(FILE), []
+    app.press("Ctrl+1")
+    app.answer(naming_file(Path("links.csv").resolve()))
+    app.window.commands.actions["export-data"].trigger()
+    app.answer(reading(asked, "Cancel"), naming_file(FILE.resolve()))
+    app.window.close()  # with no event between, in which the export could finish
+    app.press("Ctrl+O")
+    assert asked[0].startswith("An export is still being written.")
+    assert len(Path("links.csv").read_text().splitlines()) == 4
 
 
 def test_pasted_optima_are_unsaved_work(start):

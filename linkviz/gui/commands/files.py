@@ -171,6 +171,7 @@ class FileCommands:
             self._window.open_document(optima_document(strings), is_saved=is_saved)
 
     def _export_data(self) -> None:
+        self._window.exports.require_idle()
         outcome = self._window.current_outcome()
         kinds = {
             export.title: kind
@@ -183,9 +184,8 @@ class FileCommands:
         title = "Export what the run found" if outcome else "Export the true structure"
         if chosen := ask_file_to_save(self._window, title, self._saving.file_stem, filters):
             path, kind = chosen[0], kinds.get(chosen[1], "")
-            self._window.errands.start(
+            self._window.exports.start(
                 "Exporting",
-                self._window.report_saved,
                 tasks.save,
                 path,
                 self._session.document,
