@@ -43,6 +43,7 @@ def test_edge_lists_from_networkx(write, delimiter):
     ("text", "variables", "links"),
     [
         ("0 1\n1 2\n", 3, "s1–s2 s2–s3"),
+        ("u,v\na,b\nb,c\n", 3, "a–b b–c"),
         ("a b\nb c\n", 3, "a–b b–c"),
         ("source,target\n2,1\n5,6\n", 6, "s1–s2 s5–s6"),
         ("source,target\ns3,s2\ns1,s2\n", 3, "s1–s2 s2–s3"),

@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 import linkviz
@@ -81,6 +82,9 @@ def test_files_that_are_refused(name, says, keeps_its_name):
         ("0,2,5\n2,0,7\n5,7,0\n", "matrix"),
         ("1,0.2,0.5\n0.2,1,0.7\n0.5,0.7,1\n", "matrix"),
         (",0,1,2\n0,0,1,1\n1,1,0,0\n2,1,0,0\n", "matrix"),
+        ("node,a,b,c\na,0,1,1\nb,1,0,0\nc,1,0,0\n", "matrix"),
+        ("1,170,650\n2,180,800\n3,165,580\n", "table of data"),
+        ("x1,x2,x3\n0.5,2,3\n3,4,5.5\n", "table of data"),
         ("height,weight,age\n170,65,30\n180,80,41\n", "table of data"),
         ("trial,score,age\n1,4,2\n2,5,3\n3,1,4\n", "table of data"),
         ("id,height,age\n1,170,30\n2,180,41\n", "table of data"),
@@ -167,6 +171,8 @@ def test_the_way_out_works():
         ("5 1 2\n1 2 3 4\n", [[5, 1, 2], [1, 2, 3, 4]]),
         ("s40 s7 s19\ns3 s60 s8\n", [[40, 7, 19], [3, 60, 8]]),
         ("My three traps\n1 2 3\n4 5 6\n", [[1, 2, 3], [4, 5, 6]]),
+        ("x1,x2,x3\n1,2,3\n3,4,5\n", [[1, 2, 3], [3, 4, 5]]),
+        ("1 11\n2 12\n3 13\n", [[1, 11], [2, 12], [3, 13]]),
         ("a,b,c\n3,1,2\n6,4,3\n", [[3, 1, 2], [6, 4, 3]]),
         (",0,1,2\n0,1,2,3\n1,3,4,5\n", [[1, 2, 3], [3, 4, 5]]),
         ('block;variables\n1;1,2\n2;"2,3,4"\n', [[1, 2], [2, 3, 4]]),
@@ -187,6 +193,9 @@ def test_lists_of_blocks_that_resemble_other_things(text, blocks):
         ("a,b\nc,d\ne,f\n", "a b c d e f"),
         ("My blocks\na,b,c\nc,d\n", "a b c d"),
         ("Blocks\n\na,b,c\nc,d\n", "a b c d"),
+        ("first,second,third\na,b,c\nc,d\n", "a b c d"),
+        ("gene_a,gene_b\na,b\nb,c\n", "a b c"),
+        ("u,v\nw,x\n", "u v w x"),
         ("var1,var2\na,b\nb,c\n", "a b c"),
         ("var1,var2\nvar2,var3\n", "var1 var2 var3"),
         ("hub,a\nhub,b\nhub,c\nhub,d\n", "hub a b c d"),
@@ -211,3 +220,19 @@ def test_random_lists_of_blocks_are_read_as_written_and_seldom_refused(order):
         else:
             assert [[v + 1 for v in block.variables] for block in problem.blocks] == blocks
     assert refused <= 3
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("heaviest", [1, 10, 100])
+def test_random_weighted_edges_are_never_taken_for_blocks(first, heaviest):
+    rng, refused = random.Random(heaviest), 0
+    for seed in range(50):
+        nodes = rng.randint(10, 60)
+        edges = nx.gnm_random_graph(nodes, 2 * nodes, seed=seed).edges
+        lines = (f"{i + first} {j + first} {rng.randint(1, heaviest)}\n" for i, j in edges)
+        try:
+            assert {block.order for block in load_text("".join(lines)).blocks} == {2}
+        except InputError as error:
+            assert "--format edges" in str(error)
+            refused += 1
+    assert refused <= 20

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from linkviz import limits
 from linkviz.errors import InputError
 from linkviz.formats.instances.columns import (
+    has_header_over_names,
     is_numbering,
     is_place_title,
     is_variable_title,
@@ -67,8 +68,9 @@ def _listing(lines: list[Line]) -> _Listing:
     is_numbered = first is not None
     if first is None:
         lines = without_title(lines)
-        titled = [all(map(is_variable_title, filter(None, line.fields))) for line in lines[:2]]
-        first = int(titled == [True, False])
+        first = int(has_header_over_names(lines))
+    elif _is_header_of_xs(lines[first : first + 2]):
+        first += 1
     header = lines[first - 1].fields if first else []
     labelled = bool(header) and header[0].lower() in _ROW_LABELS
     rows = [
@@ -77,6 +79,16 @@ def _listing(lines: list[Line]) -> _Listing:
         for row in _rows(Line(number, cells[labelled:]), is_numbered)
     ]
     return _Listing(header[labelled:], rows, is_numbered)
+
+
+def _is_header_of_xs(lines: list[Line]) -> bool:
+    """x1,x2,x3 is a block among others like it, but a header above plain numbers."""
+    titles = [cell.lower() for cell in lines[0].fields]
+    return (
+        len(lines) == 2
+        and titles == [f"x{column + 1}" for column in range(len(lines[1].fields))]
+        and all(map(is_numeric, lines[1].fields))
+    )
 
 
 def _rows(line: Line, is_numbered: bool) -> Iterator[_Row]:
@@ -142,7 +154,7 @@ def _numbered_evidence(listing: _Listing, source: Source) -> Evidence:
     sound = sum(len(set(block)) for block in blocks)
     total = sum(map(len, cells))
     is_explicit = any(row.function for row in listing.rows) or all(
-        _PREFIX.match(cell) for cell in cells[0]
+        _PREFIX.match(own[0]) for own in cells if own
     )
     if not is_explicit and _is_table_of_numbers(listing.titles, blocks, source):
         return Evidence.NONE
@@ -165,7 +177,10 @@ def _is_table_of_numbers(titles: list[str], rows: list[list[int]], source: Sourc
     ascend = all(row == sorted(row) for row in rows)
     if is_header and not all(map(is_place_title, titles)):
         return not (ascend and len(numbers) == max(numbers))
-    return source.is_short and not ascend and not is_numbering(numbers)
+    # An index counts the rows. In interleaved blocks, every column does.
+    counting = [all(b - a == 1 for a, b in pairwise(column)) for column in zip(*rows, strict=True)]
+    has_index = len(rows) > 2 and counting[:1] == [True] and not all(counting)
+    return source.is_short and (has_index or not ascend) and not is_numbering(numbers)
 
 
 def _is_table_of_words(listing: _Listing) -> bool:

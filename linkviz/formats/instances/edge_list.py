@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 from linkviz import limits
 from linkviz.errors import InputError
-from linkviz.formats.instances.columns import is_numbering, is_place_title, is_weight_title
+from linkviz.formats.instances.columns import (
+    has_header_over_names,
+    is_numbering,
+    is_place_title,
+    is_weight_title,
+)
 from linkviz.formats.instances.format import Evidence, Format, Source
 from linkviz.formats.instances.graph import Edge, graph_problem, node_numbers
 from linkviz.formats.table import as_typed, is_mostly_numbers, table_rows, without_title
@@ -95,7 +100,8 @@ def _without_header(rows: list[Line]) -> list[Line]:
     for at, row in enumerate(rows[:10]):
         if is_mostly_numbers(row.fields) or (len(row.fields) == 3 and is_numeric(row.fields[2])):
             return rows[at:]
-    return without_title(rows)
+    rows = without_title(rows)
+    return rows[has_header_over_names(rows) :]
 
 
 def _cell(row: Line, column: int | None) -> str:
@@ -169,19 +175,23 @@ def _weights_evidence(rows: list[list[str]], nodes: set[int], source: Source) ->
     weights = {weight for _, _, weight in triples}
     if weights == {0}:  # the ends of clauses
         return Evidence.NONE
+    all_ascend = all(i < j < weight for i, j, weight in triples)
     last_node = max(nodes)
     beyond = sorted(weight for _, _, weight in triples if weight > last_node)
     # Variables that only the third column has would go on counting from the others.
     go_on_counting = beyond == list(range(last_node + 1, last_node + 1 + len(beyond)))
-    are_large = source.is_short and len(beyond) > 0.7 * len(rows) and not go_on_counting
-    all_ascend = all(i < j < weight for i, j, weight in triples)
+    # Sorting a block puts its largest variable last, so sorted rows must show more.
+    many = (0.7 if all_ascend else 0.25) * len(rows)
+    are_large = source.is_short and len(beyond) > max(1, many) and not go_on_counting
     are_few = 2 * len(weights) <= min(len(nodes), len(rows)) and not all_ascend
-    only_ends_ascend = all(i < j for i, j, _ in triples) and 2 * sum(
-        w <= j for _, j, w in triples
-    ) > len(rows)
-    if are_large or are_few or only_ends_ascend:
+    only_ends_ascend = all(i < j for i, j, _ in triples) and (
+        2 * sum(weight <= j for _, j, weight in triples) > len(rows)
+    )
+    # No block has a variable twice, but one such line may be a slip.
+    repeats = sum(weight in (i, j) for i, j, weight in triples)
+    if are_large or are_few or only_ends_ascend or repeats > (0 if 0 in nodes else 1):
         return Evidence.LAYOUT
-    return Evidence.TRACE if any(w in (i, j) for i, j, w in triples) else Evidence.NONE
+    return Evidence.TRACE if repeats or 0 in nodes else Evidence.NONE
 
 
 EDGES = Format("Edge list", "an edge list", _evidence, _read, "the sum of a block on each edge")

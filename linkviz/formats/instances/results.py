@@ -23,15 +23,17 @@ def _sweep_evidence(source: Source) -> Evidence:
 
 def _matrix_evidence(source: Source) -> Evidence:
     rows = [row.fields for row in source.rows]
-    for at, (corner, *titles) in enumerate(rows[:10]):
+    for at, header in enumerate(rows[:10]):
         below = rows[at + 1 :]
-        labels = [row[0] for row in below]
-        is_square = labels == titles or (not source.is_short and labels == titles[: len(labels)])
-        if not corner and len(titles) > 1 and is_square:
+        if not below or len(below[0]) < 3 or not all(map(is_numeric, below[0][1:])):
+            continue
+        titles, labels = header[1 - len(below[0]) :], [row[0] for row in below]
+        if labels == (titles if source.is_short else titles[: len(labels)]):
             # pandas numbers the rows and columns of any table, so numbers prove nothing.
-            if not all(map(is_whole, titles)):
+            if not any(is_numeric(title) for title in titles):
                 return Evidence.MARK
-            return _symmetry_evidence([row[1:] for row in below])
+            if evidence := _symmetry_evidence([row[1:] for row in below]):
+                return evidence
     return _symmetry_evidence(source.opening if len(source.opening) < 50 else _numbers(rows))
 
 

@@ -27,7 +27,8 @@ def _coo_evidence(source: Source) -> Evidence:
         return Evidence.NONE
     # Without the comment, linear terms are all that tell it from a weighted edge list.
     linear_terms = sum(row[0] == row[1] for row in rows)
-    return Evidence.LAYOUT if 0 < linear_terms < len(rows) else Evidence.NONE
+    are_distinct = len({(u, v) for u, v, _ in rows}) == len(rows)
+    return Evidence.LAYOUT if are_distinct and 0 < linear_terms < len(rows) else Evidence.NONE
 
 
 def _opb_evidence(source: Source) -> Evidence:
