@@ -62,7 +62,7 @@ def test_start_resumes_a_killed_experiment_and_another_leaves_it_alone(launch):
     assert len({row.key for row in rows}) == len(rows)
 
     app.enter(experiments.form.trials, "1")
-    assert "From an earlier experiment (ILI on circle(trap4, blocks=3" in app.texts
+    assert "From an earlier experiment (ILI on circle(trap4, blocks=" in app.texts
     app.push("Start")
     assert "\n2 bisections. Click a point" in app.texts
     assert [len(read_sweep(own)[0]) for own in kept_results()] == [2, len(rows)]

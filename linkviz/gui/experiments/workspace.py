@@ -225,7 +225,8 @@ class ExperimentsWorkspace(Workspace):
         return f"{text}, {sentences.time_left(each * (size - done))}."
 
     def _outcome(self) -> str:
-        rows, size = self.results.rows, self._details.size
+        rows = sorted(self.results.rows, key=lambda own: (own.x, own.method, own.problem))
+        size = self._details.size
         error = str(self.slot.error or "")
         if not rows:
             return f"{error} No bisection finished." if error else sentences.INVITATION
