@@ -47,11 +47,11 @@ def test_files_of_other_programs(name, format_name, links, string, value, keeps_
     [
         ("decimal-comma.wcnf", "Line 2: “1,5” has a comma"),
         ("gomea.fos", "looks like a GOMEA linkage file"),
-        ("hmetis.hgr", "looks like an hMETIS hypergraph"),
+        ("hmetis.hgr", "looks like an hMETIS hypergraph.*--format blocks"),
         ("offset.qs", "looks like a QOBLIB"),
         ("dimod-from-1.coo", "looks like a dimod"),
         ("orlib.txt", "looks like an OR-Library"),
-        ("tiny.opb", "looks like .* OPB"),
+        ("tiny.opb", "looks like .* OPB.*something else.*--format"),
     ],
 )
 def test_files_that_are_refused(name, says, keeps_its_name):

@@ -16,11 +16,14 @@ def recognise(source: Source) -> str:
     best = [name for name in evidence if evidence[name] == max(evidence.values())]
     if unread := [name for name in best if name not in FORMATS]:
         others = [name for name in evidence if name in FORMATS and evidence[name] > Evidence.TRACE]
-        ways_out = (
-            f" If it is {FORMATS[name].appearance}, use --format {name}."
+        ways_out = " ".join(
+            f"If it is {FORMATS[name].appearance}, use --format {name}."
             for name in others or [name for name in best if name in FORMATS]
         )
-        raise InputError(f"It looks like {KNOWN_FORMATS[unread[0]].refusal}{''.join(ways_out)}")
+        raise InputError(
+            f"It looks like {KNOWN_FORMATS[unread[0]].refusal} "
+            + (ways_out or "If it is something else, say what with --format.")
+        )
     if len(best) > 1:
         readings = ", or ".join(_as_read(name, source) for name in best)
         options = " or ".join(f"--format {name}" for name in best)

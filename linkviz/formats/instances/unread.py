@@ -52,7 +52,7 @@ def _hmetis_evidence(source: Source) -> Evidence:
     if not (counts := source.header(2) or source.header(3)):
         return Evidence.NONE
     if source.suffix in (".hgr", ".hmetis"):
-        return Evidence.MARK
+        return Evidence.COUNTS  # no mark, so that a refusal can say what else it might be
     blocks, variables, weights = [*counts, 0][:3]
     lines = blocks + variables * (weights >= 10)
     if weights not in (0, 1, 10, 11):
