@@ -45,7 +45,23 @@ class Result:
 
     @property
     def evaluations(self) -> int:
-        return self.run.evaluations
+        """All that were spent on finding the links: the run's, and the search for its size."""
+        return self.run.evaluations + self.run.search_evaluations
+
+    @property
+    def search_evaluations(self) -> int:
+        """The part of `evaluations` that population "auto" spent on its trials and checks."""
+        return self.run.search_evaluations
+
+    @property
+    def audit_evaluations(self) -> int:
+        """Those spent besides, on checking LLLC's groups against a black box."""
+        return self.run.audit_evaluations
+
+    @property
+    def resolution(self) -> float:
+        """Noise or rounding could hide a link that never changes df by more than this."""
+        return self.run.behaviour.resolution
 
     @property
     def notes(self) -> tuple[str, ...]:

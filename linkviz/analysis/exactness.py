@@ -20,7 +20,7 @@ class Judge:
         self._progress = progress
         self._problem, self._settings = problem, replace(settings, strings=())
         scanner = method_named(settings.method).scanner
-        self._scan = resolve_name(scanner) if scanner else None
+        self._scan = resolve_name(scanner) if scanner and not problem.box else None
         self._links = problem.truth.links
         # By pair, either way round: its number among the true links, from 1.
         keys = self._links @ np.array([[problem.variables, 1], [1, problem.variables]])
@@ -28,9 +28,9 @@ class Judge:
         self._number[keys] = np.arange(1, len(keys) + 1)[:, None]
         self._to_key = np.array([problem.variables, 1])
 
-    def cost_if_exact(self, population: int, seed: int | None) -> int | None:
+    def cost_if_exact(self, population: int | None, seed: int | None) -> int | None:
         """The evaluations that an exact run spent, or None if it is not exact."""
-        if not self._scan:
+        if not self._scan or not population:
             run = run_detector(
                 self._problem,
                 replace(self._settings, population=population, seed=seed),

@@ -9,21 +9,26 @@ from linkviz.arrays import Link
 from linkviz.detectors.settings import Settings
 
 CAUSES = {
-    "small-sample": "A stranger outscored a true partner in a node with few strings.",
+    "small-sample": "Among few strings, an unlinked variable had as much gain as a true partner.",
+    "low-variety": "The given strings are much more alike than random ones.",
     "no-gain": "No true partner has any gain there, at any population, so the choice is chance.",
-    "noise": "Strings that agree on all true partners got different df classes.",
-    "rare-context": "No string that was tried is a witness of the link.",
-    "masked": "A witness was there, but other splits made the leaves pure first.",
-    "tolerance": "The tolerance merged classes that really differ.",
+    "noise": "Noise moved df, so that equal values looked different or a real change was lost.",
+    "rare-context": "None of the run's strings is a witness of the link.",
+    "masked": "A witness was there, but other variables hid it.",
+    "tolerance": "The tolerance took df values that really differ for the same.",
     "removed": "Original ILI takes each group out whole, so it cannot see overlaps.",
     "no-witness": "No string was found that confirms the link.",
+    "not-expected": "The function has links that the expected blocks lack.",
+    "only-expected": "The expected blocks have links that no string confirms.",
     "constant-bit": "A bit had the same value in every optimum.",
-    "rare-optimum": "The climbers almost never reach one block's optimum.",
+    "rare-optimum": "Hardly any of the optima hold one block's best value.",
     "few-optima": "There are too few distinct optima to tell blocks apart.",
-    "merged": "The cut put separate blocks into one group.",
-    "split": "The cut parted variables of one block.",
+    "merged": "One group holds variables that are not linked.",
+    "split": "No group holds both ends of a link.",
     "no-structure": "The optima show no block structure.",
+    "unknown": "No cause could be confirmed.",
 }
+NO_REMEDY = "No remedy that was tried makes this run exact."
 
 
 class Finding(NamedTuple):
@@ -43,7 +48,8 @@ class Remedy(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Explanation:
     findings: list[Finding]
-    remedies: dict[str, Remedy] = field(default_factory=dict)  # by cause
+    remedies: dict[str, Remedy] = field(default_factory=dict)  # by cause, where one works
+    notes: tuple[str, ...] = ()  # what the search for witnesses found out about a black box
 
     @cached_property
     def causes(self) -> list[tuple[str, int]]:

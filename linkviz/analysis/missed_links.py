@@ -1,94 +1,120 @@
 """Why a true link was not found."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from linkviz.analysis.findings import Finding
-from linkviz.analysis.inspection import step_detail
 from linkviz.analysis.neighbourhood import SAMPLED, Neighbourhood
-from linkviz.arrays import Bits, Link
+from linkviz.analysis.variety import Variety
+from linkviz.arrays import Bits, Floats, Link
+from linkviz.detectors import ili
+from linkviz.detectors.fitness import Fitness
 from linkviz.detectors.ili_record import IliRun, OriginalIliRun
-from linkviz.detectors.population import Population
-from linkviz.detectors.record import Run
+from linkviz.detectors.witness_record import WitnessRun
 from linkviz.problem.model import Problem
 from linkviz.words import count, listing
 
-
-def explain_missed(problem: Problem, run: Run, links: list[Link]) -> Iterator[Finding]:
-    review = _Review(problem, run)
-    return (review.finding(link) for link in links)
+Reason = tuple[str, str]  # a cause, and its sentence
 
 
-class _Review:
-    def __init__(self, problem: Problem, run: Run) -> None:
-        self._problem, self._run = problem, run
+class MissReview:
+    def __init__(self, problem: Problem, run: IliRun | WitnessRun, variety: Variety) -> None:
+        self._problem, self._run, self._variety = problem, run, variety
         self._step_of = {variable: step for step, variable in enumerate(run.perturbed.tolist())}
         self._around = lru_cache(maxsize=16)(Neighbourhood)
-        self._merges_classes = lru_cache(maxsize=None)(self._merges_classes_of)
-        self._sample: Population | None = None
-        if isinstance(run, IliRun):
-            self._sample = run.sample
-        elif run.method == "linc":
-            self._sample = Population.asked_for(run.settings, run.variables) or Population.random(
-                run.population, run.variables, run.seed
-            )
+        self._tested_without_noise = lru_cache(maxsize=None)(self._grow_again)
 
     def finding(self, link: Link) -> Finding:
         steps = [self._step_of[v] for v in link if v in self._step_of]
-        cause, text = self._reason(link)
-        return Finding(link, "missed", cause, text, min(steps, default=None))
+        return Finding(link, "missed", *self._reason(link), min(steps, default=None))
 
-    def _reason(self, link: Link) -> tuple[str, str]:
+    def _reason(self, link: Link) -> Reason:
         run, name = self._run, self._problem.name
         if isinstance(run, OriginalIliRun):
             first, later = sorted(link, key=lambda v: int(run.removed_in[v]))
             if (root := int(run.perturbed[run.removed_in[first]])) != first:
                 return "removed", (
                     f"{name(first)} was removed with the group of {name(root)}, so the tree that "
-                    f"took {name(later)} could no longer test it. Modified ILI removes nothing."
+                    f"took {name(later)} could no longer test it."
                 )
         shared = tuple(b for b in self._problem.blocks_of(link[0]) if link[1] in b.variables)
         around = self._around(shared, shared[0].variables[0])
-        share, witness = around.witness_share(link)
-        if self._sample:
-            changes = around.changes(self._sample.by_variable[around.variables].T, link)
-            tried = f"None of the {count(self._sample.size, 'string')}"
-        else:
-            changes = np.zeros(0) if witness is None else around.changes(witness[None], link)
-            tried = "No string that was probed"
-        too_weak = changes.any() and changes.max() <= (run.settings.tolerance or 0)
-        if too_weak or (changes.any() and any(map(self._merges_classes, link))):
-            return "tolerance", (
-                f"The link moves df by {changes.max():.3g}, but the tolerance of "
-                f"{run.settings.tolerance:g} put different values into one class."
-            )
-        if not self._sample and run.settings.noise and changes.any() and share > 0.2:
-            return "noise", f"The link moves df by {changes.max():.3g}, which the noise drowns."
-        context = self._context(around, link, share, witness)
-        if self._sample and changes.any():
-            witnesses = count(int(np.count_nonzero(changes)), "witness", "witnesses")
+        changes = around.changes(run.sample.by_variable[around.variables].T, link)
+        drowned = self._lost_by_trees(link) if isinstance(run, IliRun) else self._too_weak(changes)
+        if drowned:
+            return drowned
+        context = self._context(around, link, *around.witness_share(link))
+        witnesses = count(int(np.count_nonzero(changes)), "witness", "witnesses")
+        held = f"The {self._strings} hold {witnesses if changes.any() else 'no witness'}"
+        if lack := self._variety.lack(around.variables):
+            return "low-variety", f"{lack} {held}. {context}"
+        if not changes.any():
+            return "rare-context", f"{held}. {context}"
+        if isinstance(run, IliRun):
             return "masked", (
-                f"The population holds {witnesses}, but other splits made the leaves pure before "
+                f"{held}, but other splits made the leaves pure before "
                 f"{name(link[0])} or {name(link[1])} was needed. {context}"
             )
-        return "rare-context", f"{tried} is a witness. {context}"
+        if run.settings.noise:
+            return "unknown", f"{held}. Noise may have hidden the link, or the other flips."
+        return "masked", (
+            f"{held}, but each test flipped other variables too, and none led to this pair. "
+            + context
+        )
 
-    def _merges_classes_of(self, variable: int) -> bool:
-        run = self._run
-        if not (run.settings.tolerance and isinstance(run, IliRun) and variable in self._step_of):
-            return False
-        seen = step_detail(self._problem, run, self._step_of[variable]).classes
-        around = Neighbourhood(self._problem.blocks_of(variable), variable)
-        clean = around.classes(run.sample.by_variable[around.variables].T, variable)
-        return len(set(zip(seen, clean, strict=True))) > len(set(seen))
+    @property
+    def _strings(self) -> str:
+        strings = count(self._run.sample.size, "string")
+        return f"{strings} of the rounds" if self._run.method == "probe" else strings
+
+    def _too_weak(self, changes: Floats) -> Reason | None:
+        """For LINC and probing, which compare each change with a threshold."""
+        run, largest = self._run, changes.max()
+        moves = f"On the {self._strings} the link moves df by at most {largest:.3g}"
+        if 0 < largest <= (run.settings.tolerance or 0):
+            return "tolerance", f"{moves}, which is within the tolerance."
+        if 0 < largest < run.behaviour.resolution:
+            resolution = f"{run.behaviour.resolution:.2g}"
+            return "noise", f"{moves}, and the noise hides changes under {resolution}."
+        if largest and run.method == "linc" and run.settings.noise:
+            return "noise", f"{moves}, and noise brought every such change within the tolerance."
+        return None
+
+    def _lost_by_trees(self, link: Link) -> Reason | None:
+        """Grow the link's trees again on the same strings, leaving out what may have hurt."""
+        settings = self._run.settings
+
+        def is_found(tolerance: float | None) -> bool:
+            return any(
+                other in self._tested_without_noise(root, tolerance)
+                for root, other in (link, link[::-1])
+                if root in self._step_of
+            )
+
+        finds = "the same strings give a tree that finds this link"
+        if settings.noise and is_found(settings.tolerance):
+            return "noise", f"Without the noise, {finds}."
+        if settings.tolerance and is_found(None):
+            without = f"Without the tolerance of {settings.tolerance:g}"
+            return "tolerance", f"{without}{' and the noise' * bool(settings.noise)}, {finds}."
+        return None
+
+    def _grow_again(self, root: int, tolerance: float | None) -> set[int]:
+        run, roots = self._run, np.array([root])
+        assert isinstance(run, IliRun)
+        fitness = Fitness(self._problem, replace(run.settings, noise=0, tolerance=tolerance))
+        candidates = run.candidates(self._step_of[root])
+        trees = ili.grow(run.sample, roots, fitness.differences(run.sample, roots), candidates)
+        return set(trees.sightings[:, 1].tolist())
 
     def _context(
         self, around: Neighbourhood, link: Link, share: float, witness: Bits | None
     ) -> str:
+        if share == 1:
+            return "Every string is one."
         rarity = f"about 1 in {1 / share:,.0f}" if share else f"fewer than 1 in {SAMPLED:,}"
-        how_rare = "Every string is one." if share == 1 else f"Of all strings, {rarity} is one"
         bits = [
             f"{self._problem.name(variable)} = {bit}"
             for variable, bit in zip(
@@ -96,6 +122,5 @@ class _Review:
             )
             if variable not in link
         ]
-        if share == 1:
-            return how_rare
-        return f"{how_rare}, such as any with {listing(bits, most=12)}." if bits else f"{how_rare}."
+        example = f", such as any with {listing(bits, most=12)}" if bits else ""
+        return f"Of all strings, {rarity} is one{example}."

@@ -21,6 +21,10 @@ class Outcome:
     score: Score | None
     doubt: str = ""
 
+    def word_for(self, kind: str) -> str:
+        """What to call a kind of finding."""
+        return self.score.spurious_word if self.score and kind == "spurious" else kind
+
     def true_partners(self, variable: int) -> set[int] | None:
         return set(partners(self.score.true_links, variable)) if self.score else None
 

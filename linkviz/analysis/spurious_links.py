@@ -8,20 +8,19 @@ import numpy as np
 from linkviz.analysis.findings import Finding
 from linkviz.analysis.inspection import step_detail
 from linkviz.analysis.neighbourhood import Neighbourhood
+from linkviz.analysis.variety import Variety
 from linkviz.arrays import Link, partners
 from linkviz.detectors.ili_record import IliRun
-from linkviz.detectors.tree import LEAF, gains
+from linkviz.detectors.tree import LEAF, TIE, gains
 from linkviz.problem.model import Problem
 from linkviz.words import count
-
-MORE_STRINGS = "More strings will fix this."
 
 
 class StepReview:
     """The tree of one step, held against the true partners of its variable."""
 
-    def __init__(self, problem: Problem, run: IliRun, step: int) -> None:
-        self._problem, self._run, self._step = problem, run, step
+    def __init__(self, problem: Problem, run: IliRun, step: int, variety: Variety) -> None:
+        self._problem, self._run, self._step, self._variety = problem, run, step, variety
         self._detail = step_detail(problem, run, step)
         self._variable = self._detail.variable
         self._partners = partners(problem.truth.links, self._variable)
@@ -42,8 +41,8 @@ class StepReview:
     def findings(self, links: list[Link]) -> Iterator[Finding]:
         name = self._problem.name
         for link in links:
-            strangers = [v for v in link if v != self._variable and v not in self._partners]
-            if not strangers:
+            unlinked = [v for v in link if v != self._variable and v not in self._partners]
+            if not unlinked:
                 text = (
                     f"{name(link[0])} and {name(link[1])} are both "
                     f"partners of {name(self._variable)}"
@@ -51,13 +50,13 @@ class StepReview:
                 )
                 yield Finding(link, "spurious", "removed", text, self._step, 0)
                 continue
-            node = self._first_test[strangers[0]]
+            node = self._first_test[unlinked[0]]
             culprit = self._culprit[node]
             if culprit not in self._reasons:
                 self._reasons[culprit] = self._reason(culprit)
             cause, text = self._reasons[culprit]
             if culprit != node:
-                text = f"{name(strangers[0])} was tested below a wrong split. {text}"
+                text = f"{name(unlinked[0])} was tested below a wrong split. {text}"
             yield Finding(link, "spurious", cause, text, self._step, culprit)
 
     @cached_property
@@ -68,48 +67,40 @@ class StepReview:
         name, tree, sample = self._problem.name, self._detail.tree, self._run.sample
         chosen, rows = int(tree.tests[node]), tree.rows_of(node)
         classes, size = self._detail.classes[rows], count(len(rows), "string")
-        if self._run.settings.noise:
-            strings = sample.part(rows, self._around.variables)
-            clean = self._around.classes(strings, self._variable)
-            if len(set(zip(clean, classes, strict=True))) > len(set(clean)):
-                return "noise", (
-                    f"{name(chosen)} was chosen to part strings whose df differ only by noise. "
-                    "A wider tolerance puts them in one class."
-                )
-        scores = gains(sample.part(rows, [chosen, *self._partners]), classes)
-        rival = int(np.nan_to_num(scores[1:], nan=-1).argmax()) if self._partners else 0
-        available = self._run.candidates(self._step)
-        if gone := [
-            v
-            for v, s in zip(self._partners, scores[1:], strict=True)
-            if not available[v] and s >= 0
-        ]:
-            return "removed", (
-                f"The true partner {name(gone[0])} had already been removed with an earlier group, "
-                f"so {name(chosen)} was chosen in its place."
+        clean = self._around.classes(sample.part(rows, self._around.variables), self._variable)
+        if len(set(zip(clean, classes, strict=True))) > len(set(clean)):
+            noise = "noise" if self._run.settings.noise else "rounding"
+            return "noise", (
+                f"{name(chosen)} was chosen at a node where {noise} had put strings with the same "
+                "true df into different classes."
             )
-        if not self._partners or np.isnan(scores[1 + rival]):
-            return (
-                "noise",
-                f"{name(chosen)} was chosen to part strings whose df differ by rounding.",
+        scores = np.nan_to_num(gains(sample.part(rows, [chosen, *self._partners]), classes), nan=-1)
+        own, rivals = scores[0], dict(zip(self._partners, scores[1:].tolist(), strict=True))
+        available = self._run.candidates(self._step)
+        for gone in (v for v in rivals if not available[v] and rivals[v] >= own - TIE):
+            return "removed", (
+                f"The true partner {name(gone)} had already been removed with an earlier group, "
+                f"so {name(chosen)} was chosen in its place."
             )
         path = tree.path(node)
         fixed = {int(tree.tests[tree.parent[below]]): tree.branch(below) for below in path[1:]}
-        if not self._around.has_expected_gain(self._variable, fixed):
+        has_gain = self._around.has_expected_gain(self._variable, fixed)
+        if has_gain is False:
             return "no-gain", (
                 f"{name(chosen)} won by chance at a node with {size}: no true partner of "
                 f"{name(self._variable)} has any gain there on its own, however many strings "
-                "there are. Probing will fix this."
+                "there are."
             )
-        ours, theirs = (f"{scores[at]:.{2 if scores[0] > 0.1 else 4}f}" for at in (0, 1 + rival))
-        partner = f"the true partner {name(self._partners[rival])}"
-        tied = scores[0] - scores[1 + rival] < 1e-9
+        rival = max(rivals, key=rivals.__getitem__)
+        ours, theirs = (f"{score:.{2 if own > 0.1 else 4}f}" for score in (own, rivals[rival]))
         contest = (
-            f"tied at {ours} with {partner}"
-            if tied
-            else f"scored {ours} against {theirs} for {partner}"
+            f"tied at {ours} with the true partner {name(rival)}"
+            if own - rivals[rival] < 1e-9
+            else f"scored {ours} against {theirs} for the true partner {name(rival)}"
         )
-        return "small-sample", (
-            f"{name(chosen)} was chosen at a node with only {size}, where it {contest}. "
-            + MORE_STRINGS
-        )
+        text = f"{name(chosen)} was chosen at a node with {size}, where it {contest}."
+        if lack := self._variety.lack(sorted({chosen, *self._around.variables})):
+            return "low-variety", f"{text} {lack}"
+        if has_gain is None:
+            return "unknown", f"{text} Its blocks are too wide to tell whether more strings help."
+        return "small-sample", text

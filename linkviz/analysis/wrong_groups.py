@@ -14,7 +14,6 @@ from linkviz.problem.model import Problem
 from linkviz.words import count
 
 _RARE = 5  # optima in which a bit takes its rarer value
-_OPTIMA_CHECKED = 1000
 
 
 def explain_groups(problem: Problem, run: OptimaRun, score: Score) -> Iterator[Finding]:
@@ -25,45 +24,50 @@ def explain_groups(problem: Problem, run: OptimaRun, score: Score) -> Iterator[F
     bits = standardised(run.optima)
     is_cut_by_user = run.settings.groups is not None or run.settings.cut is not None
     is_few = optima < FEW_OPTIMA and not run.search.is_exhaustive
-    shares = problem.lookup.shares(run.optima[:_OPTIMA_CHECKED])
-
     rare = min(_RARE, optima / 8)
 
     @cache
     def times_solved(number: int) -> int:
         block = problem.blocks[number]
+        shares = Problem(problem.variables, (block,)).evaluate(run.optima)
         best = max(block.weight * value for value in block.outputs)
-        return int(np.isclose(shares[:, number], best, atol=0).sum())
+        return int(np.isclose(shares, best, atol=0).sum())
 
-    def reason(link: Link, kind: str) -> tuple[str, str]:
-        calm = min(link, key=rarer.__getitem__)
-        phi = f"|φ| = {abs(float(bits[link[0]] @ bits[link[1]])):.2f}"
-        pair = f"{name(link[0])} and {name(link[1])}"
-        if is_few:
-            return "few-optima", f"With only {distinct}, {phi} for {pair} says little."
-        if rarer[calm] < rare:
-            for number in problem.block_numbers_of(calm):
-                if times_solved(number) < rare and all(
-                    rarer[v] < rare for v in problem.blocks[number].variables
-                ):
-                    return "rare-optimum", (
-                        f"The climbers reached the optimum of block {number + 1} "
-                        f"in {times_solved(number)} of "
-                        f"{distinct}, so its bits hardly ever move."
-                    )
-        if not rarer[calm]:
+    def never_moves(variable: int) -> tuple[str, str] | None:
+        for number in problem.block_numbers_of(variable) if rarer[variable] < rare else ():
+            is_still = all(rarer[v] < rare for v in problem.blocks[number].variables)
+            if is_still and times_solved(number) < rare:
+                return "rare-optimum", (
+                    f"Block {number + 1} has its best value in {times_solved(number)} of the "
+                    f"{distinct}, and its bits hardly ever move."
+                )
+        if not rarer[variable]:
             return "constant-bit", (
-                f"{name(calm)} is {run.optima[0, calm]} in all {distinct}. "
+                f"{name(variable)} is {run.optima[0, variable]} in all {distinct}. "
                 "A bit that never varies correlates with nothing."
             )
+        return None
+
+    def reason(link: Link, kind: str) -> tuple[str, str]:
+        is_constant = not min(rarer[v] for v in link)
+        phi = f"|φ| = {abs(float(bits[link[0]] @ bits[link[1]])):.2f}"
+        phi = "no correlation" if is_constant else phi
+        pair = f"{name(link[0])} and {name(link[1])}"
+        if is_few and not (is_cut_by_user and kind == "spurious"):
+            return "few-optima", f"With only {distinct}, {phi} for {pair} says little."
+        if kind == "missed" and (found := never_moves(min(link, key=rarer.__getitem__))):
+            return found
         if not run.grouping.has_blocks and not is_cut_by_user:
             return "no-structure", (
                 f"{pair} have {phi}, but the correlation in these optima is spread thin and "
-                "forms no blocks, so no groups are reported. Probing needs no blocks."
+                "forms no blocks, so no groups are reported."
             )
+        were_together = run.grouping.clusters[link[0]] == run.grouping.clusters[link[1]]
+        cut = "HGPA" if run.settings.linkage == "hgpa" else "The cut"
+        by = cut if were_together == (kind == "spurious") else "Reassigning bits after the cut"
         if kind == "spurious":
-            return "merged", f"The cut put {pair} ({phi}) together, though they are not linked."
-        return "split", f"The cut parted {pair} ({phi}), though they are linked."
+            return "merged", f"{by} put {pair} ({phi}) together, though they are not linked."
+        return "split", f"{by} parted {pair} ({phi}), though they are linked."
 
     for kind, links in ("spurious", score.spurious), ("missed", score.missed):
         for link in link_tuples(links):

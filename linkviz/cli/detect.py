@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from linkviz.analysis.narration import describe_run, verdict
+from linkviz.analysis.narration import describe_cost, describe_run, verdict
 from linkviz.analysis.outcome import Outcome
 from linkviz.analysis.score import score_run
 from linkviz.cli.convert import ExportKind
@@ -17,7 +17,6 @@ from linkviz.errors import InputError
 from linkviz.formats.report import run_report
 from linkviz.formats.saving import check_save, save_as
 from linkviz.problem.model import Problem
-from linkviz.words import count
 
 
 def detect(
@@ -52,7 +51,7 @@ def detect(
 
 def print_summary(outcome: Outcome) -> None:
     run = outcome.run
-    print(f"{describe_run(outcome)}, seed {run.seed}: {count(run.evaluations, 'evaluation')}")
+    print(f"{describe_run(outcome)}, seed {run.seed}: {describe_cost(run)}")
     print(verdict(outcome), *run.notes, sep="\n")
 
 
@@ -63,6 +62,6 @@ def _print_links(problem: Problem, outcome: Outcome) -> None:
     elif len(outcome.run.links):
         print("Links:", link_listing(problem, outcome.run.links))
     if score := outcome.score:
-        for kind, links in ("Spurious:", score.spurious), ("Missed:", score.missed):
+        for kind, links in (score.spurious_word, score.spurious), ("missed", score.missed):
             if len(links):
-                print(kind, link_listing(problem, links))
+                print(f"{kind.capitalize()}:", link_listing(problem, links))

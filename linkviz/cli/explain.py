@@ -1,6 +1,6 @@
 """linkviz explain"""
 
-from linkviz.analysis.findings import CAUSES
+from linkviz.analysis.findings import CAUSES, NO_REMEDY
 from linkviz.analysis.outcome import run_and_score
 from linkviz.cli.detect import print_summary
 from linkviz.cli.options import AsJson, OptionalProblem, ReadOptions, RunOptions
@@ -22,6 +22,7 @@ def explain(
         outcome = run_and_score(loaded, settings, progress)
         explanation = explain_run(loaded, outcome.run, progress)
     remedies = {cause: remedy.label for cause, remedy in explanation.remedies.items()}
+    notes = [*outcome.run.notes, *explanation.notes]
     if as_json:
         findings = [
             {"link": from_one(f.link), "kind": f.kind, "cause": f.cause, "text": f.text}
@@ -33,15 +34,17 @@ def explain(
             "population": outcome.run.population,
         }
         causes = {"causes": dict(explanation.causes), "remedies": remedies}
-        print_json(about | {"findings": findings} | causes | {"notes": outcome.run.notes})
+        print_json(about | {"findings": findings} | causes | {"notes": notes})
     else:
         print_summary(outcome)
+        for note in explanation.notes:
+            print(note)
         for finding in explanation.findings:
-            print(
-                f"{loaded.link_name(finding.link)} {finding.kind}, {finding.cause}: {finding.text}"
-            )
+            kind = outcome.word_for(finding.kind)
+            print(f"{loaded.link_name(finding.link)} {kind}, {finding.cause}: {finding.text}")
         for cause, links in explanation.causes:
-            remedy = f" Remedy: {remedies[cause]}." if cause in remedies else ""
+            none = "" if loaded.box else f" {NO_REMEDY}"
+            remedy = f" Remedy: {remedies[cause]}." if cause in remedies else none
             print(f"\n{cause} ({count(links, 'link')}): {CAUSES[cause]}{remedy}")
     if outcome.doubt:
         raise UnsettledError(outcome.doubt, outcome.run)

@@ -7,30 +7,41 @@ from functools import partial
 import numpy as np
 
 from linkviz import limits
-from linkviz.arrays import Bits, Links, as_links, link_keys, links_of_keys
+from linkviz.arrays import Links, as_links, link_keys, links_of_keys, partners
 from linkviz.detectors.difference_kernel import classify
+from linkviz.detectors.examiner import Examiner
 from linkviz.detectors.fitness import Fitness
 from linkviz.detectors.methods import METHODS
 from linkviz.detectors.population import Population
+from linkviz.detectors.randomness import Stream, random_stream
 from linkviz.detectors.record import Run, UnsettledError
 from linkviz.detectors.settings import Settings
 from linkviz.detectors.witness import WitnessSearch, varied_strings
 from linkviz.progress import Progress
 
+Scan = Callable[[Fitness, Population], Iterator[Links]]
+
 _REACH = "Every link has a witness. A link with witnesses rarer than 1 in {:,} could be missing."
+_UNEXPLAINED = "the effect of s{} depends on variables that it did not find"
+_ENOUGH_TO_RUN_TOGETHER = 2048  # strings; more of them only fill the gaps between df values
 _CHECK_STRINGS = 128
 _CHECK_DRAW = 100  # past those of the trials
+_SHOWN_DOUBLINGS = 4  # of the failing run that is shown when no population settles
 
 
 class _DoubtError(Exception):
     """Why the links of one population cannot be trusted."""
 
 
+class _HopelessError(Exception):
+    """Why those of no population can."""
+
+
 def settle(
     fitness: Fitness,
     settings: Settings,
     progress: Progress,
-    scan: Callable[[Fitness, Population], Iterator[Links]],
+    scan: Scan,
     run: Callable[[Population], Run],
     first: int,
 ) -> Run:
@@ -40,43 +51,57 @@ def settle(
     """
     draw = partial(Population.random, variables=fitness.variables, seed=settings.seed)
     cap = min(METHODS[settings.method].cap, limits.POPULATION_BITS // fitness.variables)
+    examiner = Examiner(fitness, settings.seed)
     strings = varied_strings(_CHECK_STRINGS, fitness.variables, settings.seed)
     checks = Population.of(strings, _CHECK_DRAW)
-    message = _noise_complaint(fitness, strings[:16])
-    for doublings in range(0 if message else (cap // first).bit_length() - 1):
-        trial = draw(first << doublings, draw=1 + doublings)
-        try:
-            links = _witnessed_links(fitness, trial, scan(fitness, trial), progress)
-            _require_complete(fitness, links, checks)
-            result = run(draw(2 * trial.size))
-            if np.array_equal(result.links, links):
-                return replace(result, notes=(_REACH.format(result.population // 4),))
 
+    def attempt(trial: Population) -> Run:
+        examiner.check_repeatable(trial.strings)
+        links = _witnessed_links(examiner, trial, scan(fitness, trial), progress)
+        examiner.settle_suspects()
+        _require_complete(fitness, links, checks)
+        if fitness.behaviour.rounding:
+            _require_clear_of_rounding(fitness, links, checks, trial)
+        result = run(draw(2 * trial.size))
+        if not np.array_equal(result.links, links):
             raise _DoubtError("two independent populations still gave different links")
-        except _DoubtError as doubt:
-            message = f"The population did not settle by its cap of {2 * trial.size:,}: {doubt}."
-    raise UnsettledError(message, run(draw(16 * first)))
+        return replace(result, notes=(_REACH.format(result.population // 4),))
+
+    def double() -> Run:
+        if noise := fitness.behaviour.noise:
+            raise _HopelessError(
+                f"No population can settle, because the function is noisy: {noise}. "
+                "Probing (method “probe”) repeats evaluations to see through noise."
+            )
+        examiner.examine_rounding()
+        doublings = 0
+        while True:
+            try:
+                return attempt(draw(first << doublings, draw=1 + doublings))
+            except _DoubtError as doubt:
+                doublings += 1
+                if 2 * first << doublings > cap:
+                    size = first << doublings
+                    raise _DoubtError(
+                        f"The population did not settle by its cap of {size:,}: {doubt}."
+                    ) from None
+
+    try:
+        return with_search_cost(examiner.supervise(double), fitness)
+    except (_DoubtError, _HopelessError) as error:
+        shown = run(draw(first << _SHOWN_DOUBLINGS * isinstance(error, _DoubtError)))
+        raise UnsettledError(str(error), with_search_cost(shown, fitness)) from None
 
 
-def _noise_complaint(fitness: Fitness, strings: Bits) -> str:
-    """Noise makes any string a witness of any link, so it is ruled out first."""
-    variable = np.zeros(1, np.int64)
-    once, _ = fitness.differences(Population.of(strings, _CHECK_DRAW + 1), variable)
-    again, tolerance = fitness.differences(Population.of(strings, _CHECK_DRAW + 2), variable)
-    spread = float(np.quantile(np.abs(once - again), 0.75))
-    if spread <= tolerance[0]:
-        return ""
-    return (
-        "No population can settle, because the same string gets different fitness values. "
-        f"Set a df tolerance of about {2 * spread:.2g}."
-    )
+def with_search_cost(run: Run, fitness: Fitness) -> Run:
+    return replace(run, search_evaluations=fitness.evaluations - run.evaluations)
 
 
 def _witnessed_links(
-    fitness: Fitness, trial: Population, batches: Iterator[Links], progress: Progress
+    examiner: Examiner, trial: Population, batches: Iterator[Links], progress: Progress
 ) -> Links:
     """All the links of a trial, which ends at the first one that has no witness."""
-    search = WitnessSearch(fitness, trial.strings)
+    search = WitnessSearch(examiner, trial.strings)
     known: set[int] = set()
     for sightings in batches:
         keys = link_keys(as_links(sightings)).tolist()
@@ -85,12 +110,12 @@ def _witnessed_links(
         # A false link costs a pass over every string, so the first few go ahead alone.
         for part in np.split(fresh, [2, 8, 64]):
             for i, j in as_links(part[[not found for found in search.find(part)]]).tolist():
+                examiner.settle_suspects()
                 raise _DoubtError(
                     f"it still reports links that no string confirms, such as s{i + 1}–s{j + 1}. "
-                    "That happens on parity-like blocks and on variables with many partners. "
                     "Probing (method “probe”) reports only links that have a witness"
                 )
-        share = (sightings[-1, 0] + 1) / fitness.variables if len(sightings) else 0
+        share = (sightings[-1, 0] + 1) / examiner.fitness.variables if len(sightings) else 0
         progress(share, f"Trying {trial.size:,} strings")
     return links_of_keys(np.array(sorted(known), np.int64))
 
@@ -109,7 +134,29 @@ def _require_complete(fitness: Fitness, links: Links, checks: Population) -> Non
     same_context = np.diff(np.take_along_axis(contexts, order, 1)) == 0
     differs = np.diff(np.take_along_axis(classes, order, 1)) != 0
     for variable in np.flatnonzero((same_context & differs).any(axis=1)):
-        raise _DoubtError(
-            f"the effect of s{variable + 1} depends on variables that it did not find, "
-            "in a context too rare for random strings. Probing (method “probe”) looks further"
-        )
+        raise _DoubtError(_UNEXPLAINED.format(variable + 1))
+
+
+def _require_clear_of_rounding(
+    fitness: Fitness, links: Links, checks: Population, trial: Population
+) -> None:
+    """A class takes in every df within the tolerance of another, so it can hide real changes."""
+    rng = random_stream(0, Stream.CHECKS)
+    for variable in range(fitness.variables):
+        own = np.array([variable])
+        others = rng.integers(2, size=checks.strings.shape, dtype=np.uint8)
+        others[:, [variable, *partners(links, variable)]] = 0
+        before = fitness.differences(checks, own).values
+        after, tolerance = fitness.differences(Population.of(checks.strings ^ others), own)
+        if np.abs(before - after).max() <= 2 * tolerance[0]:
+            continue
+        seen = fitness.differences(trial, own)
+        classes = classify(*seen)[0]
+        span = max(np.ptp(seen.values[0][classes == label]) for label in np.unique(classes))
+        if span > 2 * tolerance[0] and trial.size >= _ENOUGH_TO_RUN_TOGETHER:
+            raise _HopelessError(
+                "No population can settle, because the function's values are rounded too coarsely: "
+                f"different df values of s{variable + 1} run together into one class, and its "
+                "partners stay hidden. Probing (method “probe”) needs no classes."
+            )
+        raise _DoubtError(_UNEXPLAINED.format(variable + 1))

@@ -1,6 +1,7 @@
 """All that a detector may know of a problem: fitness and its differences, at a counted cost."""
 
-from math import sqrt
+from dataclasses import replace
+from functools import cached_property
 from threading import Lock
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -8,11 +9,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from linkviz.arrays import Bits, Floats, Ints
+from linkviz.detectors.behaviour import Behaviour
 from linkviz.detectors.difference_kernel import block_differences
+from linkviz.detectors.outputs import Outputs
 from linkviz.detectors.population import Population
 from linkviz.detectors.randomness import Stream, random_stream
+from linkviz.detectors.rounding import TWO_STEPS
 from linkviz.detectors.settings import Settings
-from linkviz.problem.blackbox import Outputs
 from linkviz.problem.lookup import Lookup
 from linkviz.problem.model import Problem
 
@@ -31,12 +34,17 @@ class Fitness:
     def __init__(self, problem: Problem, settings: Settings) -> None:
         self.variables = problem.variables
         self.evaluations = 0
+        self.repeated = 0  # of those, made only to see whether a value comes back
         self.is_black_box = problem.box is not None  # so slow, and not safe in threads
+        self.is_exact = not self.is_black_box and not settings.noise
+        self.asked_tolerance = settings.tolerance or 0.0
+        self.behaviour = Behaviour()  # as far as it is known
+        self.outputs = Outputs(problem.variables)
         self._problem = problem
         self._settings = settings
-        self._box_rounding = 0.0
         # A population with one variable flipped, or none, is paid for only once.
-        self._answers: WeakKeyDictionary[Population, dict[int, Floats]] = WeakKeyDictionary()
+        self._answers: WeakKeyDictionary[Population, dict[frozenset[int], Floats]]
+        self._answers = WeakKeyDictionary()
         self._paid: WeakKeyDictionary[Population, set[int]] = WeakKeyDictionary()
         self._lock = Lock()
 
@@ -46,15 +54,49 @@ class Fitness:
         return self._problem.lookup
 
     def evaluate(self, strings: Bits) -> Floats:
-        """f of each string, without the run's noise."""
-        self.evaluations += len(strings)
-        return self._values(strings)
+        """f of each string."""
+        return self.repeat(strings, 1)[:, 0]
+
+    def repeat(self, strings: Bits, times: int) -> Floats:
+        """f of each string several times over, with shape (strings, times)."""
+        if self.is_black_box:
+            values = self._values(strings.repeat(times, axis=0)).reshape(-1, times)
+        else:
+            values = self._values(strings)[:, None].repeat(times, axis=1)
+        self.evaluations += values.size
+        if self._settings.noise:
+            values += self._noise_stream.normal(0, self._settings.noise, values.shape)
+        return values
+
+    @cached_property
+    def _noise_stream(self) -> np.random.Generator:
+        return random_stream(self._settings.seed, Stream.NOISE)
+
+    @property
+    def float_error(self) -> float:
+        """How far 64-bit arithmetic alone may move a difference of the values seen."""
+        return self.outputs.float_error
+
+    @property
+    def repeat_tolerance(self) -> float:
+        """Two values of one string that are further apart show noise."""
+        return max(self.float_error, self.asked_tolerance)
+
+    @property
+    def value_tolerance(self) -> float:
+        """How close two df must be to count as one, where they come from whole values of f."""
+        return max(self.repeat_tolerance, self.behaviour.rounding)
 
     def tolerance(self, variables: Ints) -> Floats:
-        """By variable, how close two df values must be to count as one."""
+        """By variable, how close two of its `differences` must be to count as one."""
         if self.is_black_box:
-            return np.full(len(variables), max(self._box_rounding, self._settings.tolerance or 0))
-        return np.maximum(self.shortcut.rounding[variables], self._settings.tolerance or 0)
+            return np.full(len(variables), self.value_tolerance)
+        return np.maximum(self.shortcut.rounding[variables], self.asked_tolerance)
+
+    def allow_for_rounding(self, rounding: float) -> None:
+        """Changes up to this size are no links. It grows with the last digit of larger values."""
+        rounding = max(rounding, self.behaviour.rounding, TWO_STEPS * self.outputs.last_digit)
+        self.behaviour = replace(self.behaviour, rounding=rounding)
 
     def differences(
         self, population: Population, variables: Ints, flips: Ints | None = None
@@ -84,16 +126,21 @@ class Fitness:
                 row += self.noise(population, flip) - self.noise(population, flip, variable)
         return Differences(values, self.tolerance(variables))
 
-    def answer(self, population: Population, *flipped: int) -> Floats:
-        """f of a population with some variables flipped, which `differences` has paid for."""
-        chosen = [variable for variable in flipped if variable != NO_FLIP]
-        answers = self._answers.setdefault(population, {}) if len(chosen) < 2 else {}
-        key = chosen[0] if chosen else NO_FLIP
-        if key not in answers:
-            strings = population.strings.copy()
-            strings[:, chosen] ^= 1
-            answers[key] = self._values(strings)
-        return answers[key]
+    def answer(self, population: Population, *flipped: int, keep: bool = False) -> Floats:
+        """f of a population with some variables flipped, which `differences` pays for.
+
+        Answers with two flips are too many to remember, unless asked to `keep` them.
+        """
+        chosen = frozenset(flipped) - {NO_FLIP}
+        answers = self._answers.setdefault(population, {})
+        if chosen in answers:
+            return answers[chosen]
+        strings = population.strings.copy()
+        strings[:, list(chosen)] ^= 1
+        values = self._values(strings)
+        if keep or len(chosen) < 2:
+            answers[chosen] = values
+        return values
 
     def noise(self, population: Population, *flipped: int) -> Floats:
         """The noise on each string of a population once some of its variables are flipped."""
@@ -109,24 +156,14 @@ class Fitness:
             self.evaluations += population.size * (len(paid) - before + pairs)
 
     def _values(self, strings: Bits) -> Floats:
-        if not self._problem.box:
-            return self.shortcut.evaluate(strings)
-        batch = 1 + _BITS_IN_A_BATCH // self.variables
-        parts = np.split(strings, range(batch, len(strings), batch))
-        values = np.concatenate([self._problem.box.evaluate(part) for part in parts])
-        self._box_rounding = max(self._box_rounding, _output_rounding(values, self.variables))
-        return values.astype(np.float64)
-
-
-def _output_rounding(values: Outputs, variables: int) -> float:
-    """How far rounding inside a black box may move a df, judging by its outputs alone."""
-    largest, spread = (
-        np.abs(values).max(initial=0),
-        4 + 2 * sqrt(variables),
-    )  # as a sum's error grows
-    if (values % 1).any():
-        with np.errstate(over="ignore"):
-            is_single = (values.astype(np.float32) == values).all()  # even if converted since
-        # Terms may be much larger than their sum, and 64 bits leave room to allow for that.
-        largest = np.float32(largest) if is_single else 32 * largest
-    return float(np.spacing(largest)) * spread
+        if box := self._problem.box:
+            batch = 1 + _BITS_IN_A_BATCH // self.variables
+            parts = np.split(strings, range(batch, len(strings), batch))
+            values = np.concatenate([box.evaluate(part) for part in parts]).astype(np.float64)
+        else:
+            values = self.shortcut.evaluate(strings)
+        largest = self.outputs.largest
+        self.outputs.add(values)
+        if self.behaviour.rounding and self.outputs.largest > largest:
+            self.allow_for_rounding(self.behaviour.rounding)
+        return values

@@ -12,6 +12,7 @@ from linkviz.detectors.auto import settle
 from linkviz.detectors.compiled import usable_cores
 from linkviz.detectors.difference_kernel import classify
 from linkviz.detectors.fitness import Differences, Fitness
+from linkviz.detectors.given_rounding import look_at_trees
 from linkviz.detectors.id3_kernel import grow_trees, x_log_x
 from linkviz.detectors.ili_record import Answers, IliRun, StepDetail
 from linkviz.detectors.population import Population
@@ -35,6 +36,7 @@ class Trees(NamedTuple):
 def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
     run = partial(_run, fitness, settings, progress)
     if sample := Population.asked_for(settings, fitness.variables):
+        look_for_rounding(fitness, sample, np.arange(fitness.variables), progress)
         return run(sample)
     return settle(fitness, settings, progress, scan, run, first=128)
 
@@ -48,6 +50,16 @@ def grow(sample: Population, roots: Ints, differences: Differences, candidates: 
     sightings = np.empty((len(tree), 2), np.int64)
     sightings[:, 0], sightings[:, 1] = roots[tree], partner
     return Trees(sightings, differences, classes, last_tree)
+
+
+def look_for_rounding(
+    fitness: Fitness, sample: Population, roots: Ints, progress: Progress
+) -> None:
+    def tests(root: int, differences: Differences) -> Ints:
+        everyone = np.ones(fitness.variables, bool)
+        return grow(sample, np.array([root]), differences, everyone).sightings[:, 1]
+
+    look_at_trees(fitness, sample, roots, tests, progress)
 
 
 def scan(fitness: Fitness, sample: Population) -> Iterator[Links]:
@@ -99,7 +111,6 @@ def _batch_size(fitness: Fitness, sample: Population) -> int:
 
 def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Population) -> IliRun:
     order = perturbation_order(settings, fitness.variables)
-    spent_before = fitness.evaluations
     size = _batch_size(fitness, sample)
     batches = [order[start : start + size] for start in range(0, len(order), size)]
     found, kept = [], []
@@ -109,13 +120,14 @@ def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Popul
             kept.append(trees.differences)
         progress(len(found) / len(batches), f"ILI with {sample.size:,} strings")
     sightings = np.concatenate(found)
+    spent = sample.size * np.arange(2, len(order) + 2)
     return IliRun(
         settings=settings,
         variables=fitness.variables,
         population=sample.size,
-        evaluations=fitness.evaluations,
+        evaluations=int(spent[-1]),
         perturbed=order,
-        spent=spent_before + sample.size * np.arange(2, len(order) + 2),
+        spent=spent,
         sightings=sightings,
         sighted_in=np.argsort(order)[sightings[:, 0]],
         sample=sample,

@@ -8,6 +8,7 @@ import numpy as np
 from linkviz.arrays import Ints, Links
 from linkviz.detectors.auto import settle
 from linkviz.detectors.fitness import Fitness
+from linkviz.detectors.given_rounding import look_at_pairs
 from linkviz.detectors.population import Population
 from linkviz.detectors.randomness import perturbation_order
 from linkviz.detectors.record import Run
@@ -20,6 +21,7 @@ from linkviz.progress import Progress
 def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
     run = partial(_run, fitness, settings, progress)
     if sample := Population.asked_for(settings, fitness.variables):
+        look_at_pairs(fitness, sample)
         return run(sample)
     return settle(fitness, settings, progress, scan, run, first=16)
 
@@ -38,20 +40,22 @@ def _steps(fitness: Fitness, sample: Population, order: Ints) -> Iterator[list[W
 
 def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Population) -> Run:
     order = perturbation_order(settings, fitness.variables)
-    witnesses, spent = [], []
-    for found in _steps(fitness, sample, order):
+    witnesses = []
+    for done, found in enumerate(_steps(fitness, sample, order), start=1):
         witnesses += found
-        spent.append(fitness.evaluations)
-        progress(1 - (1 - len(spent) / len(order)) ** 2, f"LINC with {sample.size:,} strings")
+        progress(1 - (1 - done / len(order)) ** 2, f"LINC with {sample.size:,} strings")
+    # The first step pays for each single flip, and every step for its own pairs.
+    spent = sample.size * (1 + len(order) + np.arange(len(order))[::-1].cumsum())
     sightings = witnessed_pairs(witnesses)
     return WitnessRun(
         settings=settings,
         variables=fitness.variables,
         population=sample.size,
-        evaluations=fitness.evaluations,
+        evaluations=int(spent[-1]),
         perturbed=order,
-        spent=np.array(spent),
+        spent=spent,
         sightings=sightings,
         sighted_in=np.argsort(order)[sightings[:, 0]],
         witnesses=witnesses,
+        sample=sample,
     )

@@ -1,14 +1,20 @@
 """The table of detectors, and the one way to run them."""
 
-from dataclasses import dataclass
-from pkgutil import resolve_name
+from __future__ import annotations
 
-from linkviz.detectors.record import Run
+from dataclasses import dataclass, replace
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from linkviz.detectors.record import Run, UnsettledError
 from linkviz.detectors.settings import Settings
 from linkviz.errors import InputError
 from linkviz.problem.model import Problem
 from linkviz.progress import Progress, silent
 from linkviz.words import listing
+
+if TYPE_CHECKING:
+    from linkviz.detectors.fitness import Fitness
 
 
 @dataclass(frozen=True)
@@ -47,5 +53,22 @@ def run_detector(problem: Problem, settings: Settings, progress: Progress = sile
     from linkviz.detectors.fitness import Fitness
 
     settings = settings.seeded()
-    run: Run = resolve_name(method.detector)(Fitness(problem, settings), settings, progress)
-    return run
+    fitness = Fitness(problem, settings)
+    try:
+        return with_behaviour(resolve_name(method.detector)(fitness, settings, progress), fitness)
+    except UnsettledError as error:
+        shown = replace(error.run, behaviour=fitness.behaviour)
+        raise UnsettledError(str(error), shown) from None
+
+
+def with_behaviour(run: Run, fitness: Fitness) -> Run:
+    """The run with what it found out about the function, or that it did not look."""
+    found = fitness.behaviour.notes
+    if not fitness.is_black_box or not fitness.evaluations or fitness.behaviour.noise:
+        closing: tuple[str, ...] = ()
+    elif fitness.repeated:
+        rounding = "" if found else ", and no rounding showed"
+        closing = (f"All {fitness.repeated:,} repeated evaluations agreed{rounding}.",)
+    else:
+        closing = ("No string was evaluated twice, so noise has not been ruled out.",)
+    return replace(run, behaviour=fitness.behaviour, notes=(*found, *run.notes, *closing))

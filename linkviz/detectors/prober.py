@@ -5,14 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from linkviz.arrays import Bits, Floats, Ints
-from linkviz.detectors.fitness import Fitness
+from linkviz.detectors.behaviour import SteadyNoise
+from linkviz.detectors.examiner import Examiner
+from linkviz.detectors.noise import average
 from linkviz.detectors.probe_kernel import block_interaction, corner_keys
-from linkviz.detectors.randomness import Stream, random_stream
-from linkviz.detectors.settings import Settings
-
-_SIGMAS = 7  # a change must stand this far out of the noise
-_REPEATS = 32
-_ANY_VARIABLE = np.zeros(1, np.int64)
+from linkviz.detectors.witness_record import Halving, Witness, corners, flipped
 
 
 class Effect(NamedTuple):
@@ -24,63 +21,85 @@ class Effect(NamedTuple):
 class Prober:
     """Remembers the strings it has paid for, since successive tests share most of theirs."""
 
-    def __init__(self, fitness: Fitness, settings: Settings) -> None:
-        self.noise_seen = 0.0  # the standard deviation of repeated evaluations
-        self._fitness = fitness
-        self._noise = settings.noise
-        self._rng = random_stream(settings.seed, Stream.NOISE)
-        self._tolerance = settings.tolerance or 0.0
-        self._tags = np.random.default_rng(0).bit_generator.random_raw(fitness.variables)
-        self._known: dict[np.int64, float] = {}  # f by hash; with blocks, only the noise on it
+    def __init__(self, examiner: Examiner) -> None:
+        self._examiner, self._fitness = examiner, examiner.fitness
+        self._tags = np.random.default_rng(0).bit_generator.random_raw(self._fitness.variables)
+        self._paid: set[np.int64] = set()  # by hash, where blocks give the answers
+        self._known: dict[np.int64, Floats] = {}  # the values of a string, by hash
 
-    def check_repeatable(self, string: Bits) -> None:
-        """Evaluate a string twice. If the values differ, measure the noise and allow for it."""
-        if not self.noise_seen:
-            one, other = self._pay([string, string])
-            rounding = self._rounding() if self._fitness.is_black_box else 0
-            if abs(one - other) > rounding:
-                repeats = [one, other, *self._pay([string] * _REPEATS)]
-                self.noise_seen = float(np.std(repeats, ddof=1))
-                self._tolerance = max(self._tolerance, _SIGMAS * 2 * self.noise_seen)
+    def forget(self) -> None:
+        self._paid.clear()
         self._known.clear()
 
     def test(self, string: Bits, first: Ints, second: Ints) -> Effect:
-        keys = corner_keys(self._tags, string, first, second)
-        known = self._known
-        if unpaid := [corner for corner in range(4) if keys[corner] not in known]:
-            strings = [string] * len(unpaid)
-            if self._fitness.is_black_box:
-                sets = [first[:0], first, second, np.concatenate([first, second])]
-                strings = [flipped(string, sets[corner]) for corner in unpaid]
-            known.update(zip([keys[corner] for corner in unpaid], self._pay(strings), strict=True))
-        before = known[keys[0]] - known[keys[1]]
-        change = known[keys[2]] - known[keys[3]] - before
-        if self._fitness.is_black_box:
-            rounding = self._rounding()
-        else:
-            blocks = self._fitness.shortcut
-            exact, exact_change, rounding = block_interaction(
+        fitness, keys = self._fitness, corner_keys(self._tags, string, first, second)
+        if fitness.is_exact:
+            paid = len(self._paid)
+            self._paid.update(keys)
+            fitness.evaluations += len(self._paid) - paid
+            blocks = fitness.shortcut
+            before, change, rounding = block_interaction(
                 *blocks.tables, blocks.block_rounding, string, first, second
             )
-            before, change = before + exact, change + exact_change
-        return Effect(before, before + change, abs(change) > max(rounding, self._tolerance))
+            changed = abs(change) > max(rounding, fitness.asked_tolerance)
+            return Effect(before, before + change, changed)
+        return self._test_by_value(corners(string, first, second), keys)
 
-    def _rounding(self) -> float:
-        return float(self._fitness.tolerance(_ANY_VARIABLE)[0])
+    def witness(
+        self, string: Bits, variable: int, partner: int, search: tuple[Halving, ...] = ()
+    ) -> Witness | None:
+        """The string as a witness of a pair, if it is one on fresh evaluations too."""
+        pair = np.array([variable]), np.array([partner])
+        effect = self.test(string, *pair)
+        is_steady = isinstance(self._fitness.behaviour.noise, SteadyNoise)
+        if effect.changed and is_steady:
+            self.forget()
+            keys = corner_keys(self._tags, string, *pair)
+            effect = self._test_by_value(corners(string, *pair), keys, to_report=True)
+        witness = Witness(variable, partner, np.packbits(string), *effect[:2], search)
+        if effect.changed and (is_steady or self._examiner.confirm(witness)):
+            self._examiner.suspect_rounding(witness)
+            return witness
+        self._known.clear()  # a wrong value would mislead the next tests too
+        return None
 
-    def _pay(self, strings: list[Bits]) -> list[float]:
-        values: Floats | float = 0.0
-        if self._fitness.is_black_box:
-            values = self._fitness.evaluate(np.array(strings))
+    def halve(
+        self, string: Bits, fixed: Ints, suspects: Ints, odds: Floats, trail: list[Halving]
+    ) -> tuple[Bits, int]:
+        """One of the suspects that interacts with `fixed`, and a string at which it does."""
+        total = np.concatenate([[0], np.cumsum(odds)])
+        low, high = 0, len(suspects)
+        while high - low > 1:
+            middle = int(total.searchsorted((total[low] + total[high]) / 2))
+            middle = min(max(middle, low + 1), high - 1)
+            half = suspects[low:middle]
+            changed = self.test(string, fixed, half).changed
+            trail.append(Halving.of(half, changed))
+            if changed:
+                high = middle
+            else:  # then the other half must make the change, once this one is flipped
+                string, low = flipped(string, half), middle
+        return string, int(suspects[low])
+
+    def _test_by_value(
+        self, strings: Bits, keys: tuple[np.int64, ...], to_report: bool = False
+    ) -> Effect:
+        fitness, known = self._fitness, self._known
+
+        def sample(repeats: int) -> Floats:
+            for key, string in zip(keys, strings, strict=True):
+                have = known.get(key, np.zeros(0))
+                if len(have) < repeats:
+                    known[key] = np.append(have, fitness.repeat(string[None], repeats - len(have)))
+            return np.array([known[key][:repeats] for key in keys])
+
+        if isinstance(noise := fitness.behaviour.noise, SteadyNoise):
+            values, changed = average(noise, sample, fitness.value_tolerance, to_report)
         else:
-            self._fitness.evaluations += len(strings)
-            if not self._noise:
-                return [0.0] * len(strings)
-        noisy: list[float] = (values + self._rng.normal(0, self._noise, len(strings))).tolist()
-        return noisy
-
-
-def flipped(string: Bits, variables: Ints) -> Bits:
-    result = string.copy()
-    result[variables] ^= 1
-    return result
+            if unpaid := [corner for corner in range(4) if keys[corner] not in known]:
+                fresh = self._examiner.values(strings[unpaid])[:, None]
+                known.update(zip([keys[corner] for corner in unpaid], fresh, strict=True))
+            values = np.concatenate([known[key] for key in keys])
+            change = values[0] - values[1] - values[2] + values[3]
+            changed = abs(change) > fitness.value_tolerance
+        return Effect(float(values[0] - values[1]), float(values[2] - values[3]), bool(changed))

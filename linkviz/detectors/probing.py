@@ -5,6 +5,7 @@ has stood on opposite sides once. Each link found is followed up at once, becaus
 showed it is likely to show the rest of its block.
 """
 
+from functools import partial
 from itertools import count
 from math import log2
 from typing import NamedTuple
@@ -12,20 +13,21 @@ from typing import NamedTuple
 import numpy as np
 
 from linkviz.arrays import Bits, Floats, Ints, Words
+from linkviz.detectors.examiner import Examiner
 from linkviz.detectors.fitness import Fitness
+from linkviz.detectors.population import Population
 from linkviz.detectors.probe_kernel import next_sets
-from linkviz.detectors.prober import Prober, flipped
+from linkviz.detectors.prober import Prober
 from linkviz.detectors.randomness import Stream, perturbation_order, random_stream
 from linkviz.detectors.record import Run
 from linkviz.detectors.settings import Settings
-from linkviz.detectors.witness_record import Halving, Witness, WitnessRun, witnessed_pairs
+from linkviz.detectors.witness_record import Halving, Witness, WitnessRun, flipped, witnessed_pairs
 from linkviz.errors import InputError
 from linkviz.progress import Progress
 from linkviz.words import count as counted
 
 PATIENCE = 80  # rounds with nothing new after which a run with no budget ends
 _RISK = 0.01  # of missing one link, at the order that the closing note names
-_MEMBERS_SHOWN = 7
 
 
 class _Lead(NamedTuple):
@@ -39,17 +41,9 @@ class _Lead(NamedTuple):
 def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
     if settings.strings:
         raise InputError("Probing chooses its own strings, so it takes none from a file.")
-    search = _Search(fitness, settings, progress)
-    last_find = 0
-    for rounds in count(1):
-        before = len(search.witnesses)
-        search.round(rounds)
-        last_find = rounds if len(search.witnesses) > before else last_find
-        # Links that were slow to show make more of their kind likely.
-        budget = settings.population or last_find + max(PATIENCE, 4 * last_find)
-        search.share = rounds / budget
-        if rounds >= budget or search.is_complete:
-            break
+    examiner = Examiner(fitness, settings.seed)
+    search = examiner.supervise(partial(_search, examiner, settings, progress))
+    rounds = len(search.strings)
     sightings = witnessed_pairs(search.witnesses)
     opens_step = np.diff(sightings[:, 0], prepend=-1) != 0
     closes_step = np.roll(opens_step, -1)
@@ -63,33 +57,44 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
         sightings=sightings,
         sighted_in=np.cumsum(opens_step) - 1,
         witnesses=search.witnesses,
-        notes=_notes(search, rounds),
+        sample=Population.of(np.array(search.strings)),
+        notes=() if search.is_complete else (_reach(rounds),),
     )
 
 
-def _notes(search: "_Search", rounds: int) -> tuple[str, ...]:
-    notes = []
-    if noise := search.prober.noise_seen:
-        notes.append(
-            "The function is not deterministic: the same string got different values (standard "
-            f"deviation {noise:.2g}). Links no stronger than that noise are not reported."
-        )
-    if not search.is_complete:
-        # A block of order k shows a link on at least one string in 2^(k − 2).
-        safe = 2 + int(-log2(1 - _RISK ** (1 / max(rounds - 2, 1))))
-        notes.append(
-            f"After {counted(rounds, 'round')}, an interaction of order {safe + 1} or more could "
-            f"still have been missed; a link of lower order has about a {_RISK:.0%} chance or less."
-        )
-    return tuple(notes)
+def _search(examiner: Examiner, settings: Settings, progress: Progress) -> "_Search":
+    search = _Search(examiner, settings, progress)
+    last_find = 0
+    for rounds in count(1):
+        before = len(search.witnesses)
+        search.round(rounds)
+        last_find = rounds if len(search.witnesses) > before else last_find
+        # Links that were slow to show make more of their kind likely.
+        budget = settings.population or last_find + max(PATIENCE, 4 * last_find)
+        search.share = rounds / budget
+        if rounds >= budget or search.is_complete:
+            break
+    return search
+
+
+def _reach(rounds: int) -> str:
+    # A block of order k shows a link on at least one string in 2^(k − 2).
+    safe = 2 + int(-log2(1 - _RISK ** (1 / max(rounds - 2, 1))))
+    return (
+        f"After {counted(rounds, 'round')}, an interaction of order {safe + 1} or more could "
+        f"still have been missed; a link of lower order has about a {_RISK:.0%} chance or less."
+    )
 
 
 class _Search:
-    def __init__(self, fitness: Fitness, settings: Settings, progress: Progress) -> None:
+    def __init__(self, examiner: Examiner, settings: Settings, progress: Progress) -> None:
+        fitness = examiner.fitness
         self.witnesses: list[Witness] = []
         self.spent: list[int] = []
+        self.strings: list[Bits] = []  # by round
         self.share = 0.0
-        self.prober = Prober(fitness, settings)
+        self.prober = Prober(examiner)
+        self._examiner = examiner
         self._fitness = fitness
         self._progress = progress
         self._rng = random_stream(settings.seed, Stream.SEARCH)
@@ -113,7 +118,9 @@ class _Search:
         # Needles of any width tend to sit at all ones or all zeros, so those come first.
         density = {1: 1.0, 2: 0.0}.get(number, 0.5)
         string = (self._rng.random(self._variables) < density).astype(np.uint8)
-        self.prober.check_repeatable(string)
+        self.strings.append(string)
+        self.prober.forget()
+        self._examiner.check_repeatable(string[None])
         if number == 1:  # a first lead for every variable is cheaper than halving both sets
             for variable in self._order.tolist():
                 if not self._partners[variable]:
@@ -128,7 +135,8 @@ class _Search:
             first, second = order[side == 1], order[side == 2]
             self._report()
             if len(first) and self.prober.test(string, first, second).changed:
-                context, variable = self._halve(string, second, first, np.ones(len(first)), [])
+                odds = np.ones(len(first))
+                context, variable = self.prober.halve(string, second, first, odds, [])
                 self._follow(self._pin_down(context, variable, second))
 
     def _follow(self, leads: list[_Lead]) -> None:
@@ -145,19 +153,18 @@ class _Search:
     def _pin_down(self, string: Bits, variable: int, others: Ints) -> list[_Lead]:
         """Find which of `others` changes the df of `variable`, and return the new leads."""
         own = np.array([variable])
-        trail = [Halving(others[:_MEMBERS_SHOWN].copy(), len(others), True)]
-        context, partner = self._halve(string, own, *self._likeliest_first(variable, others), trail)
-        effect = self.prober.test(context, own, np.array([partner]))
-        if not effect.changed:  # a change just past the tolerance was split in two
+        trail, suspects = [Halving.of(others, True)], self._likeliest_first(variable, others)
+        context, partner = self.prober.halve(string, own, *suspects, trail)
+        witness = self.prober.witness(context, variable, partner, tuple(trail))
+        if not witness:  # it was noise, or a change just past the tolerance was split in two
             return []
         for one, other in (variable, partner), (partner, variable):
             self._partners[one].append(other)
             self._linked[one, other >> 6] |= np.uint64(1 << (other & 63))
             self._untested[one] &= ~self._linked[one]
-        packed = np.packbits(context)
-        self.witnesses.append(Witness(variable, partner, packed, *effect[:2], tuple(trail)))
+        self.witnesses.append(witness)
         self.spent.append(self._fitness.evaluations)
-        start = np.packbits(string)
+        start, packed = np.packbits(string), witness.packed
         return [
             _Lead(partner, packed, (variable,)),
             _Lead(partner, start),
@@ -176,24 +183,6 @@ class _Search:
         odds = np.full(len(others), 1 / len(others))
         odds[: len(near)] += common[near] ** 2 / 2
         return np.concatenate([others[near], others[common == 0]]), odds
-
-    def _halve(
-        self, string: Bits, fixed: Ints, suspects: Ints, odds: Floats, trail: list[Halving]
-    ) -> tuple[Bits, int]:
-        """One of the suspects that interacts with `fixed`, and a string at which it does."""
-        total = np.concatenate([[0], np.cumsum(odds)])
-        low, high = 0, len(suspects)
-        while high - low > 1:
-            middle = int(total.searchsorted((total[low] + total[high]) / 2))
-            middle = min(max(middle, low + 1), high - 1)
-            half = suspects[low:middle]
-            changed = self.prober.test(string, fixed, half).changed
-            trail.append(Halving(half[:_MEMBERS_SHOWN].copy(), len(half), changed))
-            if changed:
-                high = middle
-            else:  # then the other half must make the change, once this one is flipped
-                string, low = flipped(string, half), middle
-        return string, int(suspects[low])
 
     def _report(self) -> None:
         self._progress(self.share, f"Probing: {len(self.witnesses):,} links so far")

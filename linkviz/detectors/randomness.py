@@ -15,6 +15,8 @@ class Stream(IntEnum):
     NOISE = 2
     CHECKS = 3
     SEARCH = 4
+    EXAMINATION = 5
+    AUDIT = 6
 
 
 def random_stream(seed: int | None, stream: Stream, *key: int) -> np.random.Generator:

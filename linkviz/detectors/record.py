@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ from linkviz.arrays import (
     link_tuples,
     links_of_keys,
 )
+from linkviz.detectors.behaviour import Behaviour
 from linkviz.detectors.settings import Settings
 from linkviz.problem.graphs import link_graph, link_matrix, maximal_cliques
 
@@ -41,12 +42,15 @@ class Run:
     settings: Settings  # as asked, with the seed filled in
     variables: int
     population: int  # strings, rounds or climbs
-    evaluations: int
+    evaluations: int  # of this run alone
     perturbed: Ints  # by step
     spent: Ints  # by step: the evaluations so far
     sightings: Links  # every (variable, partner) that was reported, in order
     sighted_in: Ints  # by sighting: its step
     notes: tuple[str, ...] = ()  # what the method has to say about how far to trust it
+    behaviour: Behaviour = field(default_factory=Behaviour)  # of the function
+    search_evaluations: int = 0  # that went into finding the population
+    audit_evaluations: int = 0  # that went into checking the result afterwards
 
     @property
     def method(self) -> str:

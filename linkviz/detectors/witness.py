@@ -5,13 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from linkviz.arrays import Bits, Links
+from linkviz.detectors.examiner import Examiner
 from linkviz.detectors.fitness import Fitness
 from linkviz.detectors.population import Population
+from linkviz.detectors.prober import Prober
 from linkviz.detectors.randomness import Stream, random_stream
 from linkviz.detectors.witness_record import Witness
 
 _CELLS_AT_ONCE = 1 << 20
 _WITNESS_DRAWS = 1 << 20  # keeps the noise on these strings apart from that of any run
+_NOISY_STRINGS = 64  # tried for each link under noise, where each costs many evaluations
 
 
 def witnesses_in(
@@ -33,26 +36,44 @@ def witnesses_in(
 
 
 class WitnessSearch:
-    """Looks through some strings for witnesses, trying only as many as each link needs."""
+    """Looks through some strings for witnesses, trying only as many as each link needs.
 
-    def __init__(self, fitness: Fitness, strings: Bits) -> None:
-        self._fitness = fitness
-        self._strings = strings
+    Every witness holds on fresh evaluations too. It must run under the examiner's supervision.
+    """
+
+    def __init__(self, examiner: Examiner, strings: Bits) -> None:
+        self._examiner = examiner
+        self._strings = strings[:_NOISY_STRINGS] if examiner.fitness.behaviour.noise else strings
         self._stages: dict[int, Population] = {}
 
+    @property
+    def size(self) -> int:
+        """How many strings a link that has no witness is tried on."""
+        return len(self._strings)
+
     def find(self, links: Links) -> list[Witness | None]:
+        if self._examiner.fitness.behaviour.noise:
+            return [self._find_in_noise(*link) for link in links.tolist()]
         found: list[Witness | None] = [None] * len(links)
         start, end = 0, 8
-        while start < len(self._strings) and not all(found):
+        while start < self.size and not all(found):
             if start not in self._stages:
                 self._stages[start] = Population.of(
                     self._strings[start:end], _WITNESS_DRAWS + start
                 )
             wanted = [index for index, witness in enumerate(found) if not witness]
-            for at, witness in witnesses_in(self._fitness, self._stages[start], links[wanted]):
-                found[wanted[at]] = witness
+            stage = self._stages[start]
+            for at, witness in witnesses_in(self._examiner.fitness, stage, links[wanted]):
+                if self._examiner.confirm(witness):
+                    self._examiner.suspect_rounding(witness)
+                    found[wanted[at]] = witness
             start, end = end, 4 * end
         return found
+
+    def _find_in_noise(self, variable: int, partner: int) -> Witness | None:
+        prober = Prober(self._examiner)
+        tries = (prober.witness(string, variable, partner) for string in self._strings)
+        return next(filter(None, tries), None)
 
 
 def varied_strings(size: int, variables: int, seed: int | None) -> Bits:

@@ -8,7 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from linkviz.arrays import Bits, Ints, Links
+from linkviz.detectors.population import Population
 from linkviz.detectors.record import Run
+
+_MEMBERS_SHOWN = 7
 
 
 class Halving(NamedTuple):
@@ -17,6 +20,10 @@ class Halving(NamedTuple):
     shown: Ints  # the first few of them
     size: int
     changed: bool
+
+    @classmethod
+    def of(cls, variables: Ints, changed: bool) -> Halving:
+        return cls(variables[:_MEMBERS_SHOWN].copy(), len(variables), changed)
 
 
 class Witness(NamedTuple):
@@ -32,10 +39,28 @@ class Witness(NamedTuple):
     def string(self, variables: int) -> Bits:
         return np.unpackbits(self.packed, count=variables)
 
+    def corners(self, variables: int) -> Bits:
+        return corners(self.string(variables), np.array([self.variable]), np.array([self.partner]))
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class WitnessRun(Run):
     witnesses: list[Witness]  # by sighting
+    sample: Population  # the strings on which every pair was put to the test
+
+
+def flipped(string: Bits, variables: Ints) -> Bits:
+    result = string.copy()
+    result[variables] ^= 1
+    return result
+
+
+def corners(string: Bits, first: Ints, second: Ints) -> Bits:
+    """A string with neither of two sets flipped, the first, the second, and both."""
+    strings = np.tile(string, (4, 1))
+    strings[1::2, first] ^= 1
+    strings[2:, second] ^= 1
+    return strings
 
 
 def witnessed_pairs(witnesses: list[Witness]) -> Links:

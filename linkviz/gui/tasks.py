@@ -78,9 +78,9 @@ def run(
         and isinstance(earlier.run, OptimaRun)
         and settings.searches_like(earlier.run.settings)
     ):
-        from linkviz.detectors.lllc.detector import analyse
+        from linkviz.detectors.lllc.detector import regroup
 
-        regrouped = analyse(earlier.run.search, settings)
+        regrouped = regroup(problem, earlier.run, settings, progress)
         return Outcome(regrouped, score_run(problem, regrouped))
     return run_and_score(problem, settings, progress)
 
@@ -100,10 +100,12 @@ def explain(progress: Progress, problem: Problem, outcome: Outcome) -> Explanati
 
 def test_link(
     progress: Progress, problem: Problem, settings: Settings, link: Link
-) -> Witness | None:
-    from linkviz.analysis.explain import search_witness
+) -> tuple[Witness | None, int]:
+    """A witness if there is one, and the number of strings tried."""
+    from linkviz.analysis.black_box_links import search_witness
 
-    return search_witness(problem, settings, link)
+    tested = search_witness(problem, settings, link)
+    return tested.witnesses[0], tested.strings
 
 
 def hunt(progress: Progress, problem: Problem, settings: Settings, runs: int) -> Hunt:

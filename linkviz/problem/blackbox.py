@@ -17,6 +17,10 @@ class FitnessError(InputError):
     """A user's fitness function failed."""
 
 
+class NoFitnessError(InputError):
+    """The problem is known only by its optima."""
+
+
 @dataclass(frozen=True)
 class BlackBox:
     function: Callable[[Any], Any]
@@ -83,7 +87,7 @@ def _as_numbers(answer: Any, count: int) -> Outputs | None:
 
 
 def _no_fitness(strings: Bits) -> NoReturn:
-    raise InputError("These optima came without a fitness function, so only LLLC can use them.")
+    raise NoFitnessError("These optima came without a fitness function, so only LLLC can use them.")
 
 
 NO_FITNESS = BlackBox(_no_fitness, batched=True)  # of a problem known only by its optima

@@ -1,16 +1,24 @@
 """LLLC from end to end."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linkviz import limits
+from linkviz.detectors.audit import audited
 from linkviz.detectors.fitness import Fitness
 from linkviz.detectors.lllc.grouping import group_variables
 from linkviz.detectors.lllc.record import OptimaRun, Search
 from linkviz.detectors.lllc.search import find_optima
 from linkviz.detectors.lllc.statistics import FEW_OPTIMA
+from linkviz.detectors.methods import with_behaviour
+from linkviz.detectors.record import Run
 from linkviz.detectors.settings import Settings
 from linkviz.errors import InputError
+from linkviz.problem.blackbox import NoFitnessError
+from linkviz.problem.code import ConsentError
 from linkviz.problem.graphs import clique_links
+from linkviz.problem.model import Problem
 from linkviz.progress import Progress
 from linkviz.words import count
 
@@ -21,11 +29,27 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> OptimaRu
         raise InputError("LLLC's climbers take no fitness noise.")
     search = find_optima(fitness, settings, progress)
     progress(0.9, "Grouping")
-    return analyse(search, settings)
+    return _analyse(fitness, search, settings, progress)
 
 
-def analyse(search: Search, settings: Settings) -> OptimaRun:
+def regroup(problem: Problem, earlier: OptimaRun, settings: Settings, progress: Progress) -> Run:
     """The analysis phase alone, which is all that a new distance or cut calls for."""
+    fitness = Fitness(problem, settings)
+    return with_behaviour(_analyse(fitness, earlier.search, settings, progress), fitness)
+
+
+def _analyse(fitness: Fitness, search: Search, settings: Settings, progress: Progress) -> OptimaRun:
+    run = _grouped(search, settings)
+    if not fitness.is_black_box:
+        return run
+    try:
+        return audited(run, fitness, search.optima, progress)
+    except (NoFitnessError, ConsentError):  # given optima need no function
+        unchecked = "No fitness function could be run, so nothing has checked these groups."
+        return replace(run, notes=(*run.notes, unchecked))
+
+
+def _grouped(search: Search, settings: Settings) -> OptimaRun:
     optima, variables = search.optima.shape
     grouping = group_variables(search, settings)
     notes = []

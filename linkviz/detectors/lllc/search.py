@@ -45,12 +45,12 @@ def _climb_blocks(fitness: Fitness, string: Bits) -> tuple[Ints, Floats]:
 
 
 def _climb_box(fitness: Fitness, string: Bits) -> tuple[Ints, Floats]:
-    everyone, one_flip = np.arange(len(string)), np.eye(len(string), dtype=np.uint8)
+    one_flip = np.eye(len(string), dtype=np.uint8)
     flips: list[int] = []
     heights = [float(fitness.evaluate(string[None])[0])]
     while True:
         neighbours = fitness.evaluate(string ^ one_flip)
-        rounding = fitness.tolerance(everyone)
+        rounding = fitness.value_tolerance
         if not (neighbours > heights[-1] + rounding).any():
             return np.array(flips, np.int32), np.array(heights)
         flips.append(int(np.argmax(neighbours >= neighbours.max() - rounding)))

@@ -1,0 +1,114 @@
+"""A black box has no known truth, so its links are put to the function itself."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from linkviz.analysis.findings import Finding
+from linkviz.analysis.score import Score
+from linkviz.arrays import Bits, Links, link_tuples
+from linkviz.detectors.behaviour import Behaviour
+from linkviz.detectors.examiner import Examiner
+from linkviz.detectors.fitness import Fitness
+from linkviz.detectors.ili_record import IliRun
+from linkviz.detectors.prober import Prober
+from linkviz.detectors.record import Run
+from linkviz.detectors.settings import Settings
+from linkviz.detectors.witness import WitnessSearch, varied_strings, witnesses_in
+from linkviz.detectors.witness_record import Witness, WitnessRun
+from linkviz.problem.model import Problem
+from linkviz.progress import Progress, silent
+from linkviz.words import count
+
+_STRINGS_A_LINK = 512
+_STRINGS_FOR_ONE_LINK = 2048
+_LINKS_AT_ONCE = 16  # between reports of progress
+
+
+class Tested(NamedTuple):
+    witnesses: list[Witness | None]  # by link
+    strings: int  # on which a link with none was tried
+    behaviour: Behaviour
+
+
+def search_witness(problem: Problem, settings: Settings, link: tuple[int, int]) -> Tested:
+    """Put one link to the test. This needs no known truth."""
+    strings = varied_strings(_STRINGS_FOR_ONE_LINK, problem.variables, settings.seed)
+    return _test(Fitness(problem, settings), settings, np.array([link]), strings, silent)
+
+
+def explain_black_box(
+    problem: Problem, run: Run, score: Score | None, progress: Progress
+) -> tuple[list[Finding], Behaviour]:
+    """The links that no witness confirms or, with expected blocks, each surprise."""
+    fitness = Fitness(problem, run.settings)
+    fitness.behaviour = run.behaviour
+    found = score.spurious if score else run.links
+    doubtful = np.concatenate([found, score.missed]) if score else found
+    strings = varied_strings(_STRINGS_A_LINK, problem.variables, run.seed)
+    tested = _test(fitness, run.settings, doubtful, strings, progress, _own_witnesses(run))
+    none = f"None of {count(tested.strings, 'further string')} is a witness"
+    step_of = dict(zip(link_tuples(run.links), run.found_in.tolist(), strict=True))
+
+    def findings() -> Iterator[Finding]:
+        for link, witness in zip(link_tuples(doubtful), tested.witnesses, strict=True):
+            step = step_of.get(link) if len(run.perturbed) else None
+            if link not in step_of:
+                reason = (
+                    _why_missed(fitness, run, link)
+                    if witness
+                    else ("only-expected", f"{none}, so the function may not have this link.")
+                )
+                yield Finding(link, "missed", *reason)
+            elif not witness:
+                kind = "spurious" if score else "unconfirmed"
+                text = f"{none}, so this link is probably spurious."
+                yield Finding(link, kind, "no-witness", text, step)
+            elif score:
+                text = "A witness shows that this link is real. The expected blocks lack it."
+                yield Finding(link, "spurious", "not-expected", text, step)
+
+    return list(findings()), tested.behaviour
+
+
+def _own_witnesses(run: Run) -> dict[frozenset[int], Witness]:
+    """A run's witnesses may be too rare for other strings to show."""
+    witnesses = run.witnesses if isinstance(run, WitnessRun) else []
+    return {frozenset(witness[:2]): witness for witness in witnesses}
+
+
+def _test(
+    fitness: Fitness,
+    settings: Settings,
+    links: Links,
+    strings: Bits,
+    progress: Progress,
+    claimed: dict[frozenset[int], Witness] | None = None,
+) -> Tested:
+    examiner = Examiner(fitness, settings.seed)
+
+    def work() -> Tested:
+        search = WitnessSearch(examiner, strings)
+        witnesses: list[Witness | None] = []
+        for start in range(0, len(links), _LINKS_AT_ONCE):
+            progress(start / len(links), "Looking for witnesses")
+            witnesses += search.find(links[start : start + _LINKS_AT_ONCE])
+        for index, link in enumerate(links.tolist()):
+            if not witnesses[index] and (claim := (claimed or {}).get(frozenset(link))):
+                string = claim.string(fitness.variables)
+                witnesses[index] = Prober(examiner).witness(string, *link)
+        return Tested(witnesses, search.size, fitness.behaviour)
+
+    return examiner.supervise(work)._replace(behaviour=fitness.behaviour)
+
+
+def _why_missed(fitness: Fitness, run: Run, link: tuple[int, int]) -> tuple[str, str]:
+    real = "A witness shows that this link is real"
+    if (
+        isinstance(run, IliRun | WitnessRun)
+        and not fitness.behaviour.noise
+        and not any(witnesses_in(fitness, run.sample, np.array([link])))
+    ):
+        return "rare-context", f"{real}, but none of the run's own strings is one."
+    return "unknown", f"{real}. Why the run passed it by cannot be checked on a black box."

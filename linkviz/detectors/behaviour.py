@@ -1,0 +1,68 @@
+"""What a run has found out about the rounding and the noise of a fitness function."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class SteadyNoise:
+    """Most evaluations are off, so values are averaged."""
+
+    deviation: float  # of one evaluation, outliers aside
+    resolution: float  # the smallest change that the averaging sets out to find
+
+    def __str__(self) -> str:
+        return (
+            "the same string gets different fitness values, with a standard deviation of about "
+            f"{self.deviation:.2g}"
+        )
+
+
+@dataclass(frozen=True)
+class RareNoise:
+    """Most evaluations are right, so values are put to a vote."""
+
+    wrong: int  # evaluations that differed from their string's usual value
+    repeated: int
+
+    def __str__(self) -> str:
+        return (
+            "now and then the same string gets different fitness values "
+            f"({self.wrong:,} of {self.repeated:,} repeated evaluations)"
+        )
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """The default is a function that repeats itself, to the precision of 64-bit floats."""
+
+    noise: SteadyNoise | RareNoise | None = None
+    rounding: float = 0.0  # changes up to this size are put down to rounding
+    real_step: float = 0.0  # the size of changes that looked like rounding, and are not
+
+    @property
+    def resolution(self) -> float:
+        """A link that never changes df by more than this could be missed."""
+        # Rounding can also shrink a real change, by as much as it can invent.
+        steady = self.noise.resolution if isinstance(self.noise, SteadyNoise) else 0.0
+        return max(2 * self.rounding, steady)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        notes = []
+        if self.noise:
+            notes.append(f"The function is not deterministic: {self.noise}.")
+        if self.rounding:
+            notes.append(
+                "The function's values look rounded, so changes of df up to "
+                f"{self.rounding:.2g} are not taken for links."
+            )
+        elif self.real_step:
+            notes.append(
+                f"Changes of df as small as {self.real_step:.2g} could not be put down to "
+                "rounding, and count as links."
+            )
+        if self.resolution:
+            notes.append(
+                f"A link that never changes df by more than {self.resolution:.2g} could be missing."
+            )
+        return tuple(notes)
