@@ -16,6 +16,7 @@ from linkviz.formats.document import Document
 from linkviz.formats.optima import Strings
 from linkviz.formats.sources import Reading, open_source, optima_document
 from linkviz.gui.display import require_display
+from linkviz.gui.origin import file_digest
 from linkviz.gui.start import Start
 from linkviz.problem.model import Problem, as_strings
 from linkviz.result import Result
@@ -66,8 +67,8 @@ def detect(
         lines,
         **settings,
     )
-    problem = problem if isinstance(problem, Problem) else load(problem)
-    return Result(problem, run_detector(problem, asked))
+    document = Document(problem) if isinstance(problem, Problem) else open_source(problem).document
+    return Result(document, run_detector(document.problem, asked))
 
 
 def show(subject: Problem | Result | Source | None = None) -> None:
@@ -77,12 +78,12 @@ def show(subject: Problem | Result | Source | None = None) -> None:
     """
     start = Start()
     if isinstance(subject, Result):
-        document = Document(subject.problem).with_settings(subject.run.settings)
-        start = Start(document, method=subject.method)
+        start = Start(subject.document.with_settings(subject.run.settings), method=subject.method)
     elif isinstance(subject, Problem):
         start = Start(Document(subject))
     elif subject is not None:
-        start = Start(open_source(subject).document)
+        digest, opened = file_digest(os.fspath(subject)), open_source(subject)
+        start = Start(opened.document, opened.path, digest=digest)
     require_display()
     from linkviz.gui.app import open_window
 

@@ -28,8 +28,12 @@ if TYPE_CHECKING:
 class Result:
     """A run, together with the problem that it ran on. In a notebook it shows as a picture."""
 
-    problem: Problem
+    document: Document
     run: Run
+
+    @property
+    def problem(self) -> Problem:
+        return self.document.problem
 
     @property
     def method(self) -> str:
@@ -65,7 +69,7 @@ class Result:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.run.notes
+        return self.run.all_notes
 
     @property
     def links(self) -> list[Link]:
@@ -111,7 +115,7 @@ class Result:
 
     def save(self, path: str | os.PathLike[str], kind: str = "") -> None:
         """Write the result as `linkviz detect -o` would."""
-        save_as(Path(path), Document(self.problem), self._outcome, kind)
+        save_as(Path(path), self.document, self._outcome, kind)
 
     @cached_property
     def _outcome(self) -> Outcome:
@@ -129,9 +133,7 @@ class Result:
         from linkviz.draw.render import Views
 
         require_application(offscreen=not has_display())  # `show` may want this application later
-        return png_bytes(
-            Views(Document(self.problem), self._outcome).still("graph", None), (720, 480)
-        )
+        return png_bytes(Views(self.document, self._outcome).still("graph", None), (720, 480))
 
     def __repr__(self) -> str:
         return repr(self.run).replace("<Run", "<Result")

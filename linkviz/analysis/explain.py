@@ -30,8 +30,10 @@ def explain(problem: Problem, run: Run, progress: Progress = silent) -> Explanat
         return Explanation(list(_unchecked(score_run(problem, run))))
     if problem.box:
         findings, behaviour = explain_black_box(problem, run, score_run(problem, run), progress)
-        notes = tuple(note for note in behaviour.notes if note not in run.behaviour.notes)
-        return Explanation(findings, notes=notes)
+        is_news = behaviour.resolution > run.behaviour.resolution or (
+            behaviour.noise and not run.behaviour.noise
+        )
+        return Explanation(findings, notes=behaviour.notes if is_news else ())
     found = Explanation(find_causes(problem, run, progress))
     causes = [cause for cause, _ in found.causes]
     return Explanation(found.findings, find_remedies(problem, run, causes, progress))

@@ -21,6 +21,18 @@ class Outcome:
     score: Score | None
     doubt: str = ""
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The run's notes. A doubt that names the noise has said all that matters."""
+        return () if self.doubt and self.run.behaviour.noise else self.run.all_notes
+
+    @property
+    def invitation(self) -> str:
+        """The label of a button that leads to its explanation, where there is something to read."""
+        if self.doubt or (self.score and not self.score.exact):
+            return "Why?"
+        return "How sure?" if self.run.behaviour.notes or self.run.audit_evaluations else ""
+
     def word_for(self, kind: str) -> str:
         """What to call a kind of finding."""
         return self.score.spurious_word if self.score and kind == "spurious" else kind

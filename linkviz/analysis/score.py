@@ -19,16 +19,12 @@ class Score:
     precision: Floats  # by step
     recall: Floats
     mistakes: Ints  # the steps that bring a spurious link or leave a missed one
-    is_by_expectation: bool  # held against the blocks that a user expects of a black box
-
-    @property
-    def true_word(self) -> str:
-        return "expected" if self.is_by_expectation else "true"
+    true_word: str  # "expected" for a black box, whose blocks are only its user's guess
 
     @property
     def spurious_word(self) -> str:
         """A link beyond what is expected may well be real."""
-        return "unexpected" if self.is_by_expectation else "spurious"
+        return "spurious" if self.true_word == "true" else "unexpected"
 
     @property
     def true_count(self) -> int:
@@ -63,5 +59,5 @@ def score_run(problem: Problem, run: Run) -> Score | None:
         precision=np.divide(right, found, out=np.ones(len(found)), where=found > 0),
         recall=right / len(truth) if len(truth) else np.ones(len(found)),
         mistakes=np.union1d(run.found_in[is_spurious], missed_in),
-        is_by_expectation=bool(problem.box),
+        true_word=problem.truth_word,
     )

@@ -52,7 +52,7 @@ def detect(
 def print_summary(outcome: Outcome) -> None:
     run = outcome.run
     print(f"{describe_run(outcome)}, seed {run.seed}: {describe_cost(run)}")
-    print(verdict(outcome), *run.notes, sep="\n")
+    print(verdict(outcome), *outcome.notes, sep="\n")
 
 
 def _print_links(problem: Problem, outcome: Outcome) -> None:

@@ -22,7 +22,7 @@ def explain(
         outcome = run_and_score(loaded, settings, progress)
         explanation = explain_run(loaded, outcome.run, progress)
     remedies = {cause: remedy.label for cause, remedy in explanation.remedies.items()}
-    notes = [*outcome.run.notes, *explanation.notes]
+    notes = [*outcome.notes, *explanation.notes]
     if as_json:
         findings = [
             {"link": from_one(f.link), "kind": f.kind, "cause": f.cause, "text": f.text}

@@ -38,6 +38,7 @@ class Behaviour:
     noise: SteadyNoise | RareNoise | None = None
     rounding: float = 0.0  # changes up to this size are put down to rounding
     real_step: float = 0.0  # the size of changes that looked like rounding, and are not
+    repeated: int | None = None  # evaluations that checked a black box for noise
 
     @property
     def resolution(self) -> float:
@@ -66,3 +67,13 @@ class Behaviour:
                 f"A link that never changes df by more than {self.resolution:.2g} could be missing."
             )
         return tuple(notes)
+
+    @property
+    def assurances(self) -> tuple[str, ...]:
+        """How far a black box that showed no noise was checked."""
+        if self.noise or self.repeated is None:
+            return ()
+        if not self.repeated:
+            return ("No string was evaluated twice, so noise has not been ruled out.",)
+        rounding = "" if self.notes else ", and no rounding showed"
+        return (f"All {self.repeated:,} repeated evaluations agreed{rounding}.",)

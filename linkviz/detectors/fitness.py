@@ -162,8 +162,10 @@ class Fitness:
             values = np.concatenate([box.evaluate(part) for part in parts]).astype(np.float64)
         else:
             values = self.shortcut.evaluate(strings)
-        largest = self.outputs.largest
+        spread = self.outputs.spread
         self.outputs.add(values)
-        if self.behaviour.rounding and self.outputs.largest > largest:
-            self.allow_for_rounding(self.behaviour.rounding)
+        if self.is_black_box and self.outputs.spread > spread:
+            rounding = max(self.behaviour.rounding, self.outputs.float32_error)
+            if rounding:
+                self.allow_for_rounding(rounding)
         return values

@@ -57,18 +57,10 @@ def run_detector(problem: Problem, settings: Settings, progress: Progress = sile
     try:
         return with_behaviour(resolve_name(method.detector)(fitness, settings, progress), fitness)
     except UnsettledError as error:
-        shown = replace(error.run, behaviour=fitness.behaviour)
-        raise UnsettledError(str(error), shown) from None
+        raise UnsettledError(str(error), with_behaviour(error.run, fitness)) from None
 
 
 def with_behaviour(run: Run, fitness: Fitness) -> Run:
-    """The run with what it found out about the function, or that it did not look."""
-    found = fitness.behaviour.notes
-    if not fitness.is_black_box or not fitness.evaluations or fitness.behaviour.noise:
-        closing: tuple[str, ...] = ()
-    elif fitness.repeated:
-        rounding = "" if found else ", and no rounding showed"
-        closing = (f"All {fitness.repeated:,} repeated evaluations agreed{rounding}.",)
-    else:
-        closing = ("No string was evaluated twice, so noise has not been ruled out.",)
-    return replace(run, behaviour=fitness.behaviour, notes=(*found, *run.notes, *closing))
+    is_unknown = fitness.is_black_box and fitness.evaluations
+    repeated = fitness.repeated if is_unknown else None
+    return replace(run, behaviour=replace(fitness.behaviour, repeated=repeated))

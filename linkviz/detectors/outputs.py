@@ -14,6 +14,7 @@ _KEPT = 4096  # distinct values, which is plenty to tell a grid from none
 _LARGER_TERMS = 32  # the terms of a sum may be this much larger than the sum
 _NEGLIGIBLE = 1e-7  # of the values' range: more than this is never ignored unexamined
 _TINY = 1e-5  # of that range: an error with no grid, such as a solver's, is at most this
+_FINE_FLOAT32 = 100  # errors in the range; beside a larger offset, real links are as small
 _DIGITS = range(1, 13)  # significant decimal digits that a 64-bit float can vouch for
 _FEWEST_DIGITS = 3  # values with fewer are round by design
 _SLACK = 0.01  # of a step, for the error of 64-bit arithmetic
@@ -25,7 +26,7 @@ class Suspicion(NamedTuple):
 
     step: float  # between neighbouring values
     limit: float  # the largest change of df that it would usually make
-    number_format: str = ""  # "decimal" or "float32", where the step is a fraction's last digit
+    is_last_decimal: bool = False  # whether the step is that of a printed fraction
 
 
 class Outputs:
@@ -62,6 +63,12 @@ class Outputs:
         return min(generous, max(_NEGLIGIBLE * self.spread, 4 * float(np.spacing(self.largest))))
 
     @property
+    def float32_error(self) -> float:
+        """How far 32-bit arithmetic may move a df, where the values leave no doubt of it."""
+        error = self._float32_step() * self._error_growth
+        return error if not self.are_whole and self.spread >= _FINE_FLOAT32 * error else 0.0
+
+    @property
     def last_digit(self) -> float:
         """The step of the largest values in their number format, or 0 if they have none."""
         return max(self._float32_step(), self._decimal_step())
@@ -70,9 +77,9 @@ class Outputs:
         """The rounding that could have made a change of df of this size, if there is any."""
         are_whole = self.are_whole
         if (step := self._float32_step()) and change <= step * self._error_growth:
-            return Suspicion(step, step * self._error_growth, "" if are_whole else "float32")
+            return Suspicion(step, step * self._error_growth)
         if change <= (step := self._decimal_step()) * _UNDER_TWO:
-            return Suspicion(step, step * _UNDER_TWO, "" if are_whole else "decimal")
+            return Suspicion(step, step * _UNDER_TWO, is_last_decimal=not are_whole)
         if change <= _TINY * self.spread and not are_whole:
             return Suspicion(change, _TINY * self.spread)
         if _are_multiples(self._kept - self._lowest, change):
@@ -85,7 +92,8 @@ class Outputs:
             if not (self._kept.astype(np.float32) == self._kept).all():
                 return 0.0
         step = float(np.spacing(np.float32(self.largest)))
-        return 0.0 if not (self._kept % (2 * step)).any() else step
+        is_counting = step == 1  # whole numbers need that bit without any rounding
+        return step if (self._kept % (2 * step)).any() and not is_counting else 0.0
 
     def _decimal_step(self) -> float:
         values = self._kept[self._kept != 0]

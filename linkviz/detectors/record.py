@@ -60,6 +60,11 @@ class Run:
     def seed(self) -> int | None:
         return self.settings.seed
 
+    @property
+    def all_notes(self) -> tuple[str, ...]:
+        """With what it found out about the function."""
+        return *self.behaviour.notes, *self.notes, *self.behaviour.assurances
+
     @cached_property
     def _distinct(self) -> tuple[Links, Ints]:
         keys, first = np.unique(link_keys(as_links(self.sightings)), return_index=True)

@@ -75,8 +75,6 @@ def rounding_in(table: PairTable, outputs: Outputs) -> float:
         return _Counts(*(int(kind.sum()) for kind in kinds))
 
     small = table.changes[np.abs(table.changes) <= suspicion.limit]
-    if suspicion.number_format == "float32" and fineness >= _VERY_FINE:
-        return max(suspicion.limit, 3 * size)
     is_rounding = outputs.spread >= _STEPS_IN_THE_RANGE * size and (
         _is_everywhere(counts(suspicion.limit, involved), len(largest))
         or _is_everywhere_with_ties(counts(tolerance_for(suspicion, size)))
@@ -87,7 +85,7 @@ def rounding_in(table: PairTable, outputs: Outputs) -> float:
             and _leaves_no_pair_out(counts(tolerance_for(suspicion, size)))
         )
         or (
-            suspicion.number_format == "decimal"
+            suspicion.is_last_decimal
             and fineness >= _FINE_FOR_DECIMALS
             and _is_in_the_last_decimal(counts(suspicion.limit))
         )

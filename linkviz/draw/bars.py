@@ -58,8 +58,9 @@ def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: i
             part = QRectF(band.left() + before * width, band.top(), sizes[number] * width, 5)
             painter.fillRect(part, theme.class_colour(number))
         if chosen == LEAF:
-            text = "All its strings have the same df, so it needs no split."
+            text = "All its strings are in one class, so it needs no split."
             text = text if len(present) == 1 else "No variable is left that could split it."
+            text = text if len(rows) else "No string takes this branch."
             write_wrapped(painter, area, text, theme.muted, SMALL)
             return
         room = max(int(area.height() // _ROW), 2)

@@ -35,10 +35,9 @@ def cost_chart(outcomes: Sequence[Outcome]) -> Chart:
                 points=len(spent) < 3,
             )
         )
-    has_truth = all(outcome.score for outcome in outcomes)
-    return Chart(
-        curves, "Evaluations", "True links found" if has_truth else "Links found", log_x=True
-    )
+    words = {outcome.score.true_word for outcome in outcomes if outcome.score}
+    counted = " ".join([*words, "links found"]).capitalize()
+    return Chart(curves, "Evaluations of the run itself", counted, log_x=True)
 
 
 def side_by_side(base: GraphFrame, outcomes: Sequence[Outcome]) -> Figure:

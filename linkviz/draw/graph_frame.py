@@ -99,12 +99,11 @@ class GraphFrame:
 
 def structure_layers(problem: Problem, truth: Truth, weakest: float = 0.0) -> list[Layer]:
     """The true links, drawn thicker the stronger they are, and the cancelled pairs."""
-    style = "expected" if problem.box else "true"
     band = np.digitize(truth.strength / (truth.strength.max(initial=0) or 1), [0.25, 0.7])
     thicknesses = (0.55, 1.0, 1.6) if len(np.unique(band)) > 1 else (1.0, 1.0, 1.0)
     layers = [
         Layer(
-            style,
+            problem.truth_word,
             truth.links[(band == at) & (truth.strength >= weakest)],
             keyed=at == 1,
             thickness=own,
@@ -135,8 +134,8 @@ def run_frame(
 ) -> GraphFrame:
     """A run with `position` steps done, the last of them `progress` of the way through."""
     run, score, step = outcome.run, outcome.score, position - 1
-    wrong_style = "unconfirmed" if len(unconfirmed) else "spurious"
-    is_wrong = among(run.links, unconfirmed) if len(unconfirmed) or not score else score.is_spurious
+    wrong_style = score.spurious_word if score else "unconfirmed"
+    is_wrong = score.is_spurious if score else among(run.links, unconfirmed)
     earlier, grown = run.found_in < step, eased(progress)
     own = run.sightings_of(step)
     new, again = run.sightings[own][run.is_new[own]], run.sightings[own][~run.is_new[own]]
@@ -170,7 +169,7 @@ def result_frame(base: GraphFrame, outcome: Outcome) -> GraphFrame:
     run, score = outcome.run, outcome.score
     layers = [Layer("found", run.links[~score.is_spurious] if score else run.links)]
     if score:
-        wrong = Layer("spurious", score.spurious), Layer("missed", score.missed)
+        wrong = Layer(score.spurious_word, score.spurious), Layer("missed", score.missed)
         layers += [layer for layer in wrong if len(layer.links)]
     return replace(base, layers=layers)
 

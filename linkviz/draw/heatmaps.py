@@ -134,7 +134,8 @@ class Heatmaps:
 
     @property
     def legend(self) -> list[str]:
-        texts = ["group found" if is_found else "true block" for is_found, _ in self.outlines]
+        block = f"{self.problem.truth_word} block"
+        texts = ["group found" if is_found else block for is_found, _ in self.outlines]
         return texts + ["never varied"] * bool(self.show == "phi" and self.counts.is_constant.any())
 
 

@@ -33,6 +33,7 @@ _KINDS = {
     "spurious": "spurious",
     "missed": "missed",
 }
+_BLACK_BOX_KINDS = {"true": "expected", "spurious": "unexpected"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,9 @@ class Matrix:
     cells: Sequence[tuple[str, Links]] = ()  # by kind, as (row, column)
     active: int | None = None
     rates: tuple[Links, Floats] | None = None  # in place of cells: how often each goes wrong
+
+    def key(self, kind: str) -> str:
+        return (_KINDS | _BLACK_BOX_KINDS if self.problem.box else _KINDS)[kind]
 
 
 def run_matrix(problem: Problem, outcome: Outcome, position: int) -> Matrix:
@@ -95,7 +99,7 @@ class MatrixPicture:
         self.matrix, self._whole = matrix, area
         self._kinds = [kind for kind, _ in matrix.cells if kind in _KINDS and keyed]
         left, below = label_room(matrix.problem)
-        inner = above_legend(area, [_KINDS[kind] for kind in self._kinds])
+        inner = above_legend(area, [matrix.key(kind) for kind in self._kinds])
         inner = inner.adjusted(left + 2, 6, -8 - BAR_WIDTH * bool(matrix.rates), -below - 2)
         side, size = max(min(inner.width(), inner.height()), 10), matrix.problem.variables
         self.area = box(*inner.center().toTuple(), side, side)
@@ -153,7 +157,7 @@ class MatrixPicture:
         paint_legend(
             painter,
             self._whole,
-            [(_KINDS[k], swatch(_colour(k, theme))) for k in self._kinds],
+            [(self.matrix.key(k), swatch(_colour(k, theme))) for k in self._kinds],
             theme,
         )
 

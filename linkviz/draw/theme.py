@@ -41,6 +41,7 @@ LINK_LOOKS = {
     "known": LinkLook("known", "line", 1.8, (7, 6)),
     "found": LinkLook("found", "line", 1.8),
     "spurious": LinkLook("spurious", "wrong", 1.8, (), "cross"),
+    "unexpected": LinkLook("unexpected", "wrong", 1.8, (), "cross"),
     "unconfirmed": LinkLook("unconfirmed", "wrong", 1.8, (7, 6), "ring"),
     "new": LinkLook("new", "accent", 4.0),
     "sometimes": LinkLook("wrong in some runs", "wrong", 1.0, (3, 4)),

@@ -53,6 +53,7 @@ class Node(NamedTuple):
 class TreeDrawing:
     nodes: list[Node]  # parents first
     leaf_meaning: str = "df"
+    wrong_meaning: str = "no true partner"
     gap: float = 5  # between subtrees
     level: float = 48  # from a node to its children
 
@@ -144,7 +145,7 @@ def step_drawing(
             if number in opened:
                 places[number] = len(nodes)
         nodes.append(node)
-    return TreeDrawing(nodes)
+    return TreeDrawing(nodes, wrong_meaning=f"no {problem.truth_word} partner")
 
 
 class TreePicture:
@@ -258,7 +259,7 @@ class TreePicture:
     def _key_texts(self) -> list[str]:
         texts = {
             "leaf": f"{self.drawing.leaf_meaning} (count below)",
-            "wrong": "no true partner",
+            "wrong": self.drawing.wrong_meaning,
             "folded": "folded",
         }
         return [text for kind, text in texts.items() if kind in self._kinds or kind == "leaf"]
@@ -278,7 +279,7 @@ class TreePicture:
             )
             painter.setBrush(NO_BRUSH)
 
-        samples = {"no true partner": cross, "folded": triangle}
+        samples = {self.drawing.wrong_meaning: cross, "folded": triangle}
         return [
             (text, samples.get(text, swatch(theme.class_colour(0)))) for text in self._key_texts()
         ]

@@ -34,7 +34,7 @@ def run_report(outcome: Outcome) -> dict[str, Any]:
             }
             for step in run.steps
         ],
-        "notes": list(run.notes),
+        "notes": list(run.all_notes),
     }
     if METHODS[run.method].returns_groups:
         report["groups"] = [from_one(group) for group in run.groups]

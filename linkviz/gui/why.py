@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from linkviz.analysis.findings import CAUSES, Explanation, Finding, Remedy
+from linkviz.analysis.findings import CAUSES, NO_REMEDY, Explanation, Finding, Remedy
 from linkviz.analysis.narration import verdict
 from linkviz.arrays import Link
 from linkviz.detectors.witness_record import Witness
@@ -72,17 +72,16 @@ class WhyPanel(Panel):
     def apply_main_remedy(self) -> None:
         """That of the selected link's cause, or else of the main one."""
         explanation, link = self._runner.explanation, self._session.selection.link
-        if not explanation or not explanation.remedies:
+        finding = explanation.by_link.get(link) if explanation and link else None
+        remedies = explanation.remedies if explanation else {}
+        remedy = remedies.get(finding.cause) if finding else next(iter(remedies.values()), None)
+        if not remedy:
             raise InputError("There is no remedy to apply.")
-        finding = explanation.by_link.get(link) if link else None
-        apply_remedy(
-            self._session,
-            explanation.remedies[finding.cause if finding else explanation.causes[0][0]],
-        )
+        apply_remedy(self._session, remedy)
 
     def test_link(self) -> None:
         if link := self._session.selection.link:
-            problem, settings = self._session.document.problem, self._session.document.run
+            problem, settings = self._session.document.problem, self._runner.settings
             self._testing.start(
                 "Searching",
                 partial(self._take_test, link),
@@ -96,14 +95,14 @@ class WhyPanel(Panel):
         outcome = self._runner.outcome
         if not outcome:
             return "There is no run to explain yet."
-        lines = [verdict(outcome), outcome.doubt, *outcome.run.notes]
-        if self._runner.problem.box == NO_FITNESS:
-            lines.append("With no fitness function, there is nothing to check the groups against.")
-        elif self._runner.problem.box and self._shown:
-            confirmed = len(outcome.run.links) - len(self._findings)
+        box, shown = self._runner.problem.box, self._shown
+        lines = [verdict(outcome)]
+        if shown and box and box != NO_FITNESS and not outcome.score and len(outcome.run.links):
+            confirmed = len(outcome.run.links) - len(shown.findings)
             lines.append(f"Witnesses confirm {confirmed:,} of them.")
-        elif self._shown and not self._findings:
-            lines = [lines[0], "Try a smaller population to see how it fails."]
+        lines += [outcome.doubt, *outcome.notes, *(shown.notes if shown else ())]
+        if shown and not shown.findings and not box and not outcome.run.behaviour.notes:
+            lines = [lines[0], "Try a smaller population to see where it starts to fail."]
         return " ".join(filter(None, lines))
 
     def _show(self, explanation: Explanation | None) -> None:
@@ -125,9 +124,10 @@ class WhyPanel(Panel):
                 if remedy
                 else []
             )
+            is_incurable = not remedy and not self._runner.problem.box
             card = column(
                 row(heading, None, *fix),
-                label(CAUSES[cause], "muted", wrap=True),
+                label(CAUSES[cause] + f" {NO_REMEDY}" * is_incurable, "muted", wrap=True),
                 margin=8,
                 spacing=2,
             )
@@ -135,20 +135,22 @@ class WhyPanel(Panel):
 
     def _cells(self, number: int) -> list[str]:
         finding = self._findings[number]
-        return [self._runner.problem.link_name(finding.link), finding.kind, finding.cause]
+        outcome = self._runner.outcome
+        kind = outcome.word_for(finding.kind) if outcome else finding.kind
+        return [self._runner.problem.link_name(finding.link), kind, finding.cause]
 
     def _pick(self, number: int) -> None:
         link = self._findings[number].link
         self._session.select(link=link)
         self.finding_picked.emit(*link)
 
-    def _take_test(self, link: Link, witness: Witness | None) -> None:
-        problem = self._session.document.problem
+    def _take_test(self, link: Link, tested: tuple[Witness | None, int]) -> None:
+        problem, (witness, strings) = self._session.document.problem, tested
         if max(link) < problem.variables:
             found = (
                 f"is real. {describe_witness(problem, witness)}"
                 if witness
-                else "has no witness among the strings tried, so it is very likely no link."
+                else f"has no witness among the {count(strings, 'string')} tried."
             )
             self._tested = link, f"{problem.link_name(link)} {found}"
             self.refresh()

@@ -76,6 +76,11 @@ class Problem:
     def name(self, variable: int) -> str:
         return (self.names and self.names[variable]) or f"s{variable + 1}"
 
+    @property
+    def truth_word(self) -> str:
+        """What to call its blocks and their links."""
+        return "expected" if self.box else "true"
+
     def link_name(self, link: Link) -> str:
         return f"{self.name(link[0])}–{self.name(link[1])}"
 

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,13 +12,16 @@ from linkviz.analysis.hunt import hunt, shrink
 from linkviz.analysis.inspection import step_detail
 from linkviz.analysis.outcome import compare_methods, run_and_score
 from linkviz.detectors.methods import METHODS, run_detector
+from linkviz.detectors.population import Population, strings_as_text
 from linkviz.detectors.settings import Settings
 from tests.support.boxes import Counted
 from tests.support.strategies import problems, seeds
 
 TRAP5 = "separate(trap5, 20)"
+FEW_DISTINCT = strings_as_text(Population.random(60, 10, seed=5).strings)
 CASES = {
     "small-sample": ("C4_10", Settings("ili", 200)),
+    "low-variety": ("C4_5", Settings("ili", strings=FEW_DISTINCT * 50)),
     "no-gain": ("separate(parity3)", Settings("ili", 500)),
     "noise": ("C4_5", Settings("ili", 800, noise=0.02)),
     "rare-context": ("separate(nith12, 2)", Settings("ili", 30)),
@@ -43,7 +47,7 @@ def test_each_cause_is_named_and_its_remedy_works(cause):
 
 
 def test_the_cases_cover_every_cause():
-    assert set(CAUSES) == {*CASES, "no-witness"}
+    assert set(CAUSES) == {*CASES, "no-witness", "not-expected", "only-expected", "unknown"}
 
 
 @given(
@@ -74,7 +78,7 @@ def test_a_finding_quotes_the_node_at_fault():
     finding = next(f for f in result.explain() if "against" in f.text and "below" not in f.text)
     tree = step_detail(result.problem, result.run, finding.step).tree
     assert finding.text.startswith(
-        f"s{tree.tests[finding.node] + 1} was chosen at a node with only "
+        f"s{tree.tests[finding.node] + 1} was chosen at a node with "
         f"{tree.size[finding.node]} strings"
     )
 
@@ -119,3 +123,63 @@ def test_comparing_runs_every_method():
     exact = {outcome.run.method for outcome in outcomes if outcome.score.exact}
     assert [outcome.run.method for outcome in outcomes] == list(METHODS)
     assert exact == {"probe", "linc"}
+
+
+def test_too_little_variety_is_counted_and_mended_with_random_strings():
+    problem, rows = linkviz.load("C4_10"), Population.random(173, 20, seed=2).strings
+    strings = strings_as_text(rows[np.arange(3000) % 173])
+    explanation = explain(problem, run_detector(problem, Settings(seed=1, strings=strings)))
+    assert [cause for cause, _ in explanation.causes] == ["low-variety"]
+    assert "Of the 3,000 given strings only 173 are distinct." in explanation.findings[0].text
+    assert explanation.remedies["low-variety"].label == "Use 3,000 random strings"
+
+
+def test_a_converged_population_lacks_variety_though_no_string_repeats():
+    rng = np.random.default_rng(3)
+    strings = np.hstack([rng.random((600, 10)) < 0.9, rng.random((600, 30)) < 0.5])
+    problem = replace(linkviz.load("C4_5"), variables=40)
+    findings = linkviz.detect(problem, strings=strings.astype(int), seed=1).explain()
+    assert len({tuple(row) for row in strings}) == 600
+    assert Explanation(findings).causes[0][0] == "low-variety"
+
+
+def test_probing_sees_through_noise_that_is_small_beside_the_links(cli):
+    report = cli("detect", "separate(trap5)", "--method", "probe", "--noise", 0.5, "--json").json
+    assert (len(report["links"]), report["missed"], report["spurious"]) == (60, [], [])
+
+
+def test_links_lost_to_noise_are_blamed_on_it_and_probing_is_not_offered_again():
+    problem = linkviz.load("trap(s1..s4) + 0.01*trap(s5..s8)")
+    run = run_detector(problem, Settings("probe", seed=1, noise=0.5))
+    explanation = explain(problem, run)
+    assert explanation.causes == [("noise", 6)]
+    assert explanation.remedies["noise"].label == "Turn the noise off"
+
+
+def test_no_remedy_is_offered_where_none_works(cli):
+    wide = "clause(" + " ".join(f"{'~' * (v % 2)}s{v}" for v in range(1, 31)) + ")"
+    ended = cli("explain", wide, "--method", "probe", "--seed", 1)
+    assert "No remedy that was tried" in ended.out
+    assert "Remedy:" not in ended.out
+
+
+def test_a_black_box_is_explained_against_the_expected_blocks():
+    real = linkviz.load("trap(s1..s3) + trap(s4..s6) + 0*s8")
+    expected = linkviz.load("trap(s1..s3) + trap(s7 s8)")
+    result = linkviz.detect(replace(Counted(real).box, blocks=expected.blocks), "probe", seed=1)
+    assert [(finding.link, finding.cause) for finding in result.explain()] == [
+        ((3, 4), "not-expected"),
+        ((3, 5), "not-expected"),
+        ((4, 5), "not-expected"),
+        ((6, 7), "only-expected"),
+    ]
+
+
+def test_a_run_s_cost_stands_apart_from_the_search_for_its_population():
+    counted = Counted(linkviz.load("separate(trap4, 5)"))
+    result = linkviz.detect(counted.box, "ili-original", seed=1)
+    by_number = linkviz.detect(counted.box, "ili-original", result.population, seed=1)
+    assert by_number.evaluations == 6 * result.population
+    assert result.evaluations - result.search_evaluations == by_number.evaluations
+    assert result.steps[-1].evaluations == by_number.evaluations
+    assert counted.calls == result.evaluations + by_number.evaluations

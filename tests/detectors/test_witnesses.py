@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import linkviz
 from linkviz import Problem
-from linkviz.analysis.explain import search_witness
+from linkviz.analysis.black_box_links import search_witness
 from linkviz.detectors.population import Population
 from linkviz.detectors.settings import Settings
 from tests.support import references
@@ -64,5 +64,11 @@ def test_probing_notices_a_function_that_is_not_deterministic():
 
 def test_any_link_can_be_put_to_the_test_without_the_truth():
     box = Counted(linkviz.load("trap(s1..s30) + trap(s30..s33)")).box
-    assert search_witness(box, Settings(seed=1), (0, 29))
-    assert not search_witness(box, Settings(seed=1), (0, 32))
+    assert search_witness(box, Settings(seed=1), (0, 29)).witnesses[0]
+    assert not search_witness(box, Settings(seed=1), (0, 32)).witnesses[0]
+
+
+def test_noise_is_not_taken_for_the_witness_of_a_tested_link():
+    problem, settings = linkviz.load("separate(trap4, 2)"), Settings(seed=1, noise=0.3)
+    assert search_witness(problem, settings, (0, 1)).witnesses[0]
+    assert not search_witness(problem, settings, (0, 4)).witnesses[0]

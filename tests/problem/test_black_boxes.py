@@ -26,7 +26,7 @@ def test_a_black_box_gives_the_same_run_at_the_counted_cost(method, population):
         linkviz.detect(own, method, population, seed=3) for own in (problem, counted.box)
     )
     assert blind.links == seen.links
-    assert blind.evaluations == counted.calls
+    assert blind.evaluations + blind.audit_evaluations == counted.calls
     assert blind.evaluations == seen.evaluations or not population
     assert counted.box.graph is blind.missed is blind.spurious is None
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from linkviz import limits
 from linkviz.detectors.methods import method_named
 from linkviz.errors import InputError
+from linkviz.problem.code import file_function
 from linkviz.problem.formula import format_formula
 from linkviz.problem.model import Problem
 
@@ -43,7 +44,9 @@ class Subject(NamedTuple):
     @property
     def fingerprint(self) -> str:
         """Tells apart different problems of one name, as when a file has changed."""
-        return sha256(format_formula(self.problem).encode()).hexdigest()[:12]
+        function = file_function(self.problem)
+        code = f"{function.name} {function.agreed}" if function else ""
+        return sha256((format_formula(self.problem) + code).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)

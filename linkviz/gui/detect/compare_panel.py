@@ -31,8 +31,12 @@ class ComparePanel(Panel):
         self._kept: list[Outcome] = []
         self._rows: list[Outcome] = []
         self._slot = session.slot("search", self)
-        widths = {"Run": 0, "Size": 62, "Evaluations": 94, "Spurious": 72, "Missed": 60}
+        widths = {"Run": 0, "Size": 50, "Evaluations": 84, "Search": 76, "Extra": 52, "Missed": 56}
         self.table = Table(widths, self._cells)
+        self.table.setToolTip(
+            "Evaluations are the run's own. Search is what auto spent on finding its size.\n"
+            "Extra links are those that the blocks do not have."
+        )
         self.table.picked.connect(self._show_pair)
         self.graphs = FigureView(session, self._pair)
         self._chart: chart_view.ChartView | None = None
@@ -125,5 +129,6 @@ class ComparePanel(Panel):
             title + ", unsettled" * bool(outcome.doubt),
             f"{run.population:,}",
             f"{run.evaluations:,}",
+            f"+{run.search_evaluations:,}" if run.search_evaluations else "",
             *wrong,
         ]

@@ -47,7 +47,7 @@ class HuntPanel(Panel):
             session, self._matrix, "Hunt to see how often each link goes wrong."
         )
         self.matrix.link_clicked.connect(self.open_failure)
-        self.table = Table({"Seed": 0, "Spurious": 74, "Missed": 62}, self._cells)
+        self.table = Table({"Seed": 0, "Extra": 62, "Missed": 62}, self._cells)
         self.table.setMaximumWidth(205)
         self.table.picked.connect(self._open_row)
         top = column(

@@ -121,17 +121,13 @@ class DetectWorkspace(RunWorkspace):
             assert self.runner.explanation
             remedy = self.runner.explanation.remedies.get(finding.cause)
             offer = (remedy.label, partial(apply_remedy, self.session, remedy)) if remedy else None
+            kind = outcome.word_for(finding.kind)
             self.timeline.say(
-                f"{problem.link_name(finding.link)} is {finding.kind}. {finding.text}", "", offer
+                f"{problem.link_name(finding.link)} is {kind}. {finding.text}", "", offer
             )
         else:
-            has_failed = (
-                playhead.is_at_end
-                and outcome.score
-                and not outcome.score.exact
-                and self.view != "why"
-            )
-            offer = ("Why?", partial(self.show_view, "why")) if has_failed else None
+            label = outcome.invitation if playhead.is_at_end and self.view != "why" else ""
+            offer = (label, partial(self.show_view, "why")) if label else None
             self.timeline.say(
                 sentences.whole_step(problem, outcome, playhead.position), tally, offer
             )

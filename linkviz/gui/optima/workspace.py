@@ -107,22 +107,18 @@ class OptimaWorkspace(RunWorkspace):
             count(run.population, "climb") if run.search.climbs else count(run.population, "string")
         )
         tally = f"{distinct} from {source}\n{count(run.evaluations, 'evaluation')}"
+        if run.audit_evaluations:
+            tally += f", and {run.audit_evaluations:,} to check"
         if self.view == "search" and (self.search.picked or self._climb is not None):
             self.timeline.say(self._describe_search(run.search), tally)
         elif self.playhead.position < len(run.optima):
             added = count(self.playhead.position, "optimum", "optima")
             self.timeline.say(
-                f"With {added}. Bits of one block move together, "
-                "so the blocks emerge as optima are added.",
-                tally,
+                f"With {added}. LLLC looks for bits that move together as optima are added.", tally
             )
         else:
-            has_failed = self.outcome and self.outcome.score and not self.outcome.score.exact
-            offer = (
-                ("Why?", lambda: self.show_view("why"))
-                if has_failed and self.view != "why"
-                else None
-            )
+            label = self.outcome.invitation if self.outcome and self.view != "why" else ""
+            offer = (label, lambda: self.show_view("why")) if label else None
             self.timeline.say(self._describe_groups(run), tally, offer)
 
     def scene_state(self) -> dict[str, Any]:
@@ -159,16 +155,13 @@ class OptimaWorkspace(RunWorkspace):
             text = "LLLC finds no groups"
         elif score := self.outcome.score:
             blocks = sorted(sorted(block.variables) for block in self.runner.problem.blocks)
-            wrong = (
-                f", with {len(score.spurious):,} spurious and {len(score.missed):,} missed links"
-            )
-            text += (
-                ": exactly the blocks"
-                if groups == blocks
-                else ": exactly the true links"
-                if score.exact
-                else wrong
-            )
+            if not score.exact:
+                extra = f"{len(score.spurious):,} {score.spurious_word}"
+                text += f", with {extra} and {len(score.missed):,} missed links"
+            elif groups != blocks:
+                text += f": exactly the {score.true_word} links"
+            else:
+                text += f": exactly the {'expected ' * bool(self.runner.problem.box)}blocks"
         return " ".join([f"{text}.", *run.notes])
 
     def _describe_search(self, search: Search) -> str:
