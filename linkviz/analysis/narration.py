@@ -64,11 +64,11 @@ def describe_step(problem: Problem, outcome: Outcome, step: int) -> str:
             else f"The df measured for {name} changes with none of the variables still to come."
         )
     elif not partners:
-        sentence = f"The tree of {name} tests no other variable: {tally}."
+        sentence = f"Flipping {name} gives a tree that tests no other variable: {tally}."
     elif isinstance(run, OriginalIliRun):
         sentence = f"The tree of {name} tests {others}. They form a group and are removed: {tally}."
     else:
-        sentence = f"To predict the df of {name}, its tree tests {others}: {tally}."
+        sentence = f"Flipping {name} gives a tree that tests {others}: {tally}."
     if score:
         spurious = run.links[score.is_spurious & (run.found_in == step)]
         for kind, links in (

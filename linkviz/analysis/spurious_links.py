@@ -15,6 +15,8 @@ from linkviz.detectors.tree import LEAF, TIE, gains
 from linkviz.problem.model import Problem
 from linkviz.words import count
 
+_FEW_STRINGS = 100
+
 
 class StepReview:
     """The tree of one step, held against the true partners of its variable."""
@@ -98,7 +100,8 @@ class StepReview:
             if own - rivals[rival] < 1e-9
             else f"scored {ours} against {theirs} for the true partner {name(rival)}"
         )
-        text = f"{name(chosen)} was chosen at a node with {size}, where it {contest}."
+        only = "only " * (len(rows) <= _FEW_STRINGS)
+        text = f"{name(chosen)} was chosen at a node with {only}{size}, where it {contest}."
         if lack := self._variety.lack(sorted({chosen, *self._around.variables})):
             return "low-variety", f"{text} {lack}"
         if has_gain is None:

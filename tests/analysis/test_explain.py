@@ -78,7 +78,7 @@ def test_a_finding_quotes_the_node_at_fault():
     finding = next(f for f in result.explain() if "against" in f.text and "below" not in f.text)
     tree = step_detail(result.problem, result.run, finding.step).tree
     assert finding.text.startswith(
-        f"s{tree.tests[finding.node] + 1} was chosen at a node with "
+        f"s{tree.tests[finding.node] + 1} was chosen at a node with only "
         f"{tree.size[finding.node]} strings"
     )
 

@@ -41,9 +41,10 @@ def test_a_picked_node_filters_the_table_and_nodes_fold(launch):
 
 def test_next_mistake_the_why_panel_and_a_witness_search(launch):
     app = launch("separate(parity3, 3)")
-    assert "did not settle" not in app.sentence
+    assert "did not settle" in app.sentence
     app.press("N")
-    assert "Probing will fix this" in app.sentence
+    assert "no true partner of" in app.sentence
+    assert app.button("Switch to probing")
     app.press("T")
     assert "no-gain: 27 links" in app.texts
     assert "has no witness" in app.texts
@@ -83,7 +84,7 @@ def test_every_method_steps_and_compares(launch):
     app = launch()
     for method, says in (
         ("ili-original", "are removed"),
-        ("linc", "witnesses for"),
+        ("linc", "Pair by pair"),
         ("probe", "Halving"),
     ):
         app.choose(app.window.detect.settings.method, method)
@@ -132,3 +133,24 @@ def test_an_unexpected_error_shows_its_details(launch, windows):
     pressing("Copy")(dialog)
     assert "the details" in QApplication.clipboard().text()
     assert app.window.isVisible()
+
+
+def test_compare_shows_a_run_s_cost_apart_from_the_search(launch):
+    app = launch("separate(trap4, 5)", "ili-original")
+    app.open_tab("Compare")
+    _, size, cost, search, *_ = app.window.detect.compare.table.cells(0)
+    assert cost == f"{6 * int(size.replace(',', '')):,}"
+    assert int(search.replace(",", "")) > int(cost.replace(",", ""))
+
+
+def test_why_explains_a_black_box_against_its_expected_blocks(launch):
+    Path("f.py").write_text("def f(x):\n    return x[0] * x[1] + x[2] * x[3] + x[4] + x[5]")
+    document = open_source("f.py:f", Reading(variables=6)).document
+    app = launch(document)
+    app.enter(app.window.formula.line, "trap(s1 s2) + trap(s5 s6)")
+    app.press("End", "W")
+    assert "1 of the 2 expected links, with 1 unexpected and 1 missed" in app.texts
+    assert "not-expected: 1 link" in app.texts
+    assert "only-expected: 1 link" in app.texts
+    assert app.links("unexpected") == [(3, 4)]
+    assert "true structure" not in app.texts

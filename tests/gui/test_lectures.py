@@ -15,7 +15,7 @@ FIGURES = {
     "lesson-2": {1: ["log₂(5/10) = 1"], 2: ["Gain(J, W) = 0\n"], 3: ["Gain(J, O) = 0.27549"]},
     "lesson-3": {
         2: ["30 strings: 4 classes"],
-        4: ["depend on s2 and s3:"],
+        4: ["a tree that tests s2 and s3:"],
         5: ["3 classes"],
         6: ["2 classes"],
     },
