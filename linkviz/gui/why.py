@@ -99,11 +99,11 @@ class WhyPanel(Panel):
         lines = [verdict(outcome)]
         if shown and box and box != NO_FITNESS and not outcome.score and len(outcome.run.links):
             confirmed = len(outcome.run.links) - len(shown.findings)
-            lines.append(f"Witnesses confirm {confirmed:,} of them.")
+            lines[0] += f" Witnesses confirm {confirmed:,} of them."
         lines += [outcome.doubt, *outcome.notes, *(shown.notes if shown else ())]
         if shown and not shown.findings and not box and not outcome.run.behaviour.notes:
             lines = [lines[0], "Try a smaller population to see where it starts to fail."]
-        return " ".join(filter(None, lines))
+        return "\n".join(filter(None, lines))
 
     def _show(self, explanation: Explanation | None) -> None:
         self._shown, self._findings = explanation, explanation.findings if explanation else []

@@ -93,7 +93,7 @@ def test_every_method_steps_and_compares(launch):
         app.window.grab()
     app.press("Shift+C")
     table = app.window.detect.compare.table
-    assert {table.cells(row)[0] for row in range(table.model().rowCount())} >= {
+    assert {table.cells(row)[0].lstrip("▸ ") for row in range(table.model().rowCount())} >= {
         "ILI",
         "LINC",
         "LLLC",

@@ -31,7 +31,7 @@ class ComparePanel(Panel):
         self._kept: list[Outcome] = []
         self._rows: list[Outcome] = []
         self._slot = session.slot("search", self)
-        widths = {"Run": 0, "Size": 50, "Evaluations": 84, "Search": 76, "Extra": 52, "Missed": 56}
+        widths = {"Run": 0, "Size": 52, "Evaluations": 94, "Search": 76, "Extra": 50, "Missed": 62}
         self.table = Table(widths, self._cells)
         self.table.setToolTip(
             "Evaluations are the run's own. Search is what auto spent on finding its size.\n"
@@ -59,7 +59,10 @@ class ComparePanel(Panel):
         from linkviz.draw import chart_view  # loads pyqtgraph
 
         current = self._runner.outcome if self._runner.problem == self._problem else None
-        self._rows = [*([current] if current else []), *self._kept]
+        others = [
+            own for own in self._kept if not current or own.run.settings != current.run.settings
+        ]
+        self._rows = [current, *others] if current else others
         self.table.set_rows(len(self._rows))
         line = self.table.verticalHeader().defaultSectionSize()
         header = self.table.horizontalHeader().sizeHint().height()
@@ -94,6 +97,7 @@ class ComparePanel(Panel):
     def keep(self) -> None:
         if self._runner.outcome and self._runner.is_current:
             self._add([self._runner.outcome])
+            self._session.noticed.emit("Kept. Change a setting to compare the runs.", False)
 
     def _add(self, outcomes: list[Outcome]) -> None:
         by_settings = {outcome.run.settings: outcome for outcome in [*self._kept, *outcomes]}
@@ -121,12 +125,10 @@ class ComparePanel(Panel):
     def _cells(self, number: int) -> list[str]:
         outcome = self._rows[number]
         run, score = outcome.run, outcome.score
-        title = METHODS[run.method].title + " (now)" * (
-            number == 0 and outcome is self._runner.outcome
-        )
+        title = METHODS[run.method].title
         wrong = [f"{len(score.spurious):,}", f"{len(score.missed):,}"] if score else ["?", "?"]
         return [
-            title + ", unsettled" * bool(outcome.doubt),
+            "▸ " * (outcome is self._runner.outcome) + title + ", unsettled" * bool(outcome.doubt),
             f"{run.population:,}",
             f"{run.evaluations:,}",
             f"+{run.search_evaluations:,}" if run.search_evaluations else "",
