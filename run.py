@@ -41,7 +41,7 @@ def main(arguments: list) -> int:
         sys.exit("linkviz needs Python 3.11 or later.")
     is_test = arguments[:1] == ["test"]
     install("[dev]" if is_test else "")
-    ask = "from linkviz.gui.display import missing_packages; print(*missing_packages())"
+    ask = "from linkviz.runtime.display import missing_packages; print(*missing_packages())"
     missing = subprocess.check_output([PYTHON, "-P", "-c", ask], text=True)
     # Without root, linkviz itself names what is missing, and only to commands that need it.
     if missing.split() and (is_test or not os.geteuid()):

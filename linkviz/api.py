@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linkviz.detectors.methods import run_detector
-from linkviz.detectors.population import strings_as_text
-from linkviz.detectors.settings import Settings, read_population
-from linkviz.errors import InputError
-from linkviz.formats.document import Document
+from linkviz.document.model import Document
+from linkviz.document.origin import file_digest
 from linkviz.formats.optima import Strings
 from linkviz.formats.sources import Reading, open_source, optima_document
-from linkviz.gui.display import require_display
-from linkviz.gui.origin import file_digest
-from linkviz.gui.start import Start
+from linkviz.gui.shell.start import Start
+from linkviz.methods.registry import run_detector
+from linkviz.methods.sampling.population import strings_as_text
+from linkviz.methods.settings import Settings, read_population
 from linkviz.problem.model import Problem, as_strings
 from linkviz.result import Result
+from linkviz.runtime.display import require_display
+from linkviz.runtime.errors import InputError
 
 Source = str | os.PathLike[str]
 
@@ -85,7 +85,7 @@ def show(subject: Problem | Result | Source | None = None) -> None:
         digest, opened = file_digest(os.fspath(subject)), open_source(subject)
         start = Start(opened.document, opened.path, digest=digest)
     require_display()
-    from linkviz.gui.app import open_window
+    from linkviz.gui.shell.app import open_window
 
     open_window(start)
 

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 from linkviz.analysis.findings import Finding
 from linkviz.analysis.outcome import Outcome
 from linkviz.analysis.score import score_run
-from linkviz.arrays import Bits, Link, link_tuples
-from linkviz.detectors.lllc.matrices import CoAssociation
-from linkviz.detectors.lllc.record import OptimaRun
-from linkviz.detectors.record import Run, Step
-from linkviz.formats.document import Document
+from linkviz.document.model import Document
 from linkviz.formats.saving import save_as
-from linkviz.gui.display import has_display, require_libraries
+from linkviz.methods.lllc.matrices import CoAssociation
+from linkviz.methods.lllc.record import OptimaRun
+from linkviz.methods.run import Run, Step
 from linkviz.problem.model import Problem
+from linkviz.runtime.arrays import Bits, Link, link_tuples
+from linkviz.runtime.display import has_display, require_libraries
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -129,8 +129,8 @@ class Result:
 
     def _repr_png_(self) -> bytes:
         require_libraries(for_window=False)
-        from linkviz.draw.files import png_bytes, require_application
-        from linkviz.draw.render import Views
+        from linkviz.draw.export.files import png_bytes, require_application
+        from linkviz.draw.export.render import Views
 
         require_application(offscreen=not has_display())  # `show` may want this application later
         return png_bytes(Views(self.document, self._outcome).still("graph", None), (720, 480))

@@ -9,8 +9,8 @@ from dataclasses import replace
 from PySide6.QtWidgets import QApplication
 
 from linkviz.formats.sources import open_source
-from linkviz.gui.app import Windows
-from linkviz.gui.start import Start
+from linkviz.gui.shell.app import Windows
+from linkviz.gui.shell.start import Start
 from tests.support.command_line import LINKVIZ
 from tests.support.driver import Driver
 from tests.support.published import ROOT

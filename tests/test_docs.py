@@ -7,11 +7,11 @@ import pytest
 import linkviz
 from linkviz.analysis.experiments.presets import PRESETS
 from linkviz.analysis.findings import CAUSES
-from linkviz.detectors.methods import METHODS
-from linkviz.draw.request import VIEWS
+from linkviz.draw.export.request import VIEWS
 from linkviz.formats.exports import EXPORTS
 from linkviz.formats.instances import FORMATS
 from linkviz.formats.sources import bundled
+from linkviz.methods.registry import METHODS
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.problem.generators import FAMILIES, format_call
 from tests.support.published import ROOT

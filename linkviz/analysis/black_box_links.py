@@ -7,19 +7,19 @@ import numpy as np
 
 from linkviz.analysis.findings import Finding
 from linkviz.analysis.score import Score
-from linkviz.arrays import Bits, Links, link_tuples
-from linkviz.detectors.behaviour import Behaviour
-from linkviz.detectors.examiner import Examiner
-from linkviz.detectors.fitness import Fitness
-from linkviz.detectors.ili_record import IliRun
-from linkviz.detectors.prober import Prober
-from linkviz.detectors.record import Run
-from linkviz.detectors.settings import Settings
-from linkviz.detectors.witness import WitnessSearch, varied_strings, witnesses_in
-from linkviz.detectors.witness_record import Witness, WitnessRun
+from linkviz.methods.evidence.witness import Witness, WitnessRun
+from linkviz.methods.ili.record import IliRun
+from linkviz.methods.precision.behaviour import Behaviour
+from linkviz.methods.precision.examiner import Examiner
+from linkviz.methods.run import Run
+from linkviz.methods.sampling.fitness import Fitness
+from linkviz.methods.sampling.prober import Prober
+from linkviz.methods.sampling.witness import WitnessSearch, varied_strings, witnesses_in
+from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
-from linkviz.progress import Progress, silent
-from linkviz.words import count
+from linkviz.runtime.arrays import Bits, Links, link_tuples
+from linkviz.runtime.progress import Progress, silent
+from linkviz.runtime.words import count
 
 _STRINGS_A_LINK = 512
 _STRINGS_FOR_ONE_LINK = 2048

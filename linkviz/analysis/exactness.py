@@ -5,12 +5,12 @@ from pkgutil import resolve_name
 
 import numpy as np
 
-from linkviz.detectors.fitness import Fitness
-from linkviz.detectors.methods import method_named, run_detector
-from linkviz.detectors.population import Population
-from linkviz.detectors.settings import Settings
+from linkviz.methods.registry import method_named, run_detector
+from linkviz.methods.sampling.fitness import Fitness
+from linkviz.methods.sampling.population import Population
+from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
-from linkviz.progress import Progress, silent
+from linkviz.runtime.progress import Progress, silent
 
 
 class Judge:

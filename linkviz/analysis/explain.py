@@ -11,14 +11,14 @@ from linkviz.analysis.score import Score, score_run
 from linkviz.analysis.spurious_links import StepReview
 from linkviz.analysis.variety import Variety
 from linkviz.analysis.wrong_groups import explain_groups
-from linkviz.arrays import link_tuples
-from linkviz.detectors.ili_record import IliRun
-from linkviz.detectors.lllc.record import OptimaRun
-from linkviz.detectors.record import Run
-from linkviz.detectors.witness_record import WitnessRun
+from linkviz.methods.evidence.witness import WitnessRun
+from linkviz.methods.ili.record import IliRun
+from linkviz.methods.lllc.record import OptimaRun
+from linkviz.methods.run import Run
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.model import Problem
-from linkviz.progress import Progress, silent
+from linkviz.runtime.arrays import link_tuples
+from linkviz.runtime.progress import Progress, silent
 
 
 def explain(problem: Problem, run: Run, progress: Progress = silent) -> Explanation:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from linkviz.arrays import Link
-from linkviz.detectors.settings import Settings
+from linkviz.methods.settings import Settings
+from linkviz.runtime.arrays import Link
 
 CAUSES = {
     "small-sample": "Among few strings, an unlinked variable had as much gain as a true partner.",

@@ -8,12 +8,12 @@ from linkviz.analysis.explain import find_causes
 from linkviz.analysis.findings import Explanation
 from linkviz.analysis.hunt_record import Hunt
 from linkviz.analysis.score import score_run
-from linkviz.arrays import Link, link_tuples
-from linkviz.detectors.methods import run_detector
-from linkviz.detectors.settings import Settings
+from linkviz.methods.registry import run_detector
+from linkviz.methods.settings import Settings
 from linkviz.problem.edits import with_blocks, without_variables
 from linkviz.problem.model import Problem
-from linkviz.progress import Progress, silent
+from linkviz.runtime.arrays import Link, link_tuples
+from linkviz.runtime.progress import Progress, silent
 
 _SEEDS_A_CASE = 6
 

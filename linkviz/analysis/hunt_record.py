@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linkviz.arrays import Floats, Link, Links, as_links
+from linkviz.runtime.arrays import Floats, Link, Links, as_links
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,9 +2,9 @@
 
 from weakref import WeakKeyDictionary
 
-from linkviz.detectors.fitness import Fitness
-from linkviz.detectors.ili import inspect_step
-from linkviz.detectors.ili_record import IliRun, StepDetail
+from linkviz.methods.ili.modified import inspect_step
+from linkviz.methods.ili.record import IliRun, StepDetail
+from linkviz.methods.sampling.fitness import Fitness
 from linkviz.problem.model import Problem
 
 _fitness_of: WeakKeyDictionary[IliRun, Fitness] = WeakKeyDictionary()

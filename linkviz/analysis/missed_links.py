@@ -8,13 +8,13 @@ import numpy as np
 from linkviz.analysis.findings import Finding
 from linkviz.analysis.neighbourhood import SAMPLED, Neighbourhood
 from linkviz.analysis.variety import Variety
-from linkviz.arrays import Bits, Floats, Link
-from linkviz.detectors import ili
-from linkviz.detectors.fitness import Fitness
-from linkviz.detectors.ili_record import IliRun, OriginalIliRun
-from linkviz.detectors.witness_record import WitnessRun
+from linkviz.methods.evidence.witness import WitnessRun
+from linkviz.methods.ili import modified as ili
+from linkviz.methods.ili.record import IliRun, OriginalIliRun
+from linkviz.methods.sampling.fitness import Fitness
 from linkviz.problem.model import Problem
-from linkviz.words import count, listing
+from linkviz.runtime.arrays import Bits, Floats, Link
+from linkviz.runtime.words import count, listing
 
 Reason = tuple[str, str]  # a cause, and its sentence
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from linkviz.analysis.outcome import Outcome
-from linkviz.arrays import link_tuples
-from linkviz.detectors.ili_record import OriginalIliRun
-from linkviz.detectors.methods import METHODS
-from linkviz.detectors.record import Run
+from linkviz.methods.ili.record import OriginalIliRun
+from linkviz.methods.registry import METHODS
+from linkviz.methods.run import Run
 from linkviz.problem.model import Problem
-from linkviz.words import count, listing
+from linkviz.runtime.arrays import link_tuples
+from linkviz.runtime.words import count, listing
 
 
 def describe_run(outcome: Outcome) -> str:

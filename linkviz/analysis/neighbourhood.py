@@ -7,16 +7,16 @@ from math import comb
 
 import numpy as np
 
-from linkviz.arrays import Bits, Floats, Ints
-from linkviz.detectors.difference_kernel import classify
-from linkviz.detectors.fitness import Fitness
-from linkviz.detectors.population import Population
-from linkviz.detectors.settings import Settings
-from linkviz.detectors.tree import gains
+from linkviz.methods.evidence.decision_tree import gains
+from linkviz.methods.sampling.difference_kernel import classify
+from linkviz.methods.sampling.fitness import Fitness
+from linkviz.methods.sampling.population import Population
+from linkviz.methods.settings import Settings
 from linkviz.problem.block import Block
 from linkviz.problem.edits import renumbered
 from linkviz.problem.lookup import all_patterns
 from linkviz.problem.model import Problem
+from linkviz.runtime.arrays import Bits, Floats, Ints
 
 # Up to so many free variables every string is tried, and past that a sample.
 _ENUMERATED_FOR_GAIN, _ENUMERATED_FOR_RARITY = 14, 18

@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from linkviz.analysis.score import Score, score_run
-from linkviz.arrays import partners
-from linkviz.detectors.methods import METHODS, run_detector
-from linkviz.detectors.record import Run, UnsettledError
-from linkviz.detectors.settings import Settings
-from linkviz.errors import InputError
+from linkviz.methods.registry import METHODS, run_detector
+from linkviz.methods.run import Run, UnsettledError
+from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
-from linkviz.progress import Progress, silent
+from linkviz.runtime.arrays import partners
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.progress import Progress, silent
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from linkviz import limits
 from linkviz.analysis.exactness import Judge
 from linkviz.analysis.findings import Remedy
-from linkviz.detectors.methods import METHODS
-from linkviz.detectors.probing import PATIENCE
-from linkviz.detectors.record import Run
-from linkviz.detectors.settings import Settings
+from linkviz.methods.probe.detector import PATIENCE
+from linkviz.methods.registry import METHODS
+from linkviz.methods.run import Run
+from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
-from linkviz.progress import Progress
+from linkviz.runtime import limits
+from linkviz.runtime.progress import Progress
 
 _MOST_WORK = 2e12  # population × variables², for one trial of a remedy
 _MOST_CLIMBING = 4e9  # the same for LLLC

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkviz.arrays import Flags, Floats, Ints, Links, among
-from linkviz.detectors.record import Run
+from linkviz.methods.run import Run
 from linkviz.problem.model import Problem
+from linkviz.runtime.arrays import Flags, Floats, Ints, Links, among
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,11 +9,11 @@ from linkviz.analysis.findings import Finding
 from linkviz.analysis.inspection import step_detail
 from linkviz.analysis.neighbourhood import Neighbourhood
 from linkviz.analysis.variety import Variety
-from linkviz.arrays import Link, partners
-from linkviz.detectors.ili_record import IliRun
-from linkviz.detectors.tree import LEAF, TIE, gains
+from linkviz.methods.evidence.decision_tree import LEAF, TIE, gains
+from linkviz.methods.ili.record import IliRun
 from linkviz.problem.model import Problem
-from linkviz.words import count
+from linkviz.runtime.arrays import Link, partners
+from linkviz.runtime.words import count
 
 _FEW_STRINGS = 100
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from linkviz.arrays import Bits
-from linkviz.detectors.population import Population
-from linkviz.detectors.record import Run
+from linkviz.methods.run import Run
+from linkviz.methods.sampling.population import Population
 from linkviz.problem.model import Problem
-from linkviz.words import count, listing
+from linkviz.runtime.arrays import Bits
+from linkviz.runtime.words import count, listing
 
 # Strings have too little variety when twice as many pairs of them coincide as among random ones,
 # and more than chance would add to a small number.

@@ -7,11 +7,11 @@ import numpy as np
 
 from linkviz.analysis.findings import Finding
 from linkviz.analysis.score import Score
-from linkviz.arrays import Link, link_tuples
-from linkviz.detectors.lllc.record import OptimaRun
-from linkviz.detectors.lllc.statistics import FEW_OPTIMA, standardised
+from linkviz.methods.lllc.record import OptimaRun
+from linkviz.methods.lllc.statistics import FEW_OPTIMA, standardised
 from linkviz.problem.model import Problem
-from linkviz.words import count
+from linkviz.runtime.arrays import Link, link_tuples
+from linkviz.runtime.words import count
 
 _RARE = 5  # optima in which a bit takes its rarer value
 

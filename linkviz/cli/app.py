@@ -10,8 +10,8 @@ import typer
 from linkviz.cli import convert, detect, evaluate, explain, info, render, sweep, window
 from linkviz.cli.options import with_option_groups
 from linkviz.cli.terminal import note, standard_streams
-from linkviz.detectors.record import UnsettledError
-from linkviz.errors import InputError
+from linkviz.methods.run import UnsettledError
+from linkviz.runtime.errors import InputError
 
 BAD_INPUT = 2
 UNSETTLED = 3

@@ -12,11 +12,11 @@ from linkviz.cli.convert import ExportKind
 from linkviz.cli.inputs import input_files
 from linkviz.cli.options import AsJson, OptionalProblem, ReadOptions, RunOptions
 from linkviz.cli.terminal import link_listing, print_json, progress_bar
-from linkviz.detectors.methods import METHODS, run_detector
-from linkviz.errors import InputError
 from linkviz.formats.report import run_report
 from linkviz.formats.saving import check_save, save_as
+from linkviz.methods.registry import METHODS, run_detector
 from linkviz.problem.model import Problem
+from linkviz.runtime.errors import InputError
 
 
 def detect(

@@ -6,8 +6,8 @@ from typer import Argument
 
 from linkviz.cli.options import AsJson, ProblemText, ReadOptions
 from linkviz.cli.terminal import print_json
-from linkviz.detectors.population import strings_from_text
-from linkviz.words import rounded
+from linkviz.methods.sampling.population import strings_from_text
+from linkviz.runtime.words import rounded
 
 
 def evaluate(

@@ -5,9 +5,9 @@ from linkviz.analysis.outcome import run_and_score
 from linkviz.cli.detect import print_summary
 from linkviz.cli.options import AsJson, OptionalProblem, ReadOptions, RunOptions
 from linkviz.cli.terminal import print_json, progress_bar
-from linkviz.detectors.record import UnsettledError
 from linkviz.formats.report import from_one
-from linkviz.words import count
+from linkviz.methods.run import UnsettledError
+from linkviz.runtime.words import count
 
 
 def explain(

@@ -3,7 +3,7 @@
 from linkviz.cli.options import AsJson, ProblemText, ReadOptions
 from linkviz.cli.terminal import link_listing, print_json
 from linkviz.formats.report import from_one
-from linkviz.words import count
+from linkviz.runtime.words import count
 
 
 def info(problem: ProblemText, *, reading: ReadOptions, as_json: AsJson = False) -> None:

@@ -11,12 +11,12 @@ from typing import Annotated, Any, get_type_hints
 from typer import Argument, Option
 
 from linkviz.cli.terminal import note
-from linkviz.detectors.methods import METHODS, method_named
-from linkviz.detectors.settings import DISTANCES, LINKAGES, Settings, read_population
-from linkviz.errors import InputError
 from linkviz.formats.instances import FORMATS
 from linkviz.formats.sources import Opened, Reading, open_source, optima_document, read_strings
+from linkviz.methods.registry import METHODS, method_named
+from linkviz.methods.settings import DISTANCES, LINKAGES, Settings, read_population
 from linkviz.problem.sandbox import TIMEOUT
+from linkviz.runtime.errors import InputError
 
 _PROBLEM = (
     "A file, a family (C4_10), a formula, a generator, an example (figure-5), "

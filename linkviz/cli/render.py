@@ -10,12 +10,12 @@ from linkviz.analysis.outcome import run_and_score
 from linkviz.cli.inputs import input_files
 from linkviz.cli.options import OptionalProblem, ReadOptions, RunOptions
 from linkviz.cli.terminal import note, progress_bar
-from linkviz.detectors.record import UnsettledError
-from linkviz.draw.request import LLLC_VIEWS, VIEWS, Request
-from linkviz.errors import InputError
-from linkviz.extras import import_extra
+from linkviz.draw.export.request import LLLC_VIEWS, VIEWS, Request
 from linkviz.formats.files import check_writable
-from linkviz.gui.display import require_libraries
+from linkviz.methods.run import UnsettledError
+from linkviz.runtime.display import require_libraries
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.extras import import_extra
 
 
 def render(
@@ -35,7 +35,7 @@ def render(
     if request.suffix == ".mp4":
         import_extra("av", "av", "MP4")
     require_libraries(for_window=False)
-    from linkviz.draw.render import render as draw
+    from linkviz.draw.export.render import render as draw
 
     opened, settings = run.prepare(problem, reading, "lllc" if view in LLLC_VIEWS else "")
     request.check_method(settings.method)

@@ -13,12 +13,12 @@ from linkviz.analysis.experiments.summary import summarise
 from linkviz.cli.inputs import input_files
 from linkviz.cli.options import ReadOptions
 from linkviz.cli.terminal import note, progress_bar
-from linkviz.detectors.settings import draw_seed
-from linkviz.draw.request import Request
-from linkviz.errors import InputError
+from linkviz.draw.export.request import Request
 from linkviz.formats.files import check_writable
 from linkviz.formats.sweep_file import SweepFile, is_sweep_file, saved_seed
-from linkviz.gui.display import require_libraries
+from linkviz.methods.settings import draw_seed
+from linkviz.runtime.display import require_libraries
+from linkviz.runtime.errors import InputError
 
 
 def _protocol(text: str) -> object:
@@ -82,7 +82,7 @@ def sweep(
     file.write()
     measure = PRESETS[preset].measure if preset else "population"
     if request:  # before printing, which a closed pipe would end
-        from linkviz.draw.render import render_sweep
+        from linkviz.draw.export.render import render_sweep
 
         render_sweep(request, file.rows, measure, plan.x_label)
     _print_summary(file.rows, measure)

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from linkviz.arrays import Links, link_tuples
 from linkviz.problem.model import Problem
-from linkviz.progress import Progress, silent
-from linkviz.words import listing
+from linkviz.runtime.arrays import Links, link_tuples
+from linkviz.runtime.progress import Progress, silent
+from linkviz.runtime.words import listing
 
 _LINKS_LISTED = 60
 

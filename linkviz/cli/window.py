@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from linkviz.cli.options import OptionalProblem, ReadOptions, RunOptions
+from linkviz.document.origin import file_digest
 from linkviz.formats.sweep_file import is_sweep_file
-from linkviz.gui.display import require_display
-from linkviz.gui.origin import file_digest
-from linkviz.gui.start import Start
+from linkviz.gui.shell.start import Start
+from linkviz.runtime.display import require_display
 
 
 def window(problem: OptionalProblem = "", *, run: RunOptions, reading: ReadOptions) -> None:
@@ -21,6 +21,6 @@ def window(problem: OptionalProblem = "", *, run: RunOptions, reading: ReadOptio
         document = opened.document.with_settings(settings)
         start = Start(document, opened.path, settings.method, notice, digest=digest)
     require_display()
-    from linkviz.gui.app import open_window
+    from linkviz.gui.shell.app import open_window
 
     open_window(start)

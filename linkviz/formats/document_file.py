@@ -9,19 +9,19 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from linkviz import limits
-from linkviz.detectors.methods import METHODS, method_named
-from linkviz.detectors.settings import Settings
-from linkviz.errors import InputError
-from linkviz.formats.document import Document, Point, Scene
+from linkviz.document.model import Document, Point, Scene
 from linkviz.formats.files import write_bytes
 from linkviz.formats.text import checked_name
+from linkviz.methods.registry import METHODS, method_named
+from linkviz.methods.settings import Settings
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox
 from linkviz.problem.block import Block
 from linkviz.problem.code import FileFunction, IohProblem
 from linkviz.problem.functions import BY_ONES, TABLE
 from linkviz.problem.model import Problem
 from linkviz.problem.sandbox import TIMEOUT
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 VERSION = 1
 SUFFIX = ".linkviz"

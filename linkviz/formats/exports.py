@@ -10,17 +10,17 @@ from typing import Literal
 
 import numpy as np
 
-from linkviz.arrays import Bits, Floats, Links
-from linkviz.detectors.lllc.record import OptimaRun
-from linkviz.detectors.record import Run
-from linkviz.errors import InputError
 from linkviz.formats.files import write_bytes
 from linkviz.formats.instances.adf import format_adf
 from linkviz.formats.python_module import format_module
 from linkviz.formats.table import format_csv
+from linkviz.methods.lllc.record import OptimaRun
+from linkviz.methods.run import Run
 from linkviz.problem.graphs import link_graph, link_matrix, maximal_cliques
 from linkviz.problem.model import Problem
-from linkviz.words import listing
+from linkviz.runtime.arrays import Bits, Floats, Links
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import listing
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from linkviz.errors import InputError
+from linkviz.runtime.errors import InputError
 
 
 def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, compress, islice
 from typing import NamedTuple
 
-from linkviz import limits
-from linkviz.errors import InputError
 from linkviz.formats.printed_arrays import ELIDED, ELISIONS, as_bits, printed_rows
 from linkviz.formats.table import is_mostly_numbers, table_rows
 from linkviz.formats.text import Line, checked_name, is_whole, with_decimal_point
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 _NEVER_BITS = re.compile(r"|fitness|value|score|objective|id|index|unnamed: \d+")
 # A variable may have such a name too, so these go by what their column holds.

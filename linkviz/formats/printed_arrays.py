@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from linkviz import limits
-from linkviz.errors import InputError
 from linkviz.formats.table import is_mostly_numbers
 from linkviz.formats.text import Line, plain_whole
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 ELISIONS = ("...", "..", "…")
 ELIDED = (

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linkviz.analysis.outcome import Outcome
-from linkviz.detectors.methods import METHODS
+from linkviz.methods.registry import METHODS
 
 
 def from_one(variables: ArrayLike) -> Any:

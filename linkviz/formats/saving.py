@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from linkviz.analysis.outcome import Outcome
-from linkviz.formats.document import Document
+from linkviz.document.model import Document
 from linkviz.formats.document_file import SUFFIX, save_document
 from linkviz.formats.exports import Material, check_export, write_export
 from linkviz.formats.files import check_writable, write_text

@@ -10,9 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from linkviz.detectors.settings import Settings
-from linkviz.errors import InputError
-from linkviz.formats.document import Document
+from linkviz.document.model import Document
 from linkviz.formats.document_file import SUFFIX, parse_document
 from linkviz.formats.instances import format_named
 from linkviz.formats.instances.format import Source
@@ -20,6 +18,7 @@ from linkviz.formats.instances.recognition import recognise
 from linkviz.formats.instances.results import is_run_report
 from linkviz.formats.optima import Strings, parse_strings
 from linkviz.formats.text import read_text
+from linkviz.methods.settings import Settings
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox
 from linkviz.problem.code import FileFunction, IohProblem, with_consent
 from linkviz.problem.formula import parse_formula
@@ -27,6 +26,7 @@ from linkviz.problem.generators import FAMILIES, generate, parse_call
 from linkviz.problem.model import Problem
 from linkviz.problem.pbo import require_pbo_problem
 from linkviz.problem.sandbox import TIMEOUT
+from linkviz.runtime.errors import InputError
 
 DOCUMENT = "linkviz"  # as the name of a format
 

@@ -9,11 +9,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from linkviz.analysis.experiments.plan import Plan, Row, Verdict
-from linkviz.detectors.methods import method_named
-from linkviz.errors import InputError
 from linkviz.formats.files import write_text
 from linkviz.formats.table import as_typed, format_csv
 from linkviz.formats.text import read_text
+from linkviz.methods.registry import method_named
+from linkviz.runtime.errors import InputError
 
 _RESULTS = ("problem", "variables", "method", "trial", "population", "evaluations")
 _SETTINGS = ("seed", "runs", "successes", "interval", "cap", "fingerprint")

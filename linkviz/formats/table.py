@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from statistics import mode
 
-from linkviz import limits
-from linkviz.errors import InputError
 from linkviz.formats.text import Line, commas_are_within_numbers, is_numeric
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 # Comments and marks, but not a spreadsheet's error such as #N/A.
 _NO_DATA = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|sep=|```)")

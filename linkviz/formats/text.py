@@ -11,8 +11,8 @@ from math import isfinite
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from linkviz import limits
-from linkviz.errors import InputError
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 _COMPRESSIONS = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 _BINARY_FILES = {

@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from linkviz.arrays import Bits
-from linkviz.errors import InputError
+from linkviz.runtime.arrays import Bits
+from linkviz.runtime.errors import InputError
 
 Outputs = NDArray[np.floating[Any]]
 

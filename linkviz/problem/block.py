@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from linkviz import limits
-from linkviz.errors import InputError
 from linkviz.problem.functions import BY_ONES, SUB_FUNCTIONS, TABLE
-from linkviz.words import listing, number
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import listing, number
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,13 +9,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from linkviz.arrays import Bits
-from linkviz.errors import InputError
-from linkviz.extras import import_extra
 from linkviz.problem.blackbox import BlackBox, Outputs
 from linkviz.problem.model import Problem
 from linkviz.problem.pbo import require_pbo_problem
 from linkviz.problem.sandbox import Sandboxed
+from linkviz.runtime.arrays import Bits
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.extras import import_extra
 
 
 class ConsentError(InputError):

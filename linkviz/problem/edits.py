@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from linkviz import limits
-from linkviz.arrays import Floats
 from linkviz.problem.block import Block
 from linkviz.problem.functions import BY_ONES, TABLE
 from linkviz.problem.lookup import all_patterns
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
+from linkviz.runtime.arrays import Floats
 
 
 def random_table(variables: tuple[int, ...], rng: np.random.Generator) -> Block:

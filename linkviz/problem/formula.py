@@ -4,11 +4,11 @@ import re
 import unicodedata
 from typing import NoReturn
 
-from linkviz import limits
-from linkviz.errors import InputError
 from linkviz.problem.block import Block
 from linkviz.problem.model import Problem
-from linkviz.words import count, number
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import count, number
 
 # Typesetting that carries no meaning, as it comes from LaTeX source.
 _DECORATION = re.compile(r"\\(?:text\w*|math\w+|operatorname|left|right|[,;! ])|[${}]")

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from linkviz import limits
-from linkviz.arrays import Bits, Ints, Links, link_tuples
+from linkviz.runtime import limits
+from linkviz.runtime.arrays import Bits, Ints, Links, link_tuples
 
 if TYPE_CHECKING:
     import networkx as nx

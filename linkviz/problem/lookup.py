@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkviz.arrays import Bits, Floats, Ints
 from linkviz.problem.block import Block
+from linkviz.runtime.arrays import Bits, Floats, Ints
 
 _CELLS_AT_ONCE = 1 << 21
 _ROUNDING = 8 * float(np.finfo(np.float64).eps)

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linkviz import limits
-from linkviz.arrays import Bits, Floats, Link
-from linkviz.errors import InputError
 from linkviz.problem.blackbox import BlackBox
 from linkviz.problem.block import Block
 from linkviz.problem.graphs import link_graph
 from linkviz.problem.lookup import Lookup
 from linkviz.problem.truth import Truth, find_truth
+from linkviz.runtime import limits
+from linkviz.runtime.arrays import Bits, Floats, Link
+from linkviz.runtime.errors import InputError
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -5,8 +5,8 @@ from heapq import heapify, heappop, heappush
 
 import numpy as np
 
-from linkviz.arrays import Bits, Floats, Links
 from linkviz.problem.model import Problem
+from linkviz.runtime.arrays import Bits, Floats, Links
 
 WIDEST = 22  # the treewidth up to which an order is worked out in full
 _MOST_CELLS = 1 << 26

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from math import isqrt
 from typing import NamedTuple
 
-from linkviz import limits
-from linkviz.errors import InputError
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 _NUMBERS = range(1, 26)
 

@@ -15,10 +15,10 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from linkviz.arrays import Bits
-from linkviz.child import GONE, Child, connect_to_parent
-from linkviz.errors import InputError
 from linkviz.problem.blackbox import BlackBox, FitnessError, Outputs, failure
+from linkviz.runtime.arrays import Bits
+from linkviz.runtime.child import GONE, Child, connect_to_parent
+from linkviz.runtime.errors import InputError
 
 TIMEOUT = 30.0
 _LOADING = -1

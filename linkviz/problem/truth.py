@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkviz.arrays import Flags, Floats, Ints, Links, as_links, link_keys, links_of_keys
 from linkviz.problem.lookup import Lookup, all_patterns
+from linkviz.runtime.arrays import Flags, Floats, Ints, Links, as_links, link_keys, links_of_keys
 
 _WIDEST_EXPANSION = 16
 _MOST_COEFFICIENTS = 1 << 22

@@ -12,7 +12,7 @@ import linkviz
 from linkviz.analysis.explain import explain, find_causes
 from linkviz.analysis.inspection import step_detail
 from linkviz.analysis.outcome import run_and_score
-from linkviz.detectors.methods import METHODS
+from linkviz.methods.registry import METHODS
 from tests.support import references
 from tests.support.references import fitness, flip
 from tests.support.strategies import problems, seeds

@@ -12,8 +12,8 @@ from linkviz.analysis.experiments.bisection import bisect
 from linkviz.analysis.experiments.plan import Protocol, Row, Subject, Verdict
 from linkviz.analysis.experiments.presets import PRESETS
 from linkviz.analysis.experiments.summary import success_rates, summarise
-from linkviz.detectors.methods import METHODS
 from linkviz.formats.sweep_file import read_sweep
+from linkviz.methods.registry import METHODS
 from tests.support.boxes import is_exact
 from tests.support.command_line import LINKVIZ
 

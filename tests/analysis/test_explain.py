@@ -11,9 +11,9 @@ from linkviz.analysis.findings import CAUSES, Explanation
 from linkviz.analysis.hunt import hunt, shrink
 from linkviz.analysis.inspection import step_detail
 from linkviz.analysis.outcome import compare_methods, run_and_score
-from linkviz.detectors.methods import METHODS, run_detector
-from linkviz.detectors.population import Population, strings_as_text
-from linkviz.detectors.settings import Settings
+from linkviz.methods.registry import METHODS, run_detector
+from linkviz.methods.sampling.population import Population, strings_as_text
+from linkviz.methods.settings import Settings
 from tests.support.boxes import Counted
 from tests.support.strategies import problems, seeds
 

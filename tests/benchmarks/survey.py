@@ -6,11 +6,11 @@ import tempfile
 from pathlib import Path
 
 import linkviz
-from linkviz import limits
-from linkviz.detectors.settings import Settings
-from linkviz.draw.layout import lay_out
-from linkviz.formats.document import Document
+from linkviz.document.layout import lay_out
+from linkviz.document.model import Document
 from linkviz.formats.saving import save_as
+from linkviz.methods.settings import Settings
+from linkviz.runtime import limits
 from tests.benchmarks.timing import run_process, seconds, show
 from tests.benchmarks.window import StallMeter, opened
 from tests.support.boxes import Counted

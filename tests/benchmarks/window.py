@@ -14,8 +14,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linkviz.formats.sources import open_source
-from linkviz.gui.app import Windows
-from linkviz.gui.start import Start
+from linkviz.gui.shell.app import Windows
+from linkviz.gui.shell.start import Start
 from tests.benchmarks.timing import compare, seconds, show
 from tests.support.driver import LEFT, NO_KEYS, Driver, wait_until
 

@@ -34,7 +34,7 @@ def refusal(cli, monkeypatch):
     def started(*arguments):
         pytest.fail("The long work began.")
 
-    monkeypatch.setattr("linkviz.detectors.fitness.Fitness.__init__", started)
+    monkeypatch.setattr("linkviz.methods.sampling.fitness.Fitness.__init__", started)
     monkeypatch.setattr("linkviz.analysis.experiments.sweep.sweep", started)
     Path("f.py").write_text("def score(bits):\n    return sum(bits)\n")
 

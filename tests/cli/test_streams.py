@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import linkviz
-from linkviz.formats.document import Document
+from linkviz.document.model import Document
 from linkviz.formats.saving import save_as
 from linkviz.problem.edits import renamed
 from tests.support.command_line import LINKVIZ

@@ -10,9 +10,9 @@ from PIL import Image
 from PySide6.QtCore import QRectF
 
 import linkviz
-from linkviz.draw.heatmaps import HeatmapPicture, Heatmaps
-from linkviz.draw.request import FILMS, TEX, VIEWS
-from linkviz.formats.document import Document
+from linkviz.document.model import Document
+from linkviz.draw.export.request import FILMS, TEX, VIEWS
+from linkviz.draw.figures.heatmaps import HeatmapPicture, Heatmaps
 from linkviz.formats.document_file import save_document
 from linkviz.problem.edits import renamed
 

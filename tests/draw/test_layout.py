@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF, QRectF
 from scipy.spatial.distance import pdist
 
 import linkviz
-from linkviz.draw.graph import RADIUS, GraphPicture
-from linkviz.draw.graph_frame import GraphFrame, Outlines
-from linkviz.draw.layout import LAYOUTS, lay_out, rearranged
+from linkviz.document.layout import LAYOUTS, lay_out, rearranged
+from linkviz.draw.figures.graph import RADIUS, GraphPicture
+from linkviz.draw.figures.graph_frame import GraphFrame, Outlines
 from linkviz.problem.generators import FAMILIES
 from tests.support.strategies import problems
 

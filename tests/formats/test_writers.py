@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 
 import linkviz
 from linkviz import InputError
-from linkviz.formats.document import Document
+from linkviz.document.model import Document
 from linkviz.formats.document_file import format_document, parse_document, save_document
 from linkviz.formats.saving import save_as
 from linkviz.formats.sources import bundled, open_source

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 
 from linkviz.formats.sources import open_source
-from linkviz.gui.app import Windows
-from linkviz.gui.start import Start
+from linkviz.gui.shell.app import Windows
+from linkviz.gui.shell.start import Start
 from tests.support.driver import Driver
 
 
@@ -42,7 +42,7 @@ def launch(windows):
 @pytest.fixture
 def start(windows, cli, monkeypatch):
     """Open a window as the command line does, without waiting for its run."""
-    monkeypatch.setattr("linkviz.gui.app.open_window", windows.open)
+    monkeypatch.setattr("linkviz.gui.shell.app.open_window", windows.open)
 
     def run(*arguments):
         assert cli(*arguments).status == 0

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from linkviz.gui.preferences import data_folder, is_on, remembered_bytes, remembered_number
-from linkviz.gui.recent import recent_files, remember_file
+from linkviz.gui.shell.recent import recent_files, remember_file
+from linkviz.gui.state.preferences import data_folder, is_on, remembered_bytes, remembered_number
 from tests.support.driver import naming_file
 
 KEYS = "recent", "geometry", "workspace", "display", "dark", "animations", "folder", "agreed-code"

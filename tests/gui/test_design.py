@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import linkviz
-from linkviz.draw.function_plot import FunctionPlot
-from linkviz.formats.document import Document
+from linkviz.document.model import Document
+from linkviz.draw.figures.function_plot import FunctionPlot
 from linkviz.formats.document_file import format_document, parse_document
 from linkviz.problem.formula import format_formula, parse_formula
 from tests.support.driver import typing

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from linkviz.gui.commands.table import CommandTable
+from linkviz.gui.shell.commands.table import CommandTable
 from tests.support.published import ROOT
 
 PAGE = (ROOT / "docs" / "keys.md").read_text("utf-8")

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 import linkviz
 from linkviz.formats.document_file import save_document
 from linkviz.formats.sources import open_source
-from linkviz.gui.preferences import data_folder
+from linkviz.gui.state.preferences import data_folder
 from tests.support.driver import naming_file, pressing, reading
 from tests.support.killing import kill_after
 from tests.support.published import FIXTURES

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
-from linkviz.formats.document import Document
+from linkviz.document.model import Document
 from tests.support.command_line import python
 from tests.support.driver import naming_file, pressing, wait_until
 from tests.support.published import ROOT, instance

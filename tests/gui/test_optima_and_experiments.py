@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from linkviz.draw.raster import HEADER
+from linkviz.draw.figures.raster import HEADER
 from linkviz.formats.sweep_file import read_sweep
 from tests.support.driver import Driver, naming_file, wait_until
 from tests.support.published import FIXTURES

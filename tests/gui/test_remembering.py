@@ -3,8 +3,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from linkviz.gui.gallery import GALLERY
-from linkviz.gui.start import Start
+from linkviz.gui.dialogs.gallery import GALLERY
+from linkviz.gui.shell.start import Start
 from tests.support.driver import naming_file
 
 

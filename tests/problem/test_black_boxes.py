@@ -7,7 +7,7 @@ import pytest
 
 import linkviz
 from linkviz import InputError, Problem
-from linkviz.detectors.methods import METHODS
+from linkviz.methods.registry import METHODS
 from tests.support.boxes import Counted, is_exact
 
 TRAPS = """

@@ -4,11 +4,11 @@ from statistics import fmean
 
 import numpy as np
 
-from linkviz import limits
 from linkviz.analysis.exactness import Judge
 from linkviz.analysis.experiments.plan import Protocol, Row, Subject, Verdict
-from linkviz.detectors.methods import METHODS
-from linkviz.detectors.settings import Settings
+from linkviz.methods.registry import METHODS
+from linkviz.methods.settings import Settings
+from linkviz.runtime import limits
 
 
 def bisect(subject: Subject, method: str, trial: int, seed: int, protocol: Protocol) -> Row:

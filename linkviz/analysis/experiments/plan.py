@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
-from linkviz import limits
-from linkviz.detectors.methods import method_named
-from linkviz.errors import InputError
+from linkviz.methods.registry import method_named
 from linkviz.problem.code import file_function
 from linkviz.problem.formula import format_formula
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 MOST_TRIALS = 100_000
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
-from linkviz.errors import InputError
 from linkviz.problem.generators import generate_named
-from linkviz.words import listing
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import listing
 
 QUICK_TRIALS = 5
 QUICK_PROTOCOL = Protocol(interval=16)

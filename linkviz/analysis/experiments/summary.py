@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from linkviz.analysis.experiments.plan import Row
-from linkviz.arrays import Floats
-from linkviz.detectors.methods import METHODS
-from linkviz.words import listing, shortened
+from linkviz.methods.registry import METHODS
+from linkviz.runtime.arrays import Floats
+from linkviz.runtime.words import listing, shortened
 
 
 class Point(NamedTuple):

@@ -9,8 +9,8 @@ from threading import Thread
 from joblib import Parallel, delayed, parallel_config
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Row, Subject
-from linkviz.errors import InputError
-from linkviz.extras import import_extra
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.extras import import_extra
 
 
 def sweep(

@@ -1,6 +1,5 @@
 """Other programs' problem files, one module a family of formats."""
 
-from linkviz.errors import InputError
 from linkviz.formats.instances import (
     adf,
     block_list,
@@ -14,7 +13,8 @@ from linkviz.formats.instances import (
     unread,
 )
 from linkviz.formats.instances.format import Format
-from linkviz.words import listing
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import listing
 
 # The first format to find its mark in a file has it. Otherwise the order only words messages.
 KNOWN_FORMATS: dict[str, Format] = {

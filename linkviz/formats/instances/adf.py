@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from linkviz import limits
 from linkviz.formats.instances.format import Evidence, Format, Source, next_line
 from linkviz.formats.text import is_whole
 from linkviz.problem.block import Block
 from linkviz.problem.functions import TABLE
 from linkviz.problem.model import Problem
-from linkviz.words import number
+from linkviz.runtime import limits
+from linkviz.runtime.words import number
 
 
 def _read(source: Source) -> Problem:

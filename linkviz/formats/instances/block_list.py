@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from linkviz import limits
-from linkviz.errors import InputError
 from linkviz.formats.instances.columns import (
     has_header_over_names,
     is_numbering,
@@ -21,6 +19,8 @@ from linkviz.formats.text import Line, checked_name, is_comma_number, is_numeric
 from linkviz.problem.block import Block
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 _PREFIX = re.compile(r"^[sx]_?(?=\d+$)", re.IGNORECASE)  # the s of s12
 _VARIABLE_NUMBER = re.compile(r"0*([1-9]\d{0,8})")

@@ -5,12 +5,12 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple
 
-from linkviz import limits
 from linkviz.formats.instances.format import Evidence, Format, Source, next_line
 from linkviz.formats.text import Line, is_numeric, require_count
 from linkviz.problem.block import Block
 from linkviz.problem.functions import BY_ONES
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
 
 _HARD = inf  # the weight of a clause led by “h”
 # A top this many times the soft clauses' total only stands for “hard”. Taken at face value, it

@@ -5,8 +5,6 @@ from collections.abc import Collection
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from linkviz import limits
-from linkviz.errors import InputError
 from linkviz.formats.instances.columns import (
     has_header_over_names,
     is_numbering,
@@ -18,6 +16,8 @@ from linkviz.formats.instances.graph import Edge, graph_problem, node_numbers
 from linkviz.formats.table import as_typed, is_mostly_numbers, table_rows, without_title
 from linkviz.formats.text import Line, is_numeric, is_whole, plain_whole, with_decimal_point
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 _OTHER_END_TITLES = {("from", "to"), ("src", "dst"), ("source", "destination"), ("parent", "child")}
 _MISSING_VALUES = ("nan", "na", "n/a", "none", "null", "inf")

@@ -7,7 +7,6 @@ from enum import IntEnum
 from functools import cached_property
 from itertools import islice
 
-from linkviz.errors import InputError
 from linkviz.formats.optima import Strings
 from linkviz.formats.table import is_mostly_numbers, is_numbered_header, table_rows
 from linkviz.formats.text import (
@@ -19,6 +18,7 @@ from linkviz.formats.text import (
     without_closing_letter,
 )
 from linkviz.problem.model import Problem
+from linkviz.runtime.errors import InputError
 
 _HEAD_CHARACTERS = 200_000
 

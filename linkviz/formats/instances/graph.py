@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from linkviz import limits
 from linkviz.formats.text import checked_name
 from linkviz.problem.block import Block
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
 
 
 class Edge(NamedTuple):

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from linkviz import limits
-from linkviz.errors import InputError
 from linkviz.formats.instances.format import Format, Source, marked_if
 from linkviz.formats.instances.graph import Edge, graph_problem, node_numbers
 from linkviz.formats.text import is_number, with_decimal_point
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 
 class _Key(NamedTuple):

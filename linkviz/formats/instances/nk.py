@@ -1,11 +1,11 @@
 """Pelikan's NK landscapes with nearest-neighbour interactions."""
 
-from linkviz import limits
 from linkviz.formats.instances.format import Evidence, Format, Source, next_line
 from linkviz.formats.text import is_numeric, is_whole, require_count
 from linkviz.problem.block import Block
 from linkviz.problem.functions import TABLE
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
 
 
 def _read(source: Source) -> Problem:

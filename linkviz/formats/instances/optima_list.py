@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from itertools import islice
 
-from linkviz.errors import InputError
 from linkviz.formats.instances.format import Evidence, Format, Source
 from linkviz.formats.optima import parse_strings, strings_in
 from linkviz.formats.printed_arrays import as_bits
 from linkviz.formats.text import is_numeric
+from linkviz.runtime.errors import InputError
 
 
 def _evidence(source: Source) -> Evidence:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from linkviz import limits
 from linkviz.formats.instances.format import Evidence, Format, Source, marked_if, next_line
 from linkviz.formats.text import Line, is_numeric, is_whole, require_count, without_closing_letter
 from linkviz.problem.block import Block
 from linkviz.problem.functions import BY_ONES
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
 
 Entry = tuple[int, int, float]
 

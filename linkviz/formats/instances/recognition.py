@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from linkviz.errors import InputError
 from linkviz.formats.instances import FORMATS, KNOWN_FORMATS
 from linkviz.formats.instances.format import Evidence, Source
-from linkviz.words import listing
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import listing
 
 
 def recognise(source: Source) -> str:

@@ -3,10 +3,10 @@
 import re
 from itertools import islice
 
-from linkviz import limits
 from linkviz.formats.instances.format import Evidence, Format, Source, marked_if
 from linkviz.formats.instances.quadratic import are_entries, counted_pairs_evidence
 from linkviz.formats.text import is_numeric, is_whole
+from linkviz.runtime import limits
 
 
 def _has_line(source: Source, start: str) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from linkviz.errors import InputError
 from linkviz.problem.generators import hierarchy, landscapes, overlaps, spin_glasses
 from linkviz.problem.generators.family import Family, Value
 from linkviz.problem.generators.variations import VARIATIONS, vary
 from linkviz.problem.model import Problem
-from linkviz.words import listing
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import listing
 
 FAMILIES: dict[str, Family] = {
     "separate": overlaps.SEPARATE,

@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from linkviz import limits
-from linkviz.errors import InputError
 from linkviz.problem.block import Block
 from linkviz.problem.edits import random_table
 from linkviz.problem.generators.family import Family, Option, require_room
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 
 def _nk(rng: np.random.Generator, variables: int, k: int, adjacent: bool) -> Problem:

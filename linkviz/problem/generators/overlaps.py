@@ -7,12 +7,12 @@ from itertools import combinations
 
 import numpy as np
 
-from linkviz import limits
-from linkviz.errors import InputError
 from linkviz.problem.block import Block
 from linkviz.problem.edits import random_table
 from linkviz.problem.generators.family import Family, Option, require_room
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 RANDOM = "random"  # in place of a sub-function's name: a random table for each block
 

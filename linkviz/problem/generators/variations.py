@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from linkviz import limits
-from linkviz.errors import InputError
 from linkviz.problem.edits import renumbered
 from linkviz.problem.generators.family import Option
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
 
 VARIATIONS = (
     Option("copies", "Copies", 1),

@@ -1,1 +1,0 @@
-"""The linkage detectors, their compiled kernels and the record of a run."""

@@ -1,0 +1,1 @@
+"""The document with its scenes, edits and layouts. No Qt."""

@@ -1,0 +1,129 @@
+"""A force-directed layout in which each block is a point that attracts its variables.
+
+Springs hold every point at its graph distance from a set of pivots (stress majorisation). In a
+small problem every point is a pivot.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linkviz.document.layout.regular import SPACING
+from linkviz.runtime.arrays import Floats, Ints
+
+_ALL_PIVOTS = 330  # up to this many points
+_PIVOTS = 40
+_CLOSEST = 0.8 * SPACING
+
+
+def force_directed(
+    variables: int,
+    sets: Sequence[tuple[int, ...]],
+    seed: int,
+    start: Floats | None = None,
+    held: Sequence[int] = (),
+) -> Floats:
+    rng = np.random.default_rng(seed)
+    # A pair needs no point of its own: it is one spring.
+    hubs = [own for own in sets if len(own) > 2]
+    springs = [(*own, SPACING) for own in sets if len(own) == 2]
+    for hub, own in enumerate(hubs, start=variables):
+        springs += [(hub, v, SPACING * max(0.7, len(own) / 6.5)) for v in own]
+    table = np.array(springs).reshape(-1, 3)
+    ends = np.concatenate([table[:, :2], table[:, 1::-1]]).astype(np.int64)
+    lengths = np.tile(table[:, 2], 2)
+    count = variables + len(hubs)
+    pivots = np.arange(count) if count <= _ALL_PIVOTS else rng.choice(count, _PIVOTS, False)
+    distance = _hops(count, ends, pivots) * (lengths.mean() if len(lengths) else SPACING)
+
+    if start is None:
+        points = _classical_scaling(distance)
+    else:
+        points = np.concatenate([start, *(start[list(own)].mean(axis=0)[None] for own in hubs)])
+    points = (points @ [1, 1j]) + rng.normal(0, SPACING / 8, (count, 2)) @ [1, 1j]
+    weight = np.where(distance > 0, count / len(pivots) / np.maximum(distance, 1) ** 2, 0)
+    total = weight.sum(axis=1) + np.bincount(ends[:, 0], lengths**-2, count) + 1e-12
+    for _ in range(120 if count <= _ALL_PIVOTS else 40):
+        if start is not None:
+            points[list(held)] = start[list(held)] @ [1, 1j]
+        pull = (weight * _wanted(points[:, None], points[pivots], distance)).sum(axis=1)
+        near = _wanted(points[ends[:, 0]], points[ends[:, 1]], lengths) / lengths**2
+        pull += np.bincount(ends[:, 0], near.real, count) + 1j * np.bincount(
+            ends[:, 0], near.imag, count
+        )
+        points = (points + 3 * pull / total) / 4
+    positions = np.stack([points.real, points.imag], axis=1)[:variables]
+    if start is not None:
+        positions[list(held)] = start[list(held)]
+    return _apart(positions, held)
+
+
+def _wanted(points: np.ndarray, anchors: np.ndarray, distance: Floats) -> np.ndarray:
+    """Where each point would be if it stood at the right distance from its anchor."""
+    offset = points - anchors
+    wanted: np.ndarray = anchors + offset * (distance / (np.abs(offset) + 1e-9))
+    return wanted
+
+
+def _hops(count: int, ends: Ints, pivots: Ints) -> Floats:
+    """Graph distances with shape (points, pivots), by one breadth-first search for all pivots."""
+    ends = ends[np.argsort(ends[:, 0])]
+    first = np.searchsorted(ends[:, 0], np.arange(count + 1))
+    hops = np.full((count, len(pivots)), -1.0)
+    points, sources, level = pivots, np.arange(len(pivots)), 0
+    while len(points):
+        hops[points, sources] = level
+        degree = first[points + 1] - first[points]
+        edges = np.repeat(first[points + 1] - np.cumsum(degree), degree) + np.arange(degree.sum())
+        reached = ends[edges, 1] * len(pivots) + np.repeat(sources, degree)
+        points, sources = np.divmod(np.unique(reached[hops.flat[reached] < 0]), len(pivots))
+        level += 1
+    return np.where(hops < 0, level + 1, hops)
+
+
+def _classical_scaling(distance: Floats) -> Floats:
+    squares = distance**2
+    centred = squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean()
+    axes = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
+    points = centred @ (axes * np.sign(axes[0] + 1e-12))
+    scaled: Floats = points * distance.max() / max(np.ptp(points), 1e-9)
+    return scaled
+
+
+def _apart(positions: Floats, held: Sequence[int]) -> Floats:
+    """Push overlapping variables apart. In a large layout, each gets a cell of a grid instead."""
+    count = len(positions)
+    if count > _ALL_PIVOTS:
+        if held:
+            return positions
+        room = np.sqrt(2.5 * count) * _CLOSEST / 3.5  # the spread at which they all fit
+        positions = positions * max(1, room / positions.std(axis=0).prod() ** 0.5)
+        return _in_free_cells(positions / _CLOSEST) * _CLOSEST
+    points = positions @ [1, 1j]
+    if not held and count > 1:  # a crowded layout grows as a whole, which keeps its shape
+        nearest = np.sort(np.abs(points[:, None] - points), axis=1)[:, 1]
+        points *= np.clip(_CLOSEST / (np.median(nearest) + 1e-9), 1, 1.5)
+    for _ in range(60):
+        offset = points[:, None] - points
+        gap = np.abs(offset) + np.eye(count) * _CLOSEST + 1e-9
+        if gap.min() > 0.97 * _CLOSEST:
+            break
+        push = (offset / gap * np.maximum(_CLOSEST - gap, 0)).sum(axis=1) / 2
+        push[list(held)] = 0
+        points += push
+    return np.stack([points.real, points.imag], axis=1)
+
+
+def _in_free_cells(positions: Floats) -> Floats:
+    cells = np.zeros(len(positions), complex)
+    taken: set[complex] = set()
+    wanted = (positions @ [1, 1j]).tolist()
+    for index, place in enumerate(wanted):
+        tries, cell = 0, complex(round(place.real), round(place.imag))
+        while cell in taken:  # spiral outward by the golden angle
+            tries += 1
+            near = place + 0.7 * tries**0.5 * 1j ** (1.528 * tries)
+            cell = complex(round(near.real), round(near.imag))
+        taken.add(cell)
+        cells[index] = cell
+    return np.stack([cells.real, cells.imag], axis=1)

@@ -1,0 +1,1 @@
+"""Figures as files: stills, films and TikZ."""

@@ -1,0 +1,169 @@
+"""Any view of a document or a run, into a file, with no window."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from linkviz.analysis.experiments.plan import Row
+from linkviz.analysis.experiments.summary import summarise
+from linkviz.analysis.outcome import Outcome
+from linkviz.document.layout import as_array, laid_out
+from linkviz.document.model import Document
+from linkviz.draw.export.files import (
+    DEFAULT_SIZE,
+    FILM_SIZE,
+    require_application,
+    save_figure,
+    save_film,
+)
+from linkviz.draw.export.request import FILMS, TEX, Request
+from linkviz.draw.export.sequences import captioned, film_shots, sheet_figure, step_figure
+from linkviz.draw.export.tikz import as_document, graph_tikz, tree_tikz
+from linkviz.draw.figures.graph import graph_figure
+from linkviz.draw.figures.graph_frame import (
+    GraphFrame,
+    Outlines,
+    groups_frame,
+    result_frame,
+    run_frame,
+    structure_layers,
+)
+from linkviz.draw.figures.heatmaps import Heatmaps, heatmap_figure
+from linkviz.draw.figures.matrix import matrix_figure, run_matrix
+from linkviz.draw.figures.sweep_charts import growth_chart
+from linkviz.draw.figures.tree import TreeDrawing, opened_nodes, step_drawing, tree_figure
+from linkviz.draw.primitives.chart_view import chart_figure
+from linkviz.draw.primitives.figure import Figure
+from linkviz.draw.primitives.theme import DARK, LIGHT
+from linkviz.formats.files import write_text
+from linkviz.methods.ili.record import IliRun
+from linkviz.methods.lllc.record import OptimaRun
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.progress import Progress, silent
+from linkviz.runtime.words import count
+
+_MOST_PAGES = 2000
+_TESTS_SHOWN = 31
+
+
+def render(
+    request: Request, document: Document, outcome: Outcome | None, progress: Progress = silent
+) -> None:
+    if outcome:
+        request.check_method(outcome.run.method)
+    require_application()
+    views, theme = Views(document, outcome), DARK if request.dark else LIGHT
+    step = views.checked_step(request)
+    if request.suffix in TEX:
+        picture = (
+            tree_tikz(views.tree(step)) if request.view == "tree" else graph_tikz(views.graph(step))
+        )
+        write_text(request.path, as_document(picture) if request.suffix == ".tex" else picture)
+    elif request.suffix in FILMS:
+        save_film(
+            views.film(request.view, step, progress), request.path, request.size or FILM_SIZE, theme
+        )
+    else:
+        pages = views.pages(step) if request.pages else [views.still(request.view, step)]
+        save_figure(pages, request.path, request.size or DEFAULT_SIZE, theme)
+
+
+def render_sweep(request: Request, rows: Sequence[Row], measure: str, x_label: str) -> None:
+    require_application()
+    by_power = measure == "evaluations" or x_label != "variables"
+    chart = growth_chart(
+        summarise(rows, measure), measure, x_label, "power" if by_power else "log", log_y=by_power
+    )
+    save_figure([chart_figure(chart)], request.path, request.size or DEFAULT_SIZE)
+
+
+class Views:
+    """The figures of a run or, with none, of the structure. A `step` of None means the end."""
+
+    def __init__(self, document: Document, outcome: Outcome | None) -> None:
+        self._document, self._problem, self._outcome = document, document.problem, outcome
+        run = outcome.run if outcome else None
+        self._steps = (
+            len(run.optima) if isinstance(run, OptimaRun) else len(run.perturbed) if run else 0
+        )
+
+    @property
+    def outcome(self) -> Outcome:
+        assert self._outcome
+        return self._outcome
+
+    @cached_property
+    def _base(self) -> GraphFrame:
+        positions = as_array(laid_out(self._document).positions)
+        return GraphFrame(self._problem, positions, outlines=[Outlines.of_blocks(self._problem)])
+
+    def checked_step(self, request: Request) -> int | None:
+        is_lllc = bool(self._outcome) and isinstance(self.outcome.run, OptimaRun)
+        least = int(is_lllc or request.view == "tree")
+        if request.step is not None and not least <= request.step <= self._steps:
+            raise InputError(f"The step must be from {least} to {self._steps:,}.")
+        return request.step
+
+    def graph(self, step: int | None) -> GraphFrame:
+        if not self._outcome:
+            return replace(self._base, layers=structure_layers(self._problem, self._problem.truth))
+        if isinstance(self.outcome.run, OptimaRun):
+            return groups_frame(self._base, self.outcome)
+        return (
+            result_frame(self._base, self.outcome)
+            if step is None
+            else run_frame(self._base, self.outcome, step)
+        )
+
+    def tree(self, step: int | None) -> TreeDrawing:
+        from linkviz.analysis.inspection import step_detail  # loads numba
+
+        run = self.outcome.run
+        assert isinstance(run, IliRun)
+        detail = step_detail(self._problem, run, (step or 1) - 1)
+        return step_drawing(
+            self._problem, self.outcome, detail, opened_nodes(detail.tree, _TESTS_SHOWN)
+        )
+
+    def still(self, view: str, step: int | None) -> Figure:
+        if view in ("graph", "structure"):
+            return graph_figure(self.graph(step))
+        if view == "tree":
+            return tree_figure(self.tree(step))
+        run, position = self.outcome.run, self._steps if step is None else step
+        if view == "steps":
+            return sheet_figure(self._base, self.outcome, position)
+        if view == "matrix":
+            matrix = run_matrix(self._problem, self.outcome, position)
+            return matrix_figure(replace(matrix, active=None) if step is None else matrix)
+        assert isinstance(run, OptimaRun)
+        if view == "heatmaps":
+            return heatmap_figure(Heatmaps(self._problem, run, optima=step))
+        leaves = run.grouping.leaves
+        return heatmap_figure(
+            Heatmaps(
+                self._problem, run, "phi", order=leaves, found_outlines=True, with_dendrogram=True
+            )
+        )
+
+    def pages(self, step: int | None) -> list[Figure]:
+        last = self._steps if step is None else step
+        limits.require(last, _MOST_PAGES, "pages")
+        return [
+            step_figure(self._base, self.outcome, position)
+            for position in range(min(last, 1), last + 1)
+        ]
+
+    def film(self, view: str, step: int | None, progress: Progress) -> Iterator[tuple[Figure, int]]:
+        last = self._steps if step is None else step
+
+        def figure_at(position: int, share: float) -> Figure:
+            progress(position / max(last, 1), "Drawing the film")
+            if view == "heatmaps":
+                return captioned(self.still(view, position), count(position, "optimum", "optima"))
+            if view == "matrix":
+                return self.still(view, position)
+            return step_figure(self._base, self.outcome, position, share)
+
+        return film_shots(figure_at, last, animated=view != "heatmaps")

@@ -1,0 +1,55 @@
+"""Runs held against each other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from linkviz.analysis.narration import describe_run
+from linkviz.analysis.outcome import Outcome
+from linkviz.draw.figures.graph import GraphPicture
+from linkviz.draw.figures.graph_frame import GraphFrame, result_frame
+from linkviz.draw.primitives.chart import Chart, Curve
+from linkviz.draw.primitives.figure import Figure, strip, write
+from linkviz.draw.primitives.theme import SMALL, Theme
+
+
+def cost_chart(outcomes: Sequence[Outcome]) -> Chart:
+    """Links found against evaluations spent. Where the truth is known, only true ones count."""
+    curves = []
+    for number, outcome in enumerate(outcomes):
+        run, score = outcome.run, outcome.score
+        spent = run.spent if len(run.spent) else np.array([run.evaluations])
+        found = np.bincount(
+            run.found_in[~score.is_spurious] if score else run.found_in, minlength=len(spent)
+        )
+        x, y = np.append(spent, run.evaluations), np.append(found.cumsum(), found.sum())
+        curves.append(
+            Curve(
+                x.astype(float),
+                y.astype(float),
+                describe_run(outcome),
+                number,
+                points=len(spent) < 3,
+            )
+        )
+    words = {outcome.score.true_word for outcome in outcomes if outcome.score}
+    counted = " ".join([*words, "links found"]).capitalize()
+    return Chart(curves, "Evaluations of the run itself", counted, log_x=True)
+
+
+def side_by_side(base: GraphFrame, outcomes: Sequence[Outcome]) -> Figure:
+    def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        width = area.width() / max(len(outcomes), 1)
+        for number, outcome in enumerate(outcomes):
+            title, rest = strip(
+                QRectF(area.left() + number * width, area.top() + 2, width, area.height() - 2), 20
+            )
+            write(painter, title, describe_run(outcome), theme.ink, SMALL, bold=True)
+            GraphPicture(
+                result_frame(replace(base, outlines=(), lit_blocks=frozenset()), outcome), rest
+            ).paint(painter, theme)
+
+    return paint

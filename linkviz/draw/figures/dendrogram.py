@@ -1,0 +1,71 @@
+"""The dendrogram, with its leaves beside the rows of a heatmap and its root to the left."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPainter
+
+from linkviz.draw.primitives.figure import NO_BRUSH, box, path_through, write
+from linkviz.draw.primitives.theme import Theme, pen
+from linkviz.methods.lllc.record import Grouping
+from linkviz.runtime.arrays import Floats
+
+_INSET = 10
+
+
+def height_at(x: float, area: QRectF) -> float:
+    return min(max((area.right() - _INSET / 2 - x) / (area.width() - 1.5 * _INSET), 0), 1)
+
+
+def paint_dendrogram(
+    painter: QPainter,
+    area: QRectF,
+    window: QRectF,
+    grouping: Grouping,
+    cut: float | None,
+    theme: Theme,
+) -> None:
+    """`cut` is a height that is being dragged, or None for the grouping's own."""
+    cut = grouping.cut if cut is None else cut
+
+    def x(height: Floats | float) -> Floats:
+        return np.asarray(area.right() - _INSET / 2 - height * (area.width() - 1.5 * _INSET))
+
+    heights, rows = _brackets(grouping)
+    y = area.top() + (rows - window.top()) * area.height() / window.height()
+    across = np.where(heights < 0, area.right(), x(heights))
+    painter.save()
+    painter.setClipRect(area)
+    painter.setBrush(NO_BRUSH)
+    for colour, chosen in (theme.line, heights[:, 1] > cut), (theme.accent, heights[:, 1] <= cut):
+        line = pen(colour, 1.6 if len(rows) < 150 else 1)
+        painter.setPen(line)
+        painter.drawPath(path_through(across[chosen].ravel(), y[chosen].ravel(), run=4))
+    painter.restore()
+    at = float(x(cut))
+    painter.setPen(pen(theme.wrong, 2, [6, 4]))
+    painter.drawLine(QLineF(at, area.top(), at, area.bottom()))
+    centre = min(max(at, area.left() + 34), area.right() - 20)
+    write(
+        painter, box(centre, area.top() - 11, 80, 18), f"cut {cut:.2f}", theme.wrong, 13, bold=True
+    )
+    for tick in 0, 0.5, 1:
+        write(painter, box(float(x(tick)), area.bottom() + 9, 30, 16), f"{tick:g}", theme.muted, 11)
+
+
+@lru_cache(maxsize=2)
+def _brackets(grouping: Grouping) -> tuple[Floats, Floats]:
+    """Four points a merge, as heights (−1 at a leaf) and as rows."""
+    rows = (np.argsort(grouping.leaves) + 0.5).tolist()
+    heights = [-1.0] * len(rows)
+    brackets = []
+    for first, second, height, _ in grouping.merges.tolist():
+        one, other = int(first), int(second)
+        brackets.append(
+            [heights[one], height, height, heights[other], *[rows[one]] * 2, *[rows[other]] * 2]
+        )
+        rows.append((rows[one] + rows[other]) / 2)
+        heights.append(height)
+    table = np.array(brackets).reshape(-1, 8)
+    return table[:, :4], table[:, 4:]

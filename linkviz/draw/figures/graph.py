@@ -1,0 +1,230 @@
+"""The picture of a structure: outlines, links and variables."""
+
+from functools import cached_property, partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from linkviz.draw.figures.graph_frame import GraphFrame
+from linkviz.draw.primitives.figure import (
+    NO_BRUSH,
+    NO_PEN,
+    Camera,
+    Figure,
+    Key,
+    above_legend,
+    bounds,
+    box,
+    is_vector,
+    paint_legend,
+    text_width,
+    write,
+    write_variable,
+)
+from linkviz.draw.primitives.hulls import (
+    Hull,
+    hulls_in_view,
+    label_places,
+    paint_hulls,
+    paint_labels,
+)
+from linkviz.draw.primitives.links import LinkPainter, link_key
+from linkviz.draw.primitives.theme import LIGHT, LINK_LOOKS, Theme, faded, ink_on, pen
+from linkviz.runtime.arrays import Link, as_links
+
+RADIUS = 20.0  # of a variable, in the world's units
+_LARGEST_FIT = 1.7
+_MOST_DISCS = 500  # past this, variables are dots
+_PAINT_ORDER = list(LINK_LOOKS)
+
+
+class GraphPicture:
+    """A frame placed in an area. It paints itself, and knows what lies under a point."""
+
+    def __init__(self, frame: GraphFrame, area: QRectF, camera: Camera | None = None) -> None:
+        self.frame, self._whole = frame, area
+        self.area = above_legend(
+            area, [text for text, _ in legend_keys(frame, LIGHT)] if frame.with_legend else []
+        )
+        self.camera = camera or self._fitted()
+        self.points = self.camera.to_screen(frame.positions, self.area)
+        # Discs shrink more slowly than distances, so that their labels stay readable for longer.
+        zoom = self.camera.zoom
+        self.radius = max(RADIUS * zoom, min(1.55 * RADIUS * zoom, 12), 1.4)
+        self.links = LinkPainter(self.points, self.radius, area.adjusted(-40, -40, 40, 40))
+
+    def _fitted(self) -> Camera:
+        has_labels = any(len(outlines.labels) for outlines in self.frame.outlines)
+        world = bounds(self.frame.positions, RADIUS * (3.4 if has_labels else 2.4))
+        pad = 14 if has_labels else 4
+        return Camera.fitting(world, self.area.adjusted(pad, pad, -pad, -pad), _LARGEST_FIT)
+
+    @cached_property
+    def hulls(self) -> list[list[Hull]]:
+        """For each of the frame's sets of outlines."""
+        return [
+            hulls_in_view(outlines, self.points, self.radius, self.area, self._lit(index))
+            for index, outlines in enumerate(self.frame.outlines)
+        ]
+
+    def _lit(self, index: int) -> frozenset[int]:
+        return frozenset() if index else self.frame.lit_blocks
+
+    def variable_at(self, point: QPointF, besides: frozenset[int] = frozenset()) -> int | None:
+        distance = np.linalg.norm(self.points - point.toTuple(), axis=1)
+        distance[list(besides)] = np.inf
+        close = distance.min(initial=np.inf) <= max(self.radius + 1, 4)
+        return int(distance.argmin()) if close else None
+
+    def link_at(self, point: QPointF) -> Link | None:
+        """Wrong links win over right ones that pass as close."""
+        best, least = None, 7.0
+        for layer in self.frame.layers:
+            if layer.opacity == 1 and 0 < len(links := self.links.visible(layer.links)) < 100_000:
+                index, distance = self.links.nearest(links, point)
+                distance -= 2 * (layer.style not in ("known", "new", "true", "found"))
+                if distance < least:
+                    best, least = (int(links[index].min()), int(links[index].max())), distance
+        return best
+
+    def blocks_at(self, point: QPointF) -> list[int]:
+        """The blocks whose outlines hold a point, the one whose middle is nearest first."""
+        around = [hull for hulls in self.hulls[:1] for hull in hulls if hull.path.contains(point)]
+        around.sort(
+            key=lambda hull: float(np.linalg.norm(hull.corners.mean(axis=0) - point.toTuple()))
+        )
+        return [hull.number for hull in around]
+
+    def paint(self, painter: QPainter, theme: Theme) -> None:
+        frame = self.frame
+        painter.save()
+        painter.setClipRect(self._whole, Qt.ClipOperation.IntersectClip)
+        for index, (outlines, hulls) in enumerate(zip(frame.outlines, self.hulls, strict=True)):
+            paint_hulls(painter, hulls, outlines, self.radius, self._lit(index), theme)
+        if frame.lit_link:
+            self.links.paint_glow(painter, as_links(frame.lit_link), theme)
+        # A crowd of wrong links must not hide the right ones, so large layers go first.
+        for layer in sorted(
+            frame.layers, key=lambda own: (-(len(own.links) // 300), _PAINT_ORDER.index(own.style))
+        ):
+            self.links.paint(painter, layer, theme)
+        self._paint_variables(painter, theme)
+        for outlines, hulls in zip(frame.outlines, self.hulls, strict=True):
+            places = label_places(hulls, outlines, self.points, self.radius, self.area)
+            paint_labels(painter, places, outlines, self.radius, theme)
+        if frame.with_legend:
+            paint_legend(painter, self._whole, legend_keys(frame, theme), theme)
+        painter.restore()
+
+    def _paint_variables(self, painter: QPainter, theme: Theme) -> None:
+        frame, radius, reach = self.frame, self.radius, 2 * self.radius
+        area = self.area.adjusted(-reach, -reach, reach, reach)
+        inside = (self.points > area.topLeft().toTuple()) & (
+            self.points < area.bottomRight().toTuple()
+        )
+        shown = np.flatnonzero(inside.all(axis=1))
+        members = {v for number in frame.lit_blocks for v in frame.outlines[0].members[number]}
+        if frame.active is not None:
+            painter.setPen(NO_PEN)
+            painter.setBrush(faded(theme.halo, 0.55))
+            halo = max(1.5 * radius, 9)
+            painter.drawEllipse(QPointF(*self.points[frame.active]), halo, halo)
+        if len(shown) > _MOST_DISCS and not is_vector(painter):
+            filled = frame.done if frame.bits is None else frame.bits > 0
+            for colour, chosen in (
+                (theme.muted, shown),
+                (theme.accent, shown[filled[shown]] if filled is not None else shown[:0]),
+                (theme.halo, np.array(sorted(frame.selected | members), int)),
+            ):
+                dot = pen(colour, min(2 * radius, 9) + 2 * (colour == theme.halo))
+                dot.setCapStyle(Qt.PenCapStyle.SquareCap)
+                painter.setPen(dot)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                painter.drawPointsNp(*np.ascontiguousarray(self.points[chosen].T))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            return
+        for variable in shown.tolist():
+            self._paint_variable(painter, variable, variable in members, theme)
+
+    def _paint_variable(
+        self, painter: QPainter, variable: int, is_member: bool, theme: Theme
+    ) -> None:
+        frame, radius = self.frame, self.radius
+        x, y = self.points[variable].tolist()
+        dimmed = frame.dimmed is not None and frame.dimmed[variable]
+        fill = QColor(
+            theme.done if frame.done is not None and frame.done[variable] else theme.paper
+        )
+        if frame.bits is not None and frame.bits[variable]:
+            fill = QColor(theme.ink)
+        ink = faded(theme.ink if fill != QColor(theme.ink) else ink_on(fill), 0.35 if dimmed else 1)
+        if variable in frame.selected:
+            painter.setPen(pen(theme.accent, max(radius / 6, 2)))
+            painter.setBrush(NO_BRUSH)
+            painter.drawEllipse(QPointF(x, y), 1.2 * radius + 1, 1.2 * radius + 1)
+        rim = max(radius / 12, 1) * (1.9 if is_member else 1)
+        painter.setPen(pen(faded(theme.ink, 0.3 if dimmed else 1 if radius > 5 else 0.6), rim))
+        painter.setBrush(QColor(theme.paper) if dimmed else fill)
+        painter.drawEllipse(QPointF(x, y), radius, radius)
+        if variable in frame.pinned:
+            painter.setBrush(QColor(theme.halo))
+            painter.drawEllipse(
+                QPointF(x + 0.72 * radius, y - 0.72 * radius), radius / 4, radius / 4
+            )
+        if radius < 7.5:
+            return
+        name, size = frame.problem.name(variable), round(min(0.95 * radius + 2, 30))
+        if name != f"s{variable + 1}" and text_width(name, 11) > 1.8 * radius:
+            below = max(round(0.7 * radius), 12)
+            tag = box(
+                x,
+                y + radius + 0.8 * below,
+                min(text_width(name, below), 9 * radius) + 6,
+                1.25 * below,
+            )
+            painter.fillRect(tag, faded(theme.paper, 0.85))
+            write(painter, tag, name, theme.ink, below)
+            name = f"s{variable + 1}"
+        write_variable(painter, box(x, y, 1.8 * radius, 2 * radius), name, ink, size)
+
+
+def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
+    keys = [link_key(layer.style, theme) for layer in frame.layers if layer.keyed]
+    for outlines in frame.outlines:
+        if len(outlines.members) and (outlines.are_groups or not outlines.are_tangled):
+            text = (
+                "group found"
+                if outlines.are_groups
+                else "expected block"
+                if frame.problem.box
+                else "block"
+            )
+            keys.append((text, partial(_outline_sample, outlines.are_groups, theme)))
+    if frame.bits is not None:
+        keys.append(("bit is 1", partial(_disc_sample, theme.ink, theme)))
+    if frame.active is not None:
+        keys.append(
+            (
+                "perturbed" if frame.bits is None else "flipped",
+                partial(_disc_sample, theme.halo, theme),
+            )
+        )
+    return keys
+
+
+def _outline_sample(is_group: bool, theme: Theme, painter: QPainter, area: QRectF) -> None:
+    colour = QColor(theme.accent) if is_group else theme.block_colour(0)
+    painter.setPen(pen(colour, 1.5, None if is_group else [3, 3.5]))
+    painter.setBrush(faded(colour, 0.12))
+    painter.drawRoundedRect(area.adjusted(0, 3, 0, -3), 6, 6)
+
+
+def _disc_sample(colour: str, theme: Theme, painter: QPainter, area: QRectF) -> None:
+    painter.setPen(NO_PEN)
+    painter.setBrush(faded(colour, 0.7 if colour == theme.halo else 1))
+    painter.drawEllipse(QPointF(area.right() - 7, area.center().y()), 7, 7)
+
+
+def graph_figure(frame: GraphFrame) -> Figure:
+    return lambda painter, area, theme: GraphPicture(frame, area).paint(painter, theme)

@@ -1,0 +1,189 @@
+"""What the canvas shows at one moment, as a pure function of a problem or a run."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from linkviz.analysis.hunt_record import Hunt
+from linkviz.analysis.outcome import Outcome
+from linkviz.draw.primitives.figure import eased
+from linkviz.methods.ili.record import OriginalIliRun
+from linkviz.problem.model import Problem
+from linkviz.problem.truth import Truth
+from linkviz.runtime.arrays import Bits, Flags, Floats, Ints, Link, Links, among, as_links
+
+_LEVELS = 6
+NO_LINKS = as_links([])
+
+
+class Layer(NamedTuple):
+    style: str  # of the theme's LINK_LOOKS
+    links: Links  # each grows from its first end
+    grown: float = 1.0
+    opacity: float = 1.0
+    keyed: bool = True  # whether the legend lists it
+    thickness: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Outlines:
+    """Sets of variables to draw around: a problem's blocks, or the groups that a run found."""
+
+    members: Sequence[Sequence[int]]
+    labels: Sequence[str] = ()
+    are_groups: bool = False
+
+    @classmethod
+    def of_blocks(cls, problem: Problem) -> Outlines:
+        blocks = problem.blocks
+        return cls(
+            [block.variables for block in blocks], [block.weighted_label for block in blocks]
+        )
+
+    @cached_property
+    def flat(self) -> tuple[Ints, Ints]:
+        """All members in one array, and where each outline's start."""
+        sizes = [len(own) for own in self.members]
+        flat = np.array([v for own in self.members for v in own], np.int64)
+        return flat, np.cumsum([0, *sizes])[:-1]
+
+    @cached_property
+    def are_tangled(self) -> bool:
+        """So many overlap that drawing all would hide everything."""
+        wide = [v for own in self.members if len(own) > 1 for v in own]
+        return len(self.members) > 15 and len(wide) > 2.9 * len(set(wide))
+
+    @cached_property
+    def levels(self) -> list[int]:
+        """Outlines that share a variable get different levels, and so different margins."""
+        return self._unlike_neighbours(lambda number: range(_LEVELS))
+
+    @cached_property
+    def colours(self) -> list[int]:
+        """In turn, but passing over any that a neighbour has."""
+        return self._unlike_neighbours(lambda number: [(number + at) % 4 for at in range(4)])
+
+    def _unlike_neighbours(self, wishes: Callable[[int], Iterable[int]]) -> list[int]:
+        taken: defaultdict[int, set[int]] = defaultdict(set)
+        choices = []
+        for number, own in enumerate(self.members):
+            used = set().union(*(taken[variable] for variable in own))
+            choices.append(next((wish for wish in wishes(number) if wish not in used), 0))
+            for variable in own:
+                taken[variable].add(choices[-1])
+        return choices
+
+
+@dataclass(frozen=True, eq=False)
+class GraphFrame:
+    problem: Problem
+    positions: Floats
+    layers: Sequence[Layer] = ()
+    outlines: Sequence[Outlines] = ()
+    active: int | None = None  # the variable being perturbed
+    done: Flags | None = None
+    dimmed: Flags | None = None  # removed, or out of focus
+    bits: Bits | None = None  # a string to show on the variables
+    selected: frozenset[int] = frozenset()
+    pinned: frozenset[int] = frozenset()
+    lit_blocks: frozenset[int] = frozenset()  # hovered or selected, among the first outlines
+    lit_link: Link | None = None
+    with_legend: bool = True
+
+
+def structure_layers(problem: Problem, truth: Truth, weakest: float = 0.0) -> list[Layer]:
+    """The true links, drawn thicker the stronger they are, and the cancelled pairs."""
+    band = np.digitize(truth.strength / (truth.strength.max(initial=0) or 1), [0.25, 0.7])
+    thicknesses = (0.55, 1.0, 1.6) if len(np.unique(band)) > 1 else (1.0, 1.0, 1.0)
+    layers = [
+        Layer(
+            problem.truth_word,
+            truth.links[(band == at) & (truth.strength >= weakest)],
+            keyed=at == 1,
+            thickness=own,
+        )
+        for at, own in enumerate(thicknesses)
+    ]
+    return [*layers, Layer("cancelled", truth.cancelled)] if len(truth.cancelled) else layers
+
+
+def focused(frame: GraphFrame) -> GraphFrame:
+    """Only the links of the selected variables, with all but their neighbours dimmed."""
+    chosen = list(frame.selected)
+    layers = [
+        own._replace(links=own.links[np.isin(own.links, chosen).any(axis=1)])
+        for own in frame.layers
+    ]
+    dimmed = np.ones(frame.problem.variables, bool)
+    dimmed[np.concatenate([chosen, *(layer.links.ravel() for layer in layers)]).astype(int)] = False
+    return replace(frame, layers=layers, dimmed=dimmed)
+
+
+def run_frame(
+    base: GraphFrame,
+    outcome: Outcome,
+    position: int,
+    progress: float = 1.0,
+    unconfirmed: Links = NO_LINKS,
+) -> GraphFrame:
+    """A run with `position` steps done, the last of them `progress` of the way through."""
+    run, score, step = outcome.run, outcome.score, position - 1
+    wrong_style = score.spurious_word if score else "unconfirmed"
+    is_wrong = score.is_spurious if score else among(run.links, unconfirmed)
+    earlier, grown = run.found_in < step, eased(progress)
+    own = run.sightings_of(step)
+    new, again = run.sightings[own][run.is_new[own]], run.sightings[own][~run.is_new[own]]
+    new_is_wrong = among(as_links(new), run.links[is_wrong & (run.found_in == step)])
+    # The links of the step before settle from new to known while this step's grow.
+    settling = run.links[(run.found_in == step - 1) & ~is_wrong]
+    layers = [
+        Layer("new", new[~new_is_wrong], grown),
+        Layer("known", run.links[earlier & ~is_wrong]),
+        Layer("new", settling, opacity=1 - eased(2.5 * progress), keyed=False),
+        Layer("new", again, opacity=0.45 * float(np.sin(np.pi * grown)), keyed=False),
+    ]
+    if is_wrong.any():
+        layers.append(Layer(wrong_style, run.links[earlier & is_wrong]))
+        layers.append(Layer(wrong_style, new[new_is_wrong], grown, keyed=False))
+    if score and len(score.missed):
+        layers.append(Layer("missed", score.missed[score.missed_in < step + (progress == 1)]))
+    done = np.zeros(run.variables, bool)
+    done[run.perturbed[:position]] = True
+    return replace(
+        base,
+        layers=layers,
+        active=int(run.perturbed[step]) if position else None,
+        done=done,
+        dimmed=run.removed_in < step if isinstance(run, OriginalIliRun) else None,
+    )
+
+
+def result_frame(base: GraphFrame, outcome: Outcome) -> GraphFrame:
+    """All that a run found, with no step in the foreground."""
+    run, score = outcome.run, outcome.score
+    layers = [Layer("found", run.links[~score.is_spurious] if score else run.links)]
+    if score:
+        wrong = Layer(score.spurious_word, score.spurious), Layer("missed", score.missed)
+        layers += [layer for layer in wrong if len(layer.links)]
+    return replace(base, layers=layers)
+
+
+def groups_frame(base: GraphFrame, outcome: Outcome) -> GraphFrame:
+    """Found groups against the true blocks. Only the links that they get wrong are drawn."""
+    groups = Outlines([group for group in outcome.run.groups if len(group) > 1], are_groups=True)
+    wrong = result_frame(base, outcome).layers[1:]
+    return replace(base, outlines=[*base.outlines, groups], layers=wrong)
+
+
+def hunt_frame(base: GraphFrame, hunt: Hunt) -> GraphFrame:
+    band = np.digitize(hunt.rates, [0.1, 0.5], right=True)
+    styles = "sometimes", "often", "mostly"
+    return replace(
+        base, layers=[Layer(style, hunt.links[band == at]) for at, style in enumerate(styles)]
+    )

@@ -1,0 +1,92 @@
+"""The charts of an experiment."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linkviz.analysis.experiments.plan import Row
+from linkviz.analysis.experiments.summary import Point, Series, success_rates
+from linkviz.draw.primitives.chart import Chart, Curve
+from linkviz.methods.registry import METHODS
+from linkviz.runtime.words import shortened
+
+MEASURES = {"population": "Required population", "evaluations": "Evaluations"}
+
+
+def growth_chart(
+    series: Sequence[Series],
+    measure: str,
+    x_label: str,
+    fit: str = "log",
+    log_x: bool = False,
+    log_y: bool = False,
+) -> Chart:
+    """The curves are each series' means, then each series' failed problems, then fitted lines."""
+    means, failures, fits = [], [], []
+    for number, own in enumerate(series):
+        x, y, error = np.array([point[:3] for point in own.measured]).reshape(-1, 3).T
+        fitted = own.fit(fit) if fit else None
+        label = f"{own.label}: {fitted}" if fitted else own.label
+        if len(own.points) == len(x) == 1:
+            label += (
+                f" on {shortened(own.points[0].rows[0].problem)}: {y[0]:,.0f} ± {error[0]:,.0f}"
+            )
+        label += f" ({own.partly_succeeded})" if own.partly_succeeded else ""
+        label = label if own.measured else ""
+        means.append(Curve(x, y, label, number, line=not fitted, points=True, error=error))
+        failed = np.array([point.x for point in own.failed], float)
+        label = f"{own.label} {own.never_succeeded}" if own.failed else ""
+        failures.append(
+            Curve(failed, failed * 0, label, number, line=False, points=True, is_off_scale=True)
+        )
+        if fitted:
+            along = np.geomspace(x[x > 0].min(), x.max(), 60)
+            fits.append(Curve(along, fitted(along), series=number))
+    return Chart(
+        [*means, *failures, *fits],
+        x_label.capitalize(),
+        MEASURES[measure],
+        log_x=log_x,
+        log_y=log_y,
+        off_scale_label="Never succeeded",
+    )
+
+
+def point_of_growth_chart(series: Sequence[Series], curve: int, index: int) -> Point:
+    own = series[curve % len(series)]
+    return (own.measured if curve < len(series) else own.failed)[index]
+
+
+def success_chart(series: Sequence[Series], log_x: bool = False) -> Chart:
+    """A curve for the smallest and the largest problem of each series."""
+    curves: list[Curve] = []
+    for own in series:
+        for point in own.points[:: max(len(own.points) - 1, 1)]:
+            size, rate, low, high = success_rates(point.rows)
+            label = f"{shortened(point.rows[0].problem)}, {METHODS[point.rows[0].method].title}"
+            is_lone = len(size) == 1  # a line through one point would show nothing
+            curves.append(Curve(size, rate, label, len(curves), points=is_lone, band=(low, high)))
+    return Chart(curves, "Population", "Share of exact runs", "With 95% confidence bands", log_x)
+
+
+def bisection_chart(row: Row, log_y: bool = False) -> Chart:
+    tries = np.arange(1.0, len(row.trail) + 1)
+    sizes, passed = np.array([verdict[:2] for verdict in row.trail], float).reshape(-1, 2).T
+    low = np.maximum.accumulate(np.where(passed, 0, sizes))
+    high = np.minimum.accumulate(np.where(passed, sizes, np.inf))
+    bounded, good = np.isfinite(high), passed > 0
+    curves = [
+        Curve(
+            tries[bounded], high[bounded], series=0, line=False, band=(low[bounded], high[bounded])
+        ),
+        Curve(tries[good], sizes[good], "enough", 2, line=False, points=True),
+        Curve(tries[~good], sizes[~good], "too few", 4, line=False, points=True),
+    ]
+    result = f"{row.population:,}" if row.population else "no population up to the cap succeeded"
+    return Chart(
+        curves,
+        "Try",
+        "Population",
+        f"{METHODS[row.method].title} on {shortened(row.problem)}, trial {row.trial}: {result}",
+        log_y=log_y,
+    )

@@ -1,0 +1,69 @@
+"""How LINC or probing found the links of one step: the halving search, and each witness."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from linkviz.draw.primitives.figure import LEFT, RIGHT, Figure, signed, strip, write, write_wrapped
+from linkviz.draw.primitives.theme import BODY, SMALL, Theme, faded
+from linkviz.methods.evidence.witness import Halving, Witness
+from linkviz.problem.model import Problem
+from linkviz.runtime.words import listing
+
+_BITS_SHOWN = 48
+
+
+def describe_witness(problem: Problem, witness: Witness) -> str:
+    string = "".join(map(str, witness.string(problem.variables)[: _BITS_SHOWN + 1].tolist()))
+    string = string[:_BITS_SHOWN] + "…" * (len(string) > _BITS_SHOWN)
+    return (
+        f"At {string} the df of {problem.name(witness.variable)} is {signed(witness.before, 4)}, "
+        f"but {signed(witness.after, 4)} once {problem.name(witness.partner)} is flipped."
+    )
+
+
+def witness_figure(problem: Problem, witness: Witness, progress: float = 1.0) -> Figure:
+    def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        area = area.adjusted(12, 6, -12, -6)
+        name, partner = problem.name(witness.variable), problem.name(witness.partner)
+        if witness.search:
+            title, area = strip(area, 26)
+            write(
+                painter,
+                title,
+                f"Does flipping these change the df of {name}?",
+                theme.ink,
+                BODY,
+                LEFT,
+                True,
+            )
+            pitch = min(30, (area.height() - 110) / len(witness.search))
+            for index, halving in enumerate(witness.search):
+                row, area = strip(area, pitch)
+                if index <= progress * len(witness.search):
+                    _paint_halving(painter, row, problem, halving, witness.search[0].size, theme)
+        found = f"That leaves {partner}. " if witness.search else ""
+        title, area = strip(area.adjusted(0, 8, 0, 0), 26)
+        write(
+            painter, title, f"{found}The witness of {name}–{partner}", theme.ink, BODY, LEFT, True
+        )
+        top = LEFT & ~LEFT.AlignVCenter | LEFT.AlignTop
+        write_wrapped(painter, area, describe_witness(problem, witness), theme.ink, BODY, top)
+
+    return paint
+
+
+def _paint_halving(
+    painter: QPainter, row: QRectF, problem: Problem, halving: Halving, of: int, theme: Theme
+) -> None:
+    track = row.adjusted(0, 2, -40, -2)
+    bar = QRectF(
+        track.left(), track.top(), max(track.width() * halving.size / of, 3), track.height()
+    )
+    painter.fillRect(track, faded(theme.line, 0.08))
+    painter.fillRect(bar, faded(theme.accent if halving.changed else theme.line, 0.3))
+    names = [problem.name(v) for v in np.sort(halving.shown).tolist()]
+    more = [f"{halving.size - len(names):,} more"] if halving.size > len(names) else []
+    write(painter, track.adjusted(6, 0, 0, 0), listing(names + more), theme.ink, SMALL, LEFT)
+    answer, colour = ("yes", theme.accent) if halving.changed else ("no", theme.muted)
+    write(painter, row, answer, colour, BODY, RIGHT, bold=halving.changed)

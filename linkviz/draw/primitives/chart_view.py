@@ -1,0 +1,241 @@
+"""The pyqtgraph view that draws a chart."""
+
+from __future__ import annotations
+
+from html import escape
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
+
+from linkviz.draw.primitives.chart import Chart, Curve
+from linkviz.draw.primitives.figure import Figure, text_width
+from linkviz.draw.primitives.theme import LIGHT, SMALL, Theme, faded, font
+from linkviz.runtime.arrays import Floats
+
+_SYMBOLS = "o", "s", "t1", "d", "t", "p"
+_DASHES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DotLine
+_STRIP_ROW = 0.07  # of the height of the scale, for each series that is off it
+_LONG_LABEL = 55  # characters that fit half of the width
+
+
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    """Numbers written out in full."""
+
+    is_whole = False  # its values are counts
+    ceiling = np.inf  # above it lies the strip of points that have no value
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        return [
+            (spacing, [value for value in values if value <= self.ceiling])
+            for spacing, values in super().tickValues(low, high, size)
+        ]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if not self.logMode:
+            return [
+                "" if self.is_whole and value % 1 else f"{round(value, 10) + 0.0:,.10g}"
+                for value in values
+            ]
+        wide = self.range[1] - self.range[0] > 3.5
+        leading = [round(10 ** (value % 1), 1) % 9 for value in values]
+        return [
+            f"{float(f'{10**value:.3g}'):,.10g}" if digit in ((1,) if wide else (1, 2, 5)) else ""
+            for value, digit in zip(values, leading, strict=True)
+        ]
+
+
+class ChartView(pg.PlotWidget):  # type: ignore[misc]
+    point_clicked = Signal(int, int)  # a curve and one of its points
+
+    def __init__(self) -> None:
+        axes = {side: _Axis(side, maxTickLength=4) for side in ("left", "bottom")}
+        super().__init__(enableMenu=False, axisItems=axes)
+        self.chart, self._theme = Chart(), LIGHT
+        self.magnification = 1.0  # of an export, which pyqtgraph's cosmetic pens would ignore
+        self.setAntialiasing(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.plotItem.layout.setContentsMargins(6, 8, 18, 6)
+        self._inside = self.plotItem.addLegend(verSpacing=-4)
+        self._below = pg.LegendItem(colCount=2, verSpacing=-7)  # for more than fit in a corner
+        self.plotItem.layout.addItem(self._below, 4, 1)
+
+    def set_chart(self, chart: Chart, theme: Theme | None = None) -> None:
+        self.chart, self._theme = chart, theme or self._theme
+        theme, plot = self._theme, self.plotItem
+        size = round((SMALL + 1) * theme.scale)
+        self.setBackground(theme.paper)
+        plot.clear()
+        plot.setTitle(escape(chart.title) or None, color=theme.ink, size=f"{size}px", bold=True)
+        for side, label, log in (
+            ("bottom", chart.x_label, chart.log_x),
+            ("left", chart.y_label, chart.log_y),
+        ):
+            axis = plot.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setLogMode(log)
+            axis.setPen(theme.line, width=self.magnification)
+            axis.setTextPen(theme.muted)
+            axis.setStyle(
+                tickFont=font(size - 1), maxTickLevel=2 if log else 1, maxTextLevel=2 if log else 0
+            )
+            axis.setTickDensity(1.25 / theme.scale)
+            axis.setLabel(escape(label), color=theme.ink, **{"font-size": f"{size}px"})
+        plot.getAxis("bottom").is_whole = not any(
+            (curve.x % 1).any() for curve in chart.curves if curve.points
+        )
+        highest = max((float(np.max(curve.y, initial=1)) for curve in chart.curves), default=1)
+        plot.getAxis("left").setWidth(
+            text_width(f"{max(highest, 100) * 1.2:,.0f}", size) + 2.4 * size
+        )
+        self._place_legend(size)
+        strip = [curve for curve in chart.curves if curve.is_off_scale and len(curve.x)]
+        low, high = self._value_range()
+        row = _STRIP_ROW * (high - low)
+        for number, curve in enumerate(chart.curves):
+            level = high + row * (len(strip) - strip.index(curve)) if curve in strip else None
+            self._add(number, curve, level)
+        plot.enableAutoRange()
+        plot.getAxis("left").ceiling = np.inf
+        if strip:
+            self._add_strip(low, high, high + row * (len(strip) + 1.6), size)
+        across = {x for curve in chart.curves for x in self._scaled(curve.x, curve.y)[0].tolist()}
+        if len(across) == 1:  # pyqtgraph would keep whatever width it had
+            plot.setXRange(min(across) - 1, min(across) + 1)
+        self._inside.anchor(*self._free_corner())
+
+    def _place_legend(self, size: int) -> None:
+        """In a corner if it is small and there is no strip for it to cover, and otherwise below."""
+        labels = [curve.label for curve in self.chart.curves if curve.label]
+        is_long = any(len(label) > _LONG_LABEL for label in labels)
+        has_strip = any(curve.is_off_scale and len(curve.x) for curve in self.chart.curves)
+        is_below = len(labels) > 3 or has_strip
+        columns = 1 if is_long else 2
+        self._below.clear()
+        self._below.setColumnCount(columns)
+        legend = self.plotItem.legend = self._below if is_below else self._inside
+        legend.setLabelTextColor(self._theme.ink)
+        legend.setLabelTextSize(f"{size - 1}px")
+        self._inside.setBrush(faded(self._theme.paper, 0.8))
+        self._inside.setVisible(bool(labels) and not is_below)
+        self._below.setMaximumHeight(1.5 * size * (len(labels) // columns + 1.5) * is_below)
+
+    def _value_range(self) -> tuple[float, float]:
+        """What the values and their error bars span, with a margin."""
+        ends = [
+            self._scaled(curve.x, curve.y + side * (0 if curve.error is None else curve.error))[1]
+            for curve in self.chart.curves
+            for side in (-1, 1)
+            if not curve.is_off_scale and len(curve.x)
+        ]
+        if not ends:
+            return 0, 1
+        values = np.concatenate([*ends, np.zeros(int(self._starts_at_zero))])
+        margin = 0.06 * (float(np.ptp(values)) or 5)
+        return float(values.min()) - margin, float(values.max()) + margin
+
+    def _add_strip(self, low: float, bottom: float, top: float, size: int) -> None:
+        """The scale runs from `low` to `bottom`. With no values, the strip takes its room too."""
+        theme, plot = self._theme, self.plotItem
+        has_values = any(len(own.x) and not own.is_off_scale for own in self.chart.curves)
+        plot.getAxis("left").ceiling = bottom if has_values else -np.inf
+        plot.setYRange(low if has_values else bottom, top, padding=0)
+        edge = pg.mkPen(theme.line, width=self.magnification, style=Qt.PenStyle.DotLine)
+        tint = faded(theme.wrong, 0.08)
+        strip = pg.LinearRegionItem((bottom, top + 1), "horizontal", tint, edge, movable=False)
+        strip.setZValue(-10)
+        plot.addItem(strip, ignoreBounds=True)
+        heading = pg.InfiniteLine(top, 0, pg.mkPen(None))
+        text = pg.InfLineLabel(
+            heading,
+            self.chart.off_scale_label,
+            position=0.5,
+            anchors=[(0.5, 0)] * 2,
+            color=theme.ink,
+        )
+        text.setFont(font(size - 1))
+        plot.addItem(heading, ignoreBounds=True)
+
+    def _free_corner(self) -> tuple[tuple[int, int], tuple[int, int], tuple[int, int]]:
+        points = [np.stack(self._scaled(curve.x, curve.y), axis=1) for curve in self.chart.curves]
+        cloud = np.concatenate([np.zeros((0, 2)), *points])
+        if len(cloud):
+            floor = [cloud[:, 0].min(), 0 if self._starts_at_zero else cloud[:, 1].min()]
+            cloud = (cloud - floor) / np.maximum(cloud.max(axis=0) - floor, 1e-9)
+        crowd = [
+            ((np.abs(cloud - far) < (0.6, 0.35)).all(axis=1)).sum() for far in ((1, 0), (0, 1))
+        ]
+        return ((1, 1), (1, 1), (-6, -6)) if crowd[0] <= crowd[1] else ((0, 0), (0, 0), (10, 4))
+
+    @property
+    def _starts_at_zero(self) -> bool:
+        return self.chart.from_zero and not self.chart.log_y
+
+    def _scaled(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        # pyqtgraph's own log mode leaves error bars and bands unscaled.
+        return (
+            np.log10(np.maximum(x, 0.5)) if self.chart.log_x else np.asarray(x, float),
+            np.log10(np.maximum(y, 0.5)) if self.chart.log_y else np.asarray(y, float),
+        )
+
+    def _add(self, number: int, curve: Curve, level: float | None) -> None:
+        """`level` is where an off-scale curve is drawn."""
+        theme, plot = self._theme, self.plotItem
+        colour, weight = theme.series_colour(curve.series), theme.scale * self.magnification
+        x, y = self._scaled(curve.x, curve.y)
+        if not len(x):
+            return
+        if level is not None:
+            y = np.full(len(x), level)
+        if curve.band:
+            edges = [pg.PlotCurveItem(*self._scaled(curve.x, edge)) for edge in curve.band]
+            plot.addItem(pg.FillBetweenItem(*edges, brush=faded(colour, 0.2)))
+        if curve.error is not None:
+            low, high = (self._scaled(curve.x, curve.y + side * curve.error)[1] for side in (-1, 1))
+            bars = {"top": high - y, "bottom": y - low, "beam": np.ptp(x) / 70}
+            plot.addItem(
+                pg.ErrorBarItem(x=x, y=y, pen=pg.mkPen(colour, width=1.5 * weight), **bars)
+            )
+        line = pg.mkPen(colour, width=2 * weight, style=_DASHES[curve.series % len(_DASHES)])
+        item = pg.PlotDataItem(
+            x, y, pen=line if curve.line else None, antialias=True, name=escape(curve.label) or None
+        )
+        if curve.points:
+            symbol = _SYMBOLS[curve.series % len(_SYMBOLS)]
+            item.setData(
+                x,
+                y,
+                symbol=symbol,
+                symbolSize=10 * theme.scale,
+                symbolBrush=theme.paper if curve.is_off_scale else colour,
+                symbolPen=pg.mkPen(colour, width=2 * weight) if curve.is_off_scale else theme.paper,
+            )
+            item.curve_number = number
+            item.sigPointsClicked.connect(self._clicked)
+        plot.addItem(item)
+        if self._starts_at_zero:
+            plot.addItem(pg.PlotCurveItem(x[:1].repeat(2), np.array([0, y[0]]), pen=None))
+
+    def _clicked(self, item: Any, points: Any, event: Any) -> None:
+        self.point_clicked.emit(item.curve_number, points[0].index())
+
+
+def chart_figure(chart: Chart) -> Figure:
+    def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        view = ChartView()
+        view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        view.resize(area.size().toSize())
+        view.magnification = painter.device().devicePixelRatioF()
+        view.set_chart(chart, theme)
+        view.show()
+        view.grab()  # axes learn their width only by being painted
+        view.grab()
+        for item in view.scene().items():
+            if hasattr(item, "setExportMode"):  # or points would be bitmaps
+                item.setExportMode(True, {"antialias": True})
+        view.render(painter, area, view.viewport().rect())
+        view.close()
+
+    return paint

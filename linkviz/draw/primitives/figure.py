@@ -1,0 +1,225 @@
+"""What all painters share: the shape of a figure, text, legends and a camera."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import ceil
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath
+
+from linkviz.draw.primitives.theme import BODY, SMALL, Theme, font
+from linkviz.runtime.arrays import Floats
+
+# A figure paints itself into any rectangle, on the screen or into a file.
+Figure = Callable[[QPainter, QRectF, Theme], None]
+# A legend entry: its text, and what paints its sample.
+Key = tuple[str, Callable[[QPainter, QRectF], None]]
+
+CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
+
+_KEY_HEIGHT, _SAMPLE_WIDTH = 20, 24
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, size: int = BODY, bold: bool = False) -> float:
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
+
+
+def write(
+    painter: QPainter,
+    area: QRectF,
+    text: str,
+    colour: QColor | str,
+    size: int = BODY,
+    align: Qt.AlignmentFlag = CENTRE,
+    bold: bool = False,
+) -> None:
+    """One line of plain text, cut short if it is too long."""
+    if text_width(text, size, bold) > area.width() + 0.5:
+        text = QFontMetricsF(font(size, bold)).elidedText(
+            text, Qt.TextElideMode.ElideRight, area.width()
+        )
+    painter.setFont(font(size, bold))
+    painter.setPen(QColor(colour))
+    painter.drawText(area, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, text)
+
+
+def write_wrapped(
+    painter: QPainter,
+    area: QRectF,
+    text: str,
+    colour: QColor | str,
+    size: int = BODY,
+    align: Qt.AlignmentFlag = CENTRE,
+) -> None:
+    painter.setFont(font(size))
+    painter.setPen(QColor(colour))
+    painter.drawText(area, align | Qt.TextFlag.TextWordWrap, text)
+
+
+def write_variable(
+    painter: QPainter, area: QRectF, name: str, colour: QColor | str, size: int, bold: bool = False
+) -> None:
+    """A variable's name, centred and shrunk to fit. s12 gets its number as a subscript."""
+    if not (name[:1] == "s" and name[1:].isdecimal()):
+        fitting = int(size * area.width() / max(text_width(name, size, bold), 1))
+        write(painter, area, name, colour, max(min(size, fitting), min(size, 9)), bold=bold)
+        return
+    wanted = text_width("s", size, bold) + 0.8 * text_width(name[1:], size, bold)
+    size = min(size, int(size * area.width() / wanted))
+    small = round(0.8 * size)
+    stem = text_width("s", size, bold)
+    left = area.center().x() - (stem + text_width(name[1:], small, bold)) / 2
+    painter.setPen(QColor(colour))
+    painter.setFont(font(size, bold))
+    painter.drawText(QPointF(left, area.center().y() + 0.2 * size), "s")
+    painter.setFont(font(small, bold))
+    painter.drawText(QPointF(left + stem, area.center().y() + 0.42 * size), name[1:])
+
+
+def signed(value: float, digits: int = 3) -> str:
+    whole = float(value).is_integer() and abs(value) < 1e6
+    return (f"{value + 0.0:.0f}" if whole else f"{value:.{digits}g}").replace("-", "−")
+
+
+def box(x: float, y: float, width: float, height: float) -> QRectF:
+    """A rectangle by its centre."""
+    return QRectF(x - width / 2, y - height / 2, width, height)
+
+
+def strip(area: QRectF, height: float) -> tuple[QRectF, QRectF]:
+    """A strip off the top of an area, and the rest."""
+    top = QRectF(area.left(), area.top(), area.width(), height)
+    return top, area.adjusted(0, height, 0, 0)
+
+
+def message(text: str) -> Figure:
+    """What a panel says while it has nothing to show."""
+
+    def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        write_wrapped(painter, area.adjusted(20, 8, -20, -8), text, theme.muted)
+
+    return paint
+
+
+def swatch(colour: QColor | str) -> Callable[[QPainter, QRectF], None]:
+    return lambda painter, area: painter.fillRect(
+        box(area.right() - 6, area.center().y(), 12, 12), QColor(colour)
+    )
+
+
+def _key_rows(texts: Sequence[str], width: float) -> list[list[tuple[int, float]]]:
+    rows: list[list[tuple[int, float]]] = []
+    for index, text in enumerate(texts):
+        own = _SAMPLE_WIDTH + 16 + text_width(text, SMALL)
+        if not rows or sum(taken for _, taken in rows[-1]) + own > width:
+            rows.append([])
+        rows[-1].append((index, own))
+    return rows
+
+
+def above_legend(area: QRectF, texts: Sequence[str]) -> QRectF:
+    rows = len(_key_rows(texts, area.width()))
+    return area.adjusted(0, 0, 0, -rows * _KEY_HEIGHT - 6 * bool(rows))
+
+
+def paint_legend(painter: QPainter, area: QRectF, keys: Sequence[Key], theme: Theme) -> None:
+    """Centred rows along the bottom of the area."""
+    texts = [text for text, _ in keys]
+    top = above_legend(area, texts).bottom() + 2
+    painter.fillRect(
+        QRectF(area.left(), top, area.width(), area.bottom() - top), QColor(theme.paper)
+    )
+    for row in _key_rows(texts, area.width()):
+        left = area.center().x() - sum(width for _, width in row) / 2 + 5
+        for index, width in row:
+            keys[index][1](painter, QRectF(left, top, _SAMPLE_WIDTH, _KEY_HEIGHT))
+            label = QRectF(left + _SAMPLE_WIDTH + 6, top, width, _KEY_HEIGHT)
+            write(painter, label, texts[index], theme.muted, SMALL, LEFT)
+            left += width
+        top += _KEY_HEIGHT
+
+
+def is_vector(painter: QPainter) -> bool:
+    return painter.paintEngine().type() != painter.paintEngine().Type.Raster
+
+
+def paint_cells(painter: QPainter, area: QRectF, colours: NDArray[np.uint8]) -> None:
+    """A (rows, columns, RGB) array as sharp cells: rectangles in a vector file, else pixels."""
+    rows, columns = colours.shape[:2]
+    packed = colours.astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32) | 0xFF000000
+    row, column = np.nonzero(np.diff(packed, prepend=np.uint32(0)))  # where runs of a colour start
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+    if is_vector(painter) and len(row) <= 70_000:
+        width, height = area.width() / columns, area.height() / rows
+        ends = np.where(np.roll(column, -1) == 0, columns, np.roll(column, -1))
+        painter.setPen(NO_PEN)
+        for r, start, end in zip(row.tolist(), column.tolist(), ends.tolist(), strict=True):
+            # Each cell reaches under the next, or viewers show hairlines between them.
+            cell = QRectF(start * width, r * height, (end - start + 0.5) * width, 1.5 * height)
+            painter.setBrush(QColor(int(packed[r, start])))
+            painter.drawRect(cell.translated(area.topLeft()).intersected(area))
+    else:
+        pixels = np.ascontiguousarray(packed, np.uint32)
+        painter.drawImage(
+            area, QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32).copy()
+        )
+    painter.restore()
+
+
+def path_through(x: Floats, y: Floats, run: int) -> QPainterPath:
+    """Many separate lines of `run` points each, built without a loop in Python."""
+    import pyqtgraph
+
+    joined = (np.arange(1, len(x) + 1) % run != 0).astype(np.int32)
+    path: QPainterPath = pyqtgraph.arrayToQPath(x, y, joined, finiteCheck=False)
+    return path
+
+
+def label_stride(pitch: float, room: float) -> int:
+    """Label every nth of some things `pitch` apart, with n round and large enough for `room`."""
+    needed = ceil(room / max(pitch, 1e-9))
+    return next(int(m * 10**p) for p in range(12) for m in (1, 2, 5) if m * 10**p >= needed)
+
+
+def eased(share: float) -> float:
+    share = min(max(share, 0.0), 1.0)
+    return share * share * (3 - 2 * share)
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Shows the world's point (x, y) at the centre of an area."""
+
+    x: float
+    y: float
+    zoom: float
+
+    @classmethod
+    def fitting(cls, world: QRectF, area: QRectF, most: float) -> Camera:
+        zoom = min(
+            area.width() / max(world.width(), 1e-9), area.height() / max(world.height(), 1e-9)
+        )
+        return cls(world.center().x(), world.center().y(), min(max(zoom, 1e-6), most))
+
+    def to_screen(self, points: Floats, area: QRectF) -> Floats:
+        screen: Floats = (points - (self.x, self.y)) * self.zoom + area.center().toTuple()
+        return screen
+
+    def to_world(self, point: QPointF, area: QRectF) -> QPointF:
+        return (point - area.center()) / self.zoom + QPointF(self.x, self.y)
+
+
+def bounds(points: Floats, margin: float) -> QRectF:
+    low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else np.zeros((2, 2))
+    return QRectF(QPointF(*(low - margin)), QPointF(*(high + margin)))

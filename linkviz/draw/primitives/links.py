@@ -1,0 +1,140 @@
+"""Painting links: a few with care, or thousands in one call."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter, QPainterPath
+
+from linkviz.draw.figures.graph_frame import Layer
+from linkviz.draw.primitives.figure import NO_BRUSH, Key, is_vector, path_through
+from linkviz.draw.primitives.hulls import distance_to_segments
+from linkviz.draw.primitives.theme import LINK_LOOKS, Theme, faded, pen
+from linkviz.runtime.arrays import Floats, Links
+
+_MOST_WITH_CARE = 260  # wide, dashed lines are slow
+_MOST_PIXELS = 2_500_000  # of hairlines in one layer; past that, a sample stands for the rest
+_MOST_MARKS = 250
+
+
+class LinkPainter:
+    def __init__(self, points: Floats, radius: float, area: QRectF) -> None:
+        self._points, self._radius = points, radius
+        self._thickness = min(max(radius / 18, 0.45), 1.5)
+        x, y = points.T
+        # Cohen and Sutherland's codes: a link is out of sight if both ends are off the same side.
+        self._off = (
+            (x < area.left())
+            | (x > area.right()) << 1
+            | (y < area.top()) << 2
+            | (y > area.bottom()) << 3
+        )
+        self._obstacles = points[self._off == 0]
+
+    def visible(self, links: Links) -> Links:
+        return np.compress(self._off[links[:, 0]] & self._off[links[:, 1]] == 0, links, axis=0)
+
+    def middles(self, links: Links) -> Floats:
+        """The middle of each link. One that would run through a variable bows around it."""
+        starts, ends = self._points[links[:, 0]], self._points[links[:, 1]]
+        middles = (starts + ends) / 2
+        if len(links) > _MOST_WITH_CARE or self._radius < 5 or not 2 < len(self._obstacles) < 250:
+            return middles
+        distance = distance_to_segments(self._obstacles, starts, ends)
+        blocked = (distance < 0.75 * self._radius).sum(axis=0) > (self._off[links] == 0).sum(axis=1)
+        along = (ends - starts) * np.sign(links[:, 1] - links[:, 0])[:, None]
+        normal = along[:, ::-1] * [1, -1] / (np.linalg.norm(along, axis=1, keepdims=True) + 1e-9)
+        outward = np.where(
+            ((middles - self._obstacles.mean(axis=0)) * normal).sum(axis=1) < -1, -1, 1
+        )
+        bow = 1.3 * self._radius + 0.035 * np.linalg.norm(along, axis=1)
+        bowed: Floats = middles + normal * (blocked * outward * bow)[:, None]
+        return bowed
+
+    def nearest(self, links: Links, point: QPointF) -> tuple[int, float]:
+        """Which of some links passes closest to a point, and how close."""
+        here, middles = np.array([point.toTuple()]), self.middles(links)
+        halves = [distance_to_segments(here, self._points[ends], middles)[0] for ends in links.T]
+        distance = np.minimum(*halves) + 0.01 * np.linalg.norm(middles - here, axis=1)
+        return int(distance.argmin()), float(distance.min())
+
+    def paint(self, painter: QPainter, layer: Layer, theme: Theme) -> None:
+        links = self.visible(layer.links)
+        if not len(links) or layer.opacity < 0.02 or not layer.grown:
+            return
+        crowding = (
+            min(max(60 / len(links), 0.3), 1) ** 0.5 if len(links) > 3 * len(self._obstacles) else 1
+        )
+        style = theme.link_pen(layer.style, self._thickness * layer.thickness * crowding)
+        style.setColor(faded(style.color(), layer.opacity))
+        starts, ends = self._points[links[:, 0]], self._points[links[:, 1]]
+        painter.setBrush(NO_BRUSH)
+        if len(links) <= _MOST_WITH_CARE:
+            middles = self.middles(links)
+            painter.setPen(style)
+            for start, middle, end in zip(starts, middles, ends, strict=True):
+                painter.drawPath(_curve(start, middle, end, layer.grown))
+        else:
+            middles = (starts + ends) / 2
+            self._paint_hairlines(
+                painter, layer, starts, starts + (ends - starts) * layer.grown, theme
+            )
+        mark = LINK_LOOKS[layer.style].mark
+        if mark and layer.grown > 0.6 and len(links) <= _MOST_MARKS:
+            paint_marks(painter, layer.style, middles, 4.5 * max(self._thickness, 0.7), theme)
+
+    def paint_glow(self, painter: QPainter, link: Links, theme: Theme) -> None:
+        painter.setPen(pen(faded(theme.halo, 0.6), 6 + 5 * self._thickness))
+        painter.setBrush(NO_BRUSH)
+        start, end = self._points[link[0]]
+        painter.drawPath(_curve(start, self.middles(link)[0], end, 1))
+
+    def _paint_hairlines(
+        self, painter: QPainter, layer: Layer, starts: Floats, ends: Floats, theme: Theme
+    ) -> None:
+        pixels = float(np.minimum(np.abs(ends - starts).max(axis=1), 2000).sum()) + 20 * len(starts)
+        stride = int(1 + pixels // (_MOST_PIXELS * (10 if is_vector(painter) else 1)))
+        look = LINK_LOOKS[layer.style]
+        opacity = min(max(5e4 / pixels, 0.1) ** 0.6, 1) * layer.opacity
+        hairline = pen(
+            faded(getattr(theme, look.colour), opacity),
+            1,
+            [1, 3] if layer.style == "missed" else None,
+        )
+        hairline.setCosmetic(True)
+        painter.setPen(hairline)
+        x, y = np.stack([starts[::stride], ends[::stride]], axis=1).reshape(-1, 2).T
+        painter.drawPath(path_through(x, y, run=2))
+
+
+def paint_marks(painter: QPainter, style: str, middles: Floats, size: float, theme: Theme) -> None:
+    look = LINK_LOOKS[style]
+    painter.setPen(pen(getattr(theme, look.colour), 0.48 * size))
+    painter.setBrush(faded(theme.paper, 1))
+    for x, y in middles.tolist():
+        if look.mark == "cross":
+            painter.drawLines([QLineF(x - size, y - s, x + size, y + s) for s in (size, -size)])
+        elif look.mark == "ring":
+            painter.drawEllipse(QPointF(x, y), size, size)
+
+
+def link_key(style: str, theme: Theme) -> Key:
+    def sample(painter: QPainter, area: QRectF) -> None:
+        y = area.center().y()
+        painter.setPen(theme.link_pen(style))
+        painter.drawLine(QLineF(area.left(), y, area.right(), y))
+        paint_marks(painter, style, np.array([area.center().toTuple()]), 4, theme)
+
+    return LINK_LOOKS[style].legend, sample
+
+
+def _curve(start: Floats, middle: Floats, end: Floats, grown: float) -> QPainterPath:
+    """The first part of the parabola through three points."""
+    a, m, b = complex(*start), complex(*middle), complex(*end)
+    control = 2 * m - (a + b) / 2
+    handle = a + (control - a) * grown
+    tip = handle + (control + (b - control) * grown - handle) * grown
+    path = QPainterPath(QPointF(a.real, a.imag))
+    if abs(control - m) < 0.5:
+        path.lineTo(tip.real, tip.imag)
+    else:
+        path.quadTo(handle.real, handle.imag, tip.real, tip.imag)
+    return path

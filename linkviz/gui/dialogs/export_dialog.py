@@ -1,0 +1,208 @@
+"""Exporting what the window shows, or a whole run as a sheet, pages, TikZ or a film."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QApplication, QDialog, QLabel
+
+from linkviz.draw.export.files import DEFAULT_SIZE, FILM_SIZE, save_figure, to_image
+from linkviz.draw.export.request import FILMS, LARGEST, SMALLEST, STILLS, TEX, Request
+from linkviz.draw.primitives.figure import Figure, message
+from linkviz.draw.primitives.theme import DARK, LIGHT
+from linkviz.gui.dialogs.questions import ask_file_to_save, dialog_buttons
+from linkviz.gui.widgets.controls import (
+    Choice,
+    button,
+    check,
+    column,
+    form,
+    label,
+    row,
+    set_quietly,
+    spin,
+)
+from linkviz.gui.workers import tasks
+from linkviz.runtime.errors import InputError
+
+if TYPE_CHECKING:
+    from linkviz.gui.shell.window import MainWindow
+
+_PREVIEW = 520, 325
+_KINDS = {
+    ".svg": "SVG",
+    ".pdf": "PDF",
+    ".png": "PNG",
+    ".gif": "GIF",
+    ".mp4": "MP4",
+    ".tex": "TeX document",
+    ".tikz": "TikZ picture",
+}
+
+
+class _Rendering(NamedTuple):
+    """What a worker draws from the run, as `linkviz render` would."""
+
+    view: str
+    suffixes: tuple[str, ...]
+    step: int | None = None
+    pages: bool = False
+
+
+def _suffixes(subject: Figure | _Rendering) -> tuple[str, ...]:
+    return subject.suffixes if isinstance(subject, _Rendering) else STILLS
+
+
+def copy_figure(window: MainWindow) -> None:
+    for title, figure in window.workspace.figures().items():
+        QApplication.clipboard().setImage(to_image(figure, DEFAULT_SIZE))
+        window.session.noticed.emit(f"{title}: copied. Ctrl+E exports the other views.", False)
+        return
+    raise InputError("There is no figure to copy yet.")
+
+
+def _renderings(window: MainWindow) -> dict[str, _Rendering]:
+    outcome, playhead = window.current_outcome(), window.workspace.playhead
+    if not outcome or not playhead:
+        return {"Graph as TikZ": _Rendering("structure", TEX)} if window.workspace.canvas else {}
+    if outcome.run.method == "lllc":
+        return {
+            "Graph as TikZ": _Rendering("graph", TEX),
+            "Film of the emerging heatmaps": _Rendering("heatmaps", FILMS),
+        }
+    renderings = {
+        "All steps on one sheet": _Rendering("steps", STILLS),
+        "One step a page, for slides": _Rendering("steps", (".pdf",), pages=True),
+        "Film of the run": _Rendering("graph", FILMS),
+        "Graph as TikZ": _Rendering("graph", TEX, playhead.position),
+    }
+    has_tree = outcome.run.method.startswith("ili")
+    return renderings | (
+        {"Tree as TikZ": _Rendering("tree", TEX, max(playhead.position, 1))} if has_tree else {}
+    )
+
+
+class ExportDialog(QDialog):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Export a figure")
+        self._window = window
+        self._subjects: dict[str, Figure | _Rendering] = {
+            **window.workspace.figures(),
+            **_renderings(window),
+        }
+        self.subject = Choice({title: title for title in self._subjects}, self._choose)
+        self.kind = Choice({})
+        self.wide, self.high = (
+            spin(SMALLEST, LARGEST, side, self._preview) for side in DEFAULT_SIZE
+        )
+        self.dark = check("Dark background", self._preview)
+        self.picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.picture.setFixedSize(*_PREVIEW)
+        self.copy = button("Copy to the clipboard", self._copy)
+        size = row(self.wide, label("×"), self.high, label("pixels"), None, self.dark)
+        choices = form({"What": self.subject, "As": self.kind, "Size": size})
+        self.setLayout(
+            column(
+                choices,
+                self.picture,
+                row(self.copy, dialog_buttons(self, "Save…")),
+                margin=14,
+                spacing=10,
+            )
+        )
+
+    def run(self) -> None:
+        if not self._subjects:
+            self.deleteLater()
+            raise InputError("There is no figure to export yet.")
+        self._choose(self.subject.key)
+        accepted = self.exec()
+        subject, suffix, size, dark = (
+            self._subjects[self.subject.key],
+            self.kind.key,
+            self._size,
+            self.dark.isChecked(),
+        )
+        self.deleteLater()
+        window = self._window
+        if accepted and isinstance(subject, _Rendering):
+            window.exports.require_idle()
+        if not (
+            chosen := accepted
+            and ask_file_to_save(
+                window,
+                "Export",
+                window.saving.file_stem,
+                {_KINDS[own]: own for own in (suffix, *_suffixes(subject))},
+            )
+        ):
+            return
+        if isinstance(subject, _Rendering):
+            request = Request(chosen[0], subject.view, subject.step, size, subject.pages, dark)
+            outcome = None if subject.view == "structure" else window.current_outcome()
+            window.exports.start(
+                "Drawing",
+                tasks.render,
+                request,
+                window.session.document,
+                outcome,
+            )
+        else:
+            save_figure([subject], chosen[0], size, DARK if dark else LIGHT)
+            window.exports.report_saved(chosen[0])
+
+    @property
+    def _size(self) -> tuple[int, int]:
+        return self.wide.value(), self.high.value()
+
+    def _choose(self, title: str) -> None:
+        subject = self._subjects[title]
+        suffixes = _suffixes(subject)
+        self.kind.offer({suffix: _KINDS[suffix] for suffix in suffixes})
+        self.copy.setEnabled(not isinstance(subject, _Rendering))
+        for box, side in zip(
+            (self.wide, self.high), FILM_SIZE if suffixes == FILMS else DEFAULT_SIZE, strict=True
+        ):
+            if box.value() in (*FILM_SIZE, *DEFAULT_SIZE):
+                set_quietly(box, side)
+        self._preview(None)
+
+    def _figure(self) -> Figure:
+        subject = self._subjects[self.subject.key]
+        if not isinstance(subject, _Rendering):
+            return subject
+        if subject.view == "tree":
+            return self._window.workspace.panels["tree"].figures().get("Decision tree", message(""))
+        from linkviz.draw.export.render import Views  # loads pyqtgraph
+
+        views = Views(self._window.session.document, self._window.current_outcome())
+        return (
+            views.pages(min(len(views.outcome.run.perturbed), 2))[-1]
+            if subject.pages
+            else views.still(subject.view, subject.step)
+        )
+
+    def _preview(self, _: object) -> None:
+        width, height = self._size
+        shrink = min(1, 1200 / max(width, height))
+        image = to_image(
+            self._figure(),
+            (round(width * shrink), max(round(height * shrink), 1)),
+            DARK if self.dark.isChecked() else LIGHT,
+        )
+        fitted = image.scaled(
+            *_PREVIEW,
+            Qt.AspectRatioMode.KeepAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
+        )
+        self.picture.setPixmap(QPixmap.fromImage(fitted))
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setImage(
+            to_image(self._figure(), self._size, DARK if self.dark.isChecked() else LIGHT)
+        )
+        self._window.session.noticed.emit(f"{self.subject.key}: copied.", False)
+        self.reject()

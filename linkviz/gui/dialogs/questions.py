@@ -1,0 +1,163 @@
+"""Questions that the window asks."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
+
+from linkviz.formats.instances import FORMATS
+from linkviz.formats.sources import Reading
+from linkviz.gui.state.preferences import remember, remembered_text
+from linkviz.gui.widgets.controls import Choice, button, check, column, form, label, row, spin
+from linkviz.problem.functions import SUB_FUNCTIONS
+from linkviz.runtime import limits
+
+_Standard = QDialogButtonBox.StandardButton
+
+
+def ask_text(parent: QWidget, title: str, question: str, text: str = "") -> str | None:
+    answer, accepted = QInputDialog.getText(parent, title, question, text=text)
+    return answer.strip()[:200] if accepted else None
+
+
+def ask_choice(parent: QWidget, title: str, question: str, destructive: str, safe: str = "") -> str:
+    """The text of the button chosen, or "" for Cancel. Enter never picks the destructive one."""
+    box = QMessageBox(
+        QMessageBox.Icon.Warning, title, "", QMessageBox.StandardButton.Cancel, parent
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(question)
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+    answers = {box.addButton(destructive, QMessageBox.ButtonRole.DestructiveRole): destructive}
+    if safe:
+        default = box.addButton(safe, QMessageBox.ButtonRole.AcceptRole)
+        box.setDefaultButton(default)
+        answers[default] = safe
+    box.exec()
+    box.deleteLater()
+    return next((text for own, text in answers.items() if own is box.clickedButton()), "")
+
+
+def _folder() -> Path:
+    name = remembered_text("folder")
+    return Path(name) if os.path.isdir(name) else Path()  # noqa: PTH112 - no name makes this raise
+
+
+def ask_file_to_open(parent: QWidget, title: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()))
+    if name:
+        remember("folder", str(Path(name).parent))
+    return Path(name) if name else None
+
+
+def ask_file_to_save(
+    parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]
+) -> tuple[Path, str] | None:
+    """A path and its kind, given each kind's title and ending. A typed ending decides the kind."""
+    filters = {f"{kind} (*{suffix})": kind for kind, suffix in kinds.items()}
+    name, chosen = QFileDialog.getSaveFileName(
+        parent, title, str(_folder() / stem), ";;".join(filters)
+    )
+    if not name:
+        return None
+    remember("folder", str(Path(name).parent))
+    kind = filters.get(chosen, next(iter(kinds)))
+    if typed := [own for own in (kind, *kinds) if name.lower().endswith(kinds[own])]:
+        return Path(name), max(typed, key=lambda own: len(kinds[own]))
+    # The file dialog has not seen this name, so it has not asked about it.
+    path, answers = Path(name + kinds[kind]), QMessageBox.StandardButton
+    question = f"A file of that name ending in {kinds[kind]} exists. Replace it?"
+    if (
+        path.exists()
+        and QMessageBox.question(parent, title, question, defaultButton=answers.No) != answers.Yes
+    ):
+        return None
+    return path, kind
+
+
+def dialog_buttons(dialog: QDialog, verb: str) -> QDialogButtonBox:
+    buttons = QDialogButtonBox(_Standard.Cancel)
+    accept = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+    accept.setProperty("role", "primary")
+    accept.setDefault(True)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
+
+
+class ImportDialog(QDialog):
+    """Any PROBLEM, with every choice of how to read it."""
+
+    def __init__(self, parent: QWidget, source: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Import")
+        self.source = QLineEdit(
+            source, placeholderText="A file, my_fitness.py:score, ioh:19 or C4_10"
+        )
+        self.source.setMinimumWidth(380)
+        titles = {name: f"{own.title}: {own.maximises}" for name, own in FORMATS.items()}
+        self.format = Choice({"": "Recognise it by its content"} | titles)
+        self.flip = check("Flip the sense: maximise −f", lambda _: None)
+        self.function = Choice({name: name for name in SUB_FUNCTIONS})
+        self.variables = spin(1, limits.VARIABLES, 40)
+        self.batched = check("It scores an array of strings at once", lambda _: None)
+        self.timeout = spin(1, 86_400, round(Reading.timeout))
+        self.timeout.setSuffix(" s for one call")
+        self.setLayout(
+            column(
+                row(self.source, button("Browse…", self._browse)),
+                label("An instance file", "heading"),
+                form(
+                    {
+                        "Format": self.format,
+                        "": self.flip,
+                        "Sub-function of a list or graph": self.function,
+                    }
+                ),
+                label("A black box, whose code will run", "heading"),
+                form({"Variables": self.variables, "": self.batched, "Timeout": self.timeout}),
+                dialog_buttons(self, "Open"),
+                margin=14,
+                spacing=9,
+            )
+        )
+
+    def ask(self) -> tuple[str, Reading] | None:
+        accepted = self.exec() and self.source.text().strip()
+        self.deleteLater()
+        box = self.variables.value(), self.batched.isChecked(), self.timeout.value()
+        reading = Reading(self.format.key, self.flip.isChecked(), self.function.key, *box)
+        return (self.source.text().strip(), reading) if accepted else None
+
+    def _browse(self) -> None:
+        if path := ask_file_to_open(self, "Choose a file"):
+            self.source.setText(f"{path}:score" if path.suffix == ".py" else str(path))
+            self.source.setFocus()
+
+
+def show_unexpected_error(parent: QWidget | None, details: str) -> QMessageBox:
+    text = "linkviz ran into an unexpected error. Your work is still here, and can be saved."
+    dialog = QMessageBox(
+        QMessageBox.Icon.Critical,
+        "Unexpected error",
+        text,
+        QMessageBox.StandardButton.Close,
+        parent,
+    )
+    dialog.setDetailedText(details)
+    copy = dialog.addButton("Copy the details", QMessageBox.ButtonRole.ActionRole)
+    copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+    return dialog

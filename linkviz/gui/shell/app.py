@@ -1,0 +1,146 @@
+"""The application: its windows, and what keeps them safe."""
+
+import gc
+import signal
+import sys
+import traceback
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from importlib.resources import files
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from linkviz.document.model import Document
+from linkviz.document.origin import Origin
+from linkviz.formats.sources import open_source
+from linkviz.gui.dialogs.questions import show_unexpected_error
+from linkviz.gui.shell.recent import remember_file
+from linkviz.gui.shell.start import Start
+from linkviz.gui.shell.window import MainWindow
+from linkviz.gui.state.preferences import remembered_bytes, remembered_text
+from linkviz.gui.state.recovery import abandoned_copies
+from linkviz.gui.workspaces.base import WORKSPACES
+from linkviz.problem.blackbox import NO_FITNESS
+from linkviz.problem.sandbox import sandboxed
+
+_SIZE = 1400, 860
+_FIRST_PAINT = 150  # ms
+_FRAME = 40  # room for a title bar
+
+
+class Windows(QObject):
+    """The open windows."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.open_ones: list[MainWindow] = []
+        self._error_dialog: QMessageBox | None = None
+        # Collecting in whichever thread happens to allocate could destroy Qt objects there.
+        self._collector = QTimer(self, interval=1000)
+        self._collector.timeout.connect(self._collect)
+        self._collections = 0
+
+    def open(self, start: Start) -> MainWindow:
+        if not self.open_ones:
+            gc.disable()
+            self._collector.start()
+        window = MainWindow()
+        self.open_ones.append(window)
+        window.closed.connect(self._forget)
+        window.session.window_wanted.connect(self._open_failure)
+        if start.document:
+            origin = Origin.of(start.document, start.path, start.digest)
+            window.open_document(_with_sandbox(start.document), origin, start.method)
+        elif start.results or not window.recovery_bar.restore(abandoned_copies()):
+            window.open_document(open_source("figure-5").document)
+            if (last := remembered_text("workspace")) in WORKSPACES:
+                window.show_workspace(last)
+        if not start.document:
+            window.recovery_bar.report_damage()
+        if start.results:
+            window.commands.files.open(start.results)
+        if start.path:
+            remember_file(start.path)
+        if start.notice:
+            window.notice.tell_briefly(start.notice)
+        room = window.screen().availableGeometry()
+        window.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height()))
+        is_restored = window.restoreGeometry(remembered_bytes("geometry"))
+        if not is_restored and room.height() < _SIZE[1] + _FRAME:
+            window.showMaximized()
+        else:
+            window.show()
+        return window
+
+    def report_error(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        details = "".join(traceback.format_exception(kind, error, trace))
+        print(details, file=sys.stderr)
+        if not self._error_dialog:  # an error in painting would otherwise open one for each frame
+            self._error_dialog = show_unexpected_error(QApplication.activeWindow(), details)
+            self._error_dialog.finished.connect(self._forget_error)
+
+    def _forget_error(self) -> None:
+        self._error_dialog = None
+
+    def _open_failure(self, document: Document, method: str) -> None:
+        notice = "This failing run has a window of its own. Close it to go back."
+        window = self.open(Start(document, method=method, notice=notice))
+        window.workspace.show_view("why")
+        window.show_result(method)
+
+    def _forget(self) -> None:
+        window = self.sender()
+        self.open_ones = [other for other in self.open_ones if other is not window]
+        window.deleteLater()
+        if not self.open_ones:
+            self._collector.stop()
+            gc.enable()
+
+    def _collect(self) -> None:
+        self._collections += 1
+        gc.collect(2 if self._collections % 60 == 0 else 1)
+
+
+def open_window(start: Start) -> None:
+    """Runs until the windows close, unless somebody else's event loop is running."""
+    application = QApplication.instance() or QApplication(["linkviz"])
+    assert isinstance(application, QApplication)
+    application.setStyle("Fusion")
+    icon = QPixmap()
+    icon.loadFromData(files("linkviz.resources").joinpath("icon.svg").read_bytes())
+    application.setWindowIcon(QIcon(icon))
+    windows = application.findChild(Windows) or Windows(application)
+    windows.open(start)
+    if application.thread().loopLevel() or _ipython_runs_qt():
+        return
+    gc.freeze()  # what exists by now lives to the end, and need not be searched again
+    # pyqtgraph is slow to load. That is best done now, while the first run is being prepared.
+    QTimer.singleShot(_FIRST_PAINT, partial(import_module, "pyqtgraph"))
+    hook, sys.excepthook = sys.excepthook, windows.report_error
+    # Ctrl+C ends the process at once. Unsaved work is in its recovery copy.
+    interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        application.exec()
+    finally:
+        sys.excepthook = hook
+        signal.signal(signal.SIGINT, interrupt)
+        gc.unfreeze()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _ipython_runs_qt() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return str(getattr(shell, "active_eventloop", "")).startswith("qt")
+
+
+def _with_sandbox(document: Document) -> Document:
+    box = document.problem.box
+    if not box or box == NO_FITNESS:
+        return document
+    return replace(document, problem=replace(document.problem, box=sandboxed(box)))

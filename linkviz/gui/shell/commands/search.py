@@ -1,0 +1,62 @@
+"""The command search, which is also the list of keys."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+
+from linkviz.gui.widgets.controls import column
+from linkviz.gui.widgets.tables import Table
+
+
+class CommandSearch(QDialog):
+    def __init__(self, parent: QWidget, actions: Mapping[str, QAction]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Commands and keys")
+        self._all = actions
+        self._matches: list[QAction] = []
+        self.query = QLineEdit(placeholderText="Type to search, and press Enter")
+        self.table = Table({"Command": 0, "Key": 130}, self._cells)
+        self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(column(self.query, self.table, margin=10))
+        self.resize(520, 440)
+        self.query.textChanged.connect(self._filter)
+        self.query.returnPressed.connect(self.accept)
+        self.table.doubleClicked.connect(self.accept)
+        self._filter("")
+
+    def run(self) -> None:
+        chosen = [self._matches[row] for row in self.table.selected_rows()] if self.exec() else []
+        self.deleteLater()
+        for action in chosen:
+            action.trigger()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key()))
+        if step and self._matches:
+            self.table.follow(
+                [(max(self.table.selected_rows(), default=0) + step) % len(self._matches)]
+            )
+        else:
+            super().keyPressEvent(event)
+
+    def _filter(self, query: str) -> None:
+        words = query.lower().split()
+        found = [
+            action
+            for name, action in self._all.items()
+            if all(w in f"{name} {action.iconText()}".lower() for w in words)
+        ]
+        first = words[0] if words else ""
+        self._matches = sorted(
+            found,
+            key=lambda own: (not own.isEnabled(), not own.iconText().lower().startswith(first)),
+        )
+        self.table.set_rows(len(self._matches))
+        self.table.follow([0])
+
+    def _cells(self, row: int) -> list[str]:
+        action = self._matches[row]
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        return [action.iconText() + ("" if action.isEnabled() else " (not now)"), keys]

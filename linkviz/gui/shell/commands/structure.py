@@ -1,0 +1,181 @@
+"""The Structure menu."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from linkviz.document import edits
+from linkviz.document.layout import LAYOUTS
+from linkviz.gui.dialogs.questions import ask_text
+from linkviz.gui.shell.commands.command import Command, Menu
+from linkviz.gui.shell.commands.selection import SelectionCommands
+from linkviz.gui.workers import tasks
+from linkviz.problem.edits import renamed, with_inputs
+from linkviz.runtime.arrays import Floats
+from linkviz.runtime.errors import InputError
+
+_NUDGES = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
+
+
+class StructureCommands(SelectionCommands):
+    _layouts = 0  # so that asking again gives another force-directed layout
+
+    def menu(self) -> Menu:
+        session, window = self._session, self._window
+        some, several = partial(self._selected, 1), partial(self._selected, 2)
+        layouts = [
+            Command(
+                f"layout-{kind}",
+                title,
+                f"Ctrl+Alt+{number}",
+                partial(self._lay_out, kind),
+                submenu="Layout",
+            )
+            for number, (kind, title) in enumerate(LAYOUTS.items(), start=1)
+        ]
+        nudges = [
+            Command(
+                f"nudge-{key}",
+                f"Move {key.lower()}",
+                f"Shift+{key}",
+                partial(self._nudge, by),
+                some,
+                submenu="Move",
+            )
+            for key, by in _NUDGES.items()
+        ]
+        return [
+            Command("add-variable", "Add a variable", "V", self._add_variable),
+            Command("make-block", "Make a block", "B", self._make_block, some),
+            Command("join", "Add to the block", "J", self._join, self._block_to_join),
+            Command("leave", "Take out of its last block", "Shift+J", self._leave, some),
+            Command("merge", "Merge variables", "M", self._merge, several),
+            Command("split", "Split a shared variable", "S", self._split, some),
+            Command("rename", "Name the variable…", "F2", self._rename, some),
+            Command(
+                "generate",
+                "Generate…",
+                "Ctrl+G",
+                lambda: window.show_workspace("design").show_view("generate"),
+            ),
+            None,
+            *layouts,
+            *nudges,
+            Command("align-row", "Align in a row", "A", partial(self._align, 1), several),
+            Command(
+                "align-column", "Align in a column", "Shift+A", partial(self._align, 0), several
+            ),
+            Command("pin", "Pin or unpin", "P", self._pin, some),
+            Command(
+                "snap",
+                "Snap to the grid",
+                "G",
+                lambda: setattr(session, "snaps", not session.snaps),
+                checked=lambda: session.snaps,
+            ),
+            Command(
+                "lasso",
+                "Select with a lasso",
+                "L",
+                lambda: setattr(session, "lassos", not session.lassos),
+                checked=lambda: session.lassos,
+            ),
+        ]
+
+    def _block_to_join(self) -> list[int]:
+        whole = self._blocks()
+        return (
+            whole
+            if len(whole) == 1 and self._problem.blocks[whole[0]].order < len(self._variables)
+            else []
+        )
+
+    def _add_variable(self) -> None:
+        self._session.camera = None
+        self._session.edit("Add a variable", edits.add_variable(self._session.document))
+
+    def _make_block(self) -> None:
+        function, variables = self._session.new_function, self._variables
+        self._session.edit(
+            f"Make a {function}{len(variables)} block",
+            edits.add_block(self._session.document, variables, function),
+        )
+
+    def _join(self) -> None:
+        number = self._block_to_join()[0]
+        block = self._problem.blocks[number]
+        grown = with_inputs(block, tuple(dict.fromkeys([*block.variables, *self._variables])))
+        self._session.edit(
+            f"Add to {block.label}", edits.with_blocks(self._session.document, {number: grown})
+        )
+
+    def _leave(self) -> None:
+        document = self._session.document
+        for variable in self._variables:
+            for number in document.problem.block_numbers_of(variable)[-1:]:
+                document = edits.leave_block(document, number, variable)
+        self._session.edit("Take out of a block", document)
+
+    def _merge(self) -> None:
+        document, (kept, *others) = self._session.document, self._variables
+        if len(others) > 100:
+            raise InputError("Merge at most 100 variables at a time.")
+        for gone in reversed(others):
+            document = edits.merge(document, kept, gone)
+        self._session.edit(f"Merge into {self._problem.name(kept)}", document)
+
+    def _split(self) -> None:
+        variable = self._variables[0]
+        self._session.edit(
+            f"Split {self._problem.name(variable)}", edits.split(self._session.document, variable)
+        )
+
+    def _rename(self) -> None:
+        variable = self._variables[0]
+        name = ask_text(
+            self._window,
+            "Name the variable",
+            f"A name for s{variable + 1}:",
+            self._problem.name(variable),
+        )
+        if name is not None:
+            self._session.edit(
+                f"Name s{variable + 1}",
+                replace(self._session.document, problem=renamed(self._problem, variable, name)),
+            )
+
+    def _lay_out(self, kind: str) -> None:
+        problem, self._layouts = self._problem, self._layouts + 1
+
+        def take(positions: Floats) -> None:
+            if self._problem is problem:
+                self._session.camera = None
+                self._session.edit(
+                    f"Lay out: {LAYOUTS[kind].lower()}",
+                    edits.move(self._session.document, positions),
+                )
+                self._session.view_changed.emit()
+
+        seed = self._layouts if kind == "force" else 0
+        pinned = self._session.document.pinned
+        self._window.errands.start(
+            "Laying out", take, tasks.lay_out, problem, self._session.positions, kind, pinned, seed
+        )
+
+    def _nudge(self, by: tuple[int, int]) -> None:
+        positions = self._session.positions.copy()
+        positions[self._variables] += np.array(by) * edits.GRID / 2
+        self._session.edit(
+            "Move variables", edits.move(self._session.document, positions), self._session.selection
+        )
+
+    def _align(self, axis: int) -> None:
+        self._session.edit("Align", edits.align(self._session.document, self._variables, axis))
+
+    def _pin(self) -> None:
+        pinned, chosen = self._session.document.pinned, self._session.selection.variables
+        text, now = ("Unpin", pinned - chosen) if chosen <= pinned else ("Pin", pinned | chosen)
+        self._session.edit(text, replace(self._session.document, pinned=now))

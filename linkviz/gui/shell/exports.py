@@ -1,0 +1,35 @@
+"""Files that a worker writes while the window goes on."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from linkviz.gui.dialogs.questions import ask_choice
+from linkviz.gui.state.session import Session
+from linkviz.runtime.errors import InputError
+
+
+class Exports:
+    """They have a worker to themselves, since a slot's next job would cancel a half-made film."""
+
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
+        self.slot = session.slot("exports", window)
+
+    def require_idle(self) -> None:
+        if self.slot.is_busy:
+            raise InputError("An export is still being written. Let it finish, or cancel it.")
+
+    def start(self, doing: str, task: Callable[..., Path], *arguments: object) -> None:
+        self.require_idle()
+        self.slot.start(doing, self.report_saved, task, *arguments)
+
+    def report_saved(self, path: Path) -> None:
+        self._session.noticed.emit(f"Saved {path}", False)
+
+    def may_abandon(self) -> bool:
+        question = "An export is still being written. Closing the window abandons it."
+        return not self.slot.is_busy or bool(
+            ask_choice(self._window, "Unfinished export", question, "Close anyway")
+        )

@@ -1,0 +1,1 @@
+"""What a window knows, apart from how it shows it."""

@@ -1,0 +1,88 @@
+"""Where a sequence of steps stands, and its playing."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.views import Transition
+
+_STEP = 1.5  # seconds at speed 1
+
+
+class Playhead(QObject):
+    """`position` steps are done, or the last of them is at one of its parts."""
+
+    moved = Signal()
+    ticked = Signal()  # within an animation
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self.count = self.position = 0
+        self.part: int | None = None  # None once the step is complete
+        self.parts = 0  # of the current step before it is complete; 0 keeps steps whole
+        self.speed = 1.0
+        self._transition = Transition(session, self, self.ticked.emit, eased=False)
+        self._clock = QTimer(self)
+        self._clock.timeout.connect(self._play_on)
+
+    @property
+    def progress(self) -> float:
+        return self._transition.progress
+
+    @property
+    def is_playing(self) -> bool:
+        return self._clock.isActive()
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.position == self.count and self.part is None
+
+    def set_count(self, count: int, position: int) -> None:
+        self.count = count
+        self.go(position, self.part if position == self.position else None)
+
+    def go(self, position: int, part: int | None = None, animate: bool = False) -> None:
+        self.position = min(max(position, 0), self.count)
+        self.part = part if self.position else None
+        self._transition.play(round(650 / self.speed) if animate and self.speed < 8 else 0)
+        self.moved.emit()
+
+    def forward(self) -> None:
+        if self.part is not None:
+            self.go(
+                self.position, self.part + 1 if self.part + 1 < self.parts else None, animate=True
+            )
+        elif self.position < self.count:
+            self.go(self.position + 1, 0 if self.parts else None, animate=True)
+
+    def back(self) -> None:
+        self.pause()
+        part = self.parts if self.part is None else self.part
+        if part and self.position:
+            self.go(self.position, part - 1)
+        else:
+            self.go(self.position - 1)
+
+    def toggle(self) -> None:
+        if self.is_playing or not self.count:
+            self.pause()
+            return
+        if self.is_at_end:
+            self.go(0)
+        self._clock.start(self._interval())
+        self._play_on()
+
+    def pause(self) -> None:
+        self._clock.stop()
+        self.moved.emit()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self._clock.setInterval(self._interval())
+
+    def _interval(self) -> int:
+        return max(round(1000 * _STEP / self.speed), 16)
+
+    def _play_on(self) -> None:
+        self.forward()
+        if self.is_at_end:
+            self.pause()

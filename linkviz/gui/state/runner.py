@@ -1,0 +1,107 @@
+"""Keeps a run, and its explanation, in step with the document."""
+
+from PySide6.QtCore import QObject, Signal
+
+from linkviz.analysis.findings import Explanation
+from linkviz.analysis.outcome import Outcome
+from linkviz.gui.state.session import Session
+from linkviz.gui.workers import tasks
+from linkviz.methods.settings import Settings
+from linkviz.problem.model import Problem
+
+
+class Runner(QObject):
+    """`outcome` belongs to `problem`. It is stale while those are not the document's."""
+
+    finished = Signal()  # the outcome is another, or gone
+    explained = Signal()
+
+    def __init__(self, session: Session, lane: str, parent: QObject) -> None:
+        super().__init__(parent)
+        self.lane = lane
+        self.outcome: Outcome | None = None
+        self.problem = Problem()
+        self.explanation: Explanation | None = None
+        self.slot = session.slot(lane, self)
+        self.explaining = session.slot(lane, self)
+        self._session = session
+        self._asked: tuple[Problem, Settings] | None = None
+        self._is_active = False
+        session.changed.connect(self._follow)
+        session.opened.connect(self._forget)
+
+    @property
+    def settings(self) -> Settings:
+        document = self._session.document
+        return document.optima if self.lane == "optima" else document.run
+
+    @property
+    def is_current(self) -> bool:
+        problem = self._session.document.problem
+        return bool(self.outcome) and self.problem == problem and self._ran_with == self.settings
+
+    @property
+    def _ran_with(self) -> Settings | None:
+        return self.outcome.run.settings if self.outcome else None
+
+    def set_active(self, is_active: bool) -> None:
+        """A workspace that is out of sight starts no runs."""
+        self._is_active = is_active
+        self._follow()
+
+    def run_again(self) -> None:
+        self._asked = None
+        self._follow()
+
+    def explain(self) -> None:
+        if self.outcome and not self.explanation and not self.explaining.is_busy:
+            self.explaining.start(
+                "Explaining", self._take_explanation, tasks.explain, self.problem, self.outcome
+            )
+
+    def _forget(self) -> None:
+        if not self.is_current:
+            self._take(None)
+
+    def _follow(self) -> None:
+        problem = self._session.document.problem
+        if self.outcome and problem.variables != self.problem.variables:
+            self._take(None)
+            self._asked = None
+        if not self._is_active or self._asked == (problem, self.settings):
+            return
+        self._asked = problem, self.settings
+        self.explaining.cancel()
+        if not problem.variables:
+            self.slot.cancel()
+            return
+        same_function = problem.box == self.problem.box and (
+            problem.box or problem.blocks == self.problem.blocks
+        )
+        earlier = self.outcome if same_function and (problem.box or self.lane == "optima") else None
+        doing = (
+            "Running" if self.outcome else "Preparing the run (the very first one compiles kernels)"
+        )
+        self.slot.start(doing, self._arrive, tasks.run, problem, self.settings, earlier)
+
+    def _arrive(self, outcome: Outcome) -> None:
+        assert self._asked
+        if outcome.run.variables == self._session.document.problem.variables:
+            self.problem = self._asked[0]
+            self._take(outcome)
+        else:
+            self._asked = None
+
+    def _take(self, outcome: Outcome | None) -> None:
+        self.explaining.cancel()
+        self.outcome = outcome
+        is_exact = outcome and outcome.score and outcome.score.exact and not self.problem.box
+        self.explanation = Explanation([]) if is_exact else None
+        self.finished.emit()
+        # Confirming a black box's links spends evaluations, so that waits until it is asked for.
+        if outcome and not self.problem.box:
+            self.explain()
+
+    def _take_explanation(self, explanation: Explanation) -> None:
+        self.explanation = explanation
+        self.explained.emit()

@@ -1,0 +1,272 @@
+"""The state of one window: its document with its history, the selection, and the workers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from linkviz.document import edits
+from linkviz.document.layout import as_array, laid_out
+from linkviz.document.model import Document, Scene
+from linkviz.document.origin import Origin
+from linkviz.draw.figures.graph_frame import GraphFrame, Outlines
+from linkviz.draw.primitives.figure import Camera
+from linkviz.draw.primitives.theme import LIGHT, Theme
+from linkviz.gui.workers import tasks
+from linkviz.gui.workers.worker import Slot, Worker
+from linkviz.methods.settings import Settings
+from linkviz.problem.truth import Truth
+from linkviz.runtime.arrays import Floats, Link
+from linkviz.runtime.errors import InputError
+
+_UNDO_STEPS = 1000
+_QUICK_TRUTH = 60_000  # Walsh coefficients that take no noticeable time
+
+
+@dataclass(frozen=True)
+class Selection:
+    variables: frozenset[int] = frozenset()
+    blocks: frozenset[int] = frozenset()
+    link: Link | None = None
+
+
+class _Swap(QUndoCommand):
+    """Every edit is this command. Edits of one `gesture` merge into one step."""
+
+    def __init__(self, session: Session, label: str, document: Document, gesture: object) -> None:
+        super().__init__(label)
+        self._session, self._gesture = session, gesture
+        self._before, self._after = session.document, document
+
+    def redo(self) -> None:
+        self._session.show(self._after)
+
+    def undo(self) -> None:
+        self._session.show(self._before)
+
+    def id(self) -> int:
+        return -1 if self._gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Swap) or other._gesture != self._gesture:
+            return False
+        self._after = other._after
+        return True
+
+
+class Session(QObject):
+    opened = Signal()  # another document, after `changed`
+    changed = Signal()
+    selection_changed = Signal()
+    view_changed = Signal()  # how the structure is shown: its true links, a filter, the camera
+    theme_changed = Signal()
+    noticed = Signal(str, bool)  # something to tell the user, and whether it is a failure
+    window_wanted = Signal(object, str)  # for a document with a failing run of some method
+    result_wanted = Signal(str)  # show the end of the run of some method
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = self.saved = Document()
+        self.origin = Origin()
+        self._before_lesson: Document | None = None  # content that a scene has taken the place of
+        self.history = QUndoStack(self, undoLimit=_UNDO_STEPS)
+        self.selection = Selection()
+        self.theme: Theme = LIGHT
+        self.camera: Camera | None = None  # None fits the whole structure
+        self.held_camera: Camera | None = None  # one that only an edit has stopped from fitting
+        self.animates = True
+        self.snaps = self.focuses = self.lassos = False
+        self.new_function = "trap"  # of the next block made
+        self.positions: Floats = as_array(())
+        self.outlines = Outlines([])
+        self.truth: Truth | None = self.document.problem.truth  # None while it is worked out
+        self.workers: dict[str, Worker] = {}
+        self._slots: list[Slot] = []
+        self._truth_slot = self.slot("quick", self)
+
+    def slot(self, lane: str, parent: QObject) -> Slot:
+        """Slots of one lane share a process, which starts when it is first needed."""
+        if lane not in self.workers:
+            self.workers[lane] = Worker(self)
+        self._slots.append(Slot(self.workers[lane], parent))
+        return self._slots[-1]
+
+    def cancel_work(self) -> None:
+        for slot in self._slots:
+            if slot.is_busy and slot.doing:
+                slot.cancel(by_user=True)
+
+    def close(self) -> None:
+        for worker in self.workers.values():
+            worker.stop()
+
+    def open(self, document: Document, origin: Origin | None = None, is_saved: bool = True) -> None:
+        scenes = tuple(replace(scene, document=_ready(scene.document)) for scene in document.scenes)
+        document = _ready(replace(document, scenes=scenes))
+        self.origin = origin or Origin.of(document)
+        self.saved = document if is_saved else Document()
+        self.camera = self._before_lesson = None
+        self.select()
+        self.history.clear()
+        self.show(document)
+        self.opened.emit()
+
+    def mark_saved(self, origin: Origin) -> None:
+        self.origin, self.saved = origin, self.work
+        self.changed.emit()
+
+    def edit(self, label: str, document: Document, gesture: object = None) -> None:
+        if document != self.document:
+            document = edits.without_outdated_title(self.document, document)
+            self.history.push(_Swap(self, label, _ready(document), gesture))
+
+    def attempt(self, label: str, change: Callable[[Document], Document]) -> bool:
+        """An edit that may be refused, in which case the user is told why."""
+        try:
+            self.edit(label, change(self.document))
+        except InputError as error:
+            self.noticed.emit(str(error), True)
+            return False
+        return True
+
+    def use_structure(self, source: Document) -> None:
+        """Take a family's or an example's blocks. Raises InputError if they do not fit."""
+        document = edits.with_generated(self.document, source)
+        if not self.path and document.title != self.document.title:
+            document = replace(document, notes="")  # an example's, and not the user's own
+        self.camera = None
+        self.edit(f"{'Expect' if document.problem.box else 'Generate'} {source.title}", document)
+
+    def configure(self, label: str, settings: Settings, gesture: object = None) -> None:
+        self.edit(label, self.document.with_settings(settings), gesture)
+
+    def show(self, document: Document) -> None:
+        """Put a document in place. Only the history and `open` call this."""
+        before, self.document = self.document, document
+        problem = document.problem
+        if document.positions is not before.positions:
+            self.positions = as_array(document.positions)
+        if problem is not before.problem:
+            self.outlines = Outlines.of_blocks(problem)
+            self._find_truth()
+            if (problem.variables, len(problem.blocks)) != (
+                before.problem.variables,
+                len(before.problem.blocks),
+            ):
+                self.selection = Selection()
+        self.changed.emit()
+        self.selection_changed.emit()
+
+    def select(
+        self,
+        variables: frozenset[int] = frozenset(),
+        blocks: frozenset[int] = frozenset(),
+        link: Link | None = None,
+    ) -> None:
+        variables = frozenset(v for v in variables if v < self.document.problem.variables)
+        link = link if link and max(link) < self.document.problem.variables else None
+        self.selection = Selection(variables, blocks, link)
+        self.selection_changed.emit()
+
+    def select_blocks(self, blocks: frozenset[int]) -> None:
+        self.select(
+            frozenset(v for n in blocks for v in self.document.problem.blocks[n].variables), blocks
+        )
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.theme_changed.emit()
+
+    def set_camera(self, camera: Camera | None) -> None:
+        self.camera = camera
+        self.view_changed.emit()
+
+    def enter_lesson(self) -> None:
+        """Keep work that no scene holds, which paging and then saving would otherwise replace."""
+        if not _is_in_a_scene(self.document, self.document.scenes):
+            self._before_lesson = self.document.content
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin.path
+
+    @property
+    def work(self) -> Document:
+        """What Save writes: the document, with any work that a scene is standing in for."""
+        now, before = self.document, self._before_lesson
+        if before and _is_in_a_scene(now, now.scenes) and not _is_in_a_scene(before, now.scenes):
+            return replace(before, title=now.title, notes=now.notes, scenes=now.scenes)
+        return now
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """Turning the knobs of an example, or paging through a lesson, is not work to save."""
+        now, saved = self.work, self.saved
+        if now == saved:
+            return False
+        if (now.scenes, now.notes) != (saved.scenes, saved.notes):
+            return True
+        if now.content in (scene.document for scene in saved.scenes):
+            return False
+        known = [saved, *(scene.document for scene in saved.scenes)]
+        return bool(self.path) or not any(_work(now) == _work(other) for other in known)
+
+    def frame(self) -> GraphFrame:
+        """The structure with no links, for each workspace to add its own to."""
+        return GraphFrame(
+            self.document.problem,
+            self.positions,
+            outlines=[self.outlines],
+            selected=self.selection.variables,
+            pinned=self.document.pinned,
+            lit_blocks=self.selection.blocks,
+            lit_link=self.selection.link,
+        )
+
+    def _find_truth(self) -> None:
+        problem = self.document.problem
+        if (
+            sum(min(1 << min(block.order, 20), block.order**2 + 65_536) for block in problem.blocks)
+            < _QUICK_TRUTH
+        ):
+            self._truth_slot.cancel()
+            self.truth = problem.truth
+        else:
+            self.truth = None
+            self._truth_slot.start("", self._take_truth, tasks.truth, problem)
+
+    def _take_truth(self, truth: Truth) -> None:
+        self.truth = truth
+        self.view_changed.emit()
+
+
+def _ready(document: Document) -> Document:
+    """With positions and seeds, so that what is saved reopens to the same picture and run."""
+    if document.run.seed is None or document.optima.seed is None:
+        run = document.run.seeded()
+        seed = run.seed if document.optima.seed is None else document.optima.seed
+        document = replace(document, run=run, optima=replace(document.optima, seed=seed))
+    return laid_out(document)
+
+
+def _is_in_a_scene(document: Document, scenes: tuple[Scene, ...]) -> bool:
+    return any(_work(document) == _work(scene.document) for scene in scenes)
+
+
+def _work(document: Document) -> tuple[object, ...]:
+    """The settings that suit a user's own function are work too, but a seed is not."""
+    problem = document.problem
+    settings = (document.run, document.optima) if problem.box else ()
+    return (
+        problem.variables,
+        problem.blocks,
+        problem.names,
+        document.positions,
+        document.pinned,
+        document.optima.strings,
+        [replace(own, seed=None) for own in settings],
+    )

@@ -1,0 +1,92 @@
+"""Strips that speak up without getting in the way: a notice, and the progress of work."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame
+
+from linkviz.gui.widgets.controls import button, label, progress_bar, row, set_role
+from linkviz.gui.workers.worker import Slot
+
+Offer = tuple[str, Callable[[], None]]  # a button's text, and what it does
+_LONGEST = 420  # characters
+_PATIENCE = 250  # ms of work before it is worth showing
+
+
+class Banner(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = label(wrap=True)
+        self.action = button("", self._act)
+        self._bar = progress_bar()
+        self._dismiss = button("Close", self.hide)
+        self._offer: Offer | None = None
+        self._expiry = QTimer(self, singleShot=True)
+        self._expiry.timeout.connect(self.hide)
+        self.setLayout(
+            row(self.text, self._bar, self.action, self._dismiss, margin=6, grow=self.text)
+        )
+        self.hide()
+
+    def tell(
+        self,
+        text: str,
+        is_failure: bool = False,
+        offer: Offer | None = None,
+        share: float | None = None,
+    ) -> None:
+        self._expiry.stop()
+        self.text.setText(text if len(text) <= _LONGEST else text[:_LONGEST] + "…")
+        set_role(self, "alarm" if is_failure else "notice")
+        self._offer = offer
+        self.action.setText(offer[0] if offer else "")
+        self.action.setVisible(bool(offer))
+        self._dismiss.setVisible(share is None)
+        self._bar.setVisible(share is not None)
+        self._bar.setRange(0, 100 if share else 0)
+        self._bar.setValue(round(100 * min(share or 0, 1)))
+        self.show()
+
+    def tell_briefly(self, text: str, is_failure: bool = False, offer: Offer | None = None) -> None:
+        self.tell(text, is_failure, offer)
+        self._expiry.start(20_000 if is_failure else 9000)
+
+    def _act(self) -> None:
+        self.hide()
+        if self._offer:
+            self._offer[1]()
+
+
+class Activity(Banner):
+    """Follows a slot: its progress with Cancel, then its failure if there is one."""
+
+    def __init__(self, slot: Slot, retry: Callable[[], Offer | None] | None = None) -> None:
+        super().__init__()
+        self.prefix = ""
+        self._slot, self._retry = slot, retry
+        self._delay = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._delay.timeout.connect(self._show_progress)
+        slot.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        if not self._slot.is_busy:
+            self._delay.stop()
+            self.hide()
+            if self._slot.error:
+                self.tell(
+                    f"{self._slot.error} {self.prefix}",
+                    True,
+                    self._retry() if self._retry else None,
+                )
+        elif not self.isHidden():
+            self._show_progress()
+        elif not self._delay.isActive():
+            self._delay.start()
+
+    def _show_progress(self) -> None:
+        self.tell(
+            f"{self._slot.doing}… {self.prefix}", False, ("Cancel", self._cancel), self._slot.share
+        )
+
+    def _cancel(self) -> None:
+        self._slot.cancel(by_user=True)

@@ -1,0 +1,147 @@
+"""What the workers do for the window. Imports that load numba happen there, on first use."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from linkviz.analysis.experiments.plan import Plan, Row
+from linkviz.analysis.findings import Explanation
+from linkviz.analysis.hunt_record import Hunt
+from linkviz.analysis.outcome import Outcome, compare_methods, run_and_score
+from linkviz.analysis.score import score_run
+from linkviz.document.layout import laid_out, rearranged
+from linkviz.document.model import Document
+from linkviz.draw.export.request import Request
+from linkviz.formats.saving import save_as
+from linkviz.formats.sources import Opened, Reading, open_source
+from linkviz.methods.evidence.witness import Witness
+from linkviz.methods.ili.record import IliRun, StepDetail
+from linkviz.methods.lllc.record import OptimaRun
+from linkviz.methods.settings import Settings
+from linkviz.problem.graphs import components
+from linkviz.problem.model import Problem
+from linkviz.problem.optimum import WIDEST, Optimum, eliminate, find_optimum
+from linkviz.problem.truth import Truth
+from linkviz.runtime.arrays import Floats, Link
+from linkviz.runtime.progress import Progress
+
+_MOST_LINKS_TO_ELIMINATE = 300_000
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    components: int
+    treewidth: int  # an upper bound
+    optimum: Optimum | None
+
+
+def open_problem(progress: Progress, source: str | Path, reading: Reading) -> Opened:
+    opened = open_source(source, reading)
+    return replace(opened, document=laid_out(opened.document))
+
+
+def preview(progress: Progress, call: str) -> tuple[Document, Truth]:
+    document = laid_out(open_source(call).document)
+    return document, document.problem.truth
+
+
+def lay_out(
+    progress: Progress, problem: Problem, old: Floats, kind: str, pinned: frozenset[int], seed: int
+) -> Floats:
+    return rearranged(problem, old, kind, pinned, seed)
+
+
+def truth(progress: Progress, problem: Problem) -> Truth:
+    return problem.truth
+
+
+def facts(progress: Progress, problem: Problem) -> Facts:
+    links = problem.truth.links
+    parts = len(np.unique(components(problem.variables, links)))
+    if len(links) > _MOST_LINKS_TO_ELIMINATE:
+        return Facts(parts, problem.variables - 1, None)
+    width = eliminate(problem.variables, links).width
+    progress(0.5, "Looking for the optimum")
+    return Facts(parts, width, find_optimum(problem) if width <= WIDEST else None)
+
+
+def run(
+    progress: Progress, problem: Problem, settings: Settings, earlier: Outcome | None
+) -> Outcome:
+    """`earlier` is a run on the same function, whose evaluations are reused if they can be."""
+    if earlier and earlier.run.settings == settings:
+        return replace(earlier, score=score_run(problem, earlier.run))
+    if (
+        earlier
+        and isinstance(earlier.run, OptimaRun)
+        and settings.searches_like(earlier.run.settings)
+    ):
+        from linkviz.methods.lllc.detector import regroup
+
+        regrouped = regroup(problem, earlier.run, settings, progress)
+        return Outcome(regrouped, score_run(problem, regrouped))
+    return run_and_score(problem, settings, progress)
+
+
+def step_detail(progress: Progress, problem: Problem, outcome: Outcome, step: int) -> StepDetail:
+    from linkviz.analysis import inspection
+
+    assert isinstance(outcome.run, IliRun)
+    return inspection.step_detail(problem, outcome.run, step)
+
+
+def explain(progress: Progress, problem: Problem, outcome: Outcome) -> Explanation:
+    from linkviz.analysis import explain
+
+    return explain.explain(problem, outcome.run, progress)
+
+
+def test_link(
+    progress: Progress, problem: Problem, settings: Settings, link: Link
+) -> tuple[Witness | None, int]:
+    """A witness if there is one, and the number of strings tried."""
+    from linkviz.analysis.black_box_links import search_witness
+
+    tested = search_witness(problem, settings, link)
+    return tested.witnesses[0], tested.strings
+
+
+def hunt(progress: Progress, problem: Problem, settings: Settings, runs: int) -> Hunt:
+    from linkviz.analysis import hunt
+
+    return hunt.hunt(problem, settings, runs, progress)
+
+
+def shrink(progress: Progress, problem: Problem, settings: Settings, cause: str) -> Document:
+    from linkviz.analysis import hunt
+
+    small, failing = hunt.shrink(problem, settings, cause, progress)
+    return laid_out(Document(small, title=f"Shrunk: {cause}").with_settings(failing))
+
+
+def compare(progress: Progress, problem: Problem, settings: Settings) -> list[Outcome]:
+    return compare_methods(problem, settings, progress)
+
+
+def sweep(progress: Progress, plan: Plan, done: set[tuple[str, str, int]]) -> Iterator[Row]:
+    from linkviz.analysis.experiments import sweep
+
+    yield from sweep.sweep(plan, done)
+
+
+def save(
+    progress: Progress, path: Path, document: Document, outcome: Outcome | None, kind: str
+) -> Path:
+    save_as(path, document, outcome, kind)
+    return path
+
+
+def render(
+    progress: Progress, request: Request, document: Document, outcome: Outcome | None
+) -> Path:
+    from linkviz.draw.export import render
+
+    render.render(request, document, outcome, progress)
+    return request.path

@@ -1,0 +1,92 @@
+"""The far side of a worker: runs one task at a time, and reports as it goes. No Qt here."""
+
+import traceback
+from collections.abc import Callable, Generator
+from contextlib import closing
+from queue import SimpleQueue
+from time import monotonic
+from typing import Any, NamedTuple
+
+from linkviz.runtime.child import connect_to_parent
+from linkviz.runtime.errors import InputError
+
+_REPORT_EVERY = 0.05  # seconds
+_CANCEL = "cancel"
+
+
+class Held(NamedTuple):
+    """Stands for a large argument that the worker keeps from one task to the next."""
+
+    key: int
+
+
+class Order(NamedTuple):
+    number: int
+    task: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    fresh: dict[int, Any]  # to hold from now on
+    kept: set[int]  # all others are dropped
+
+
+class _CancelledError(BaseException):
+    pass
+
+
+def cancellation(number: int) -> tuple[str, int]:
+    return _CANCEL, number
+
+
+class _Server:
+    def __init__(self) -> None:
+        self._orders: SimpleQueue[Order] = SimpleQueue()
+        self._held: dict[int, Any] = {}
+        self._number = self._cancelled = -1
+        self._reported = 0.0
+        self._send = connect_to_parent(self._receive)
+
+    def _receive(self, message: Any) -> None:
+        if message[0] == _CANCEL:
+            self._cancelled = message[1]
+        else:
+            self._orders.put(message)
+
+    def serve(self) -> None:
+        while True:
+            order = self._orders.get()
+            self._number = order.number
+            self._held = {
+                key: value for key, value in (self._held | order.fresh).items() if key in order.kept
+            }
+            arguments = [self._held[a.key] if isinstance(a, Held) else a for a in order.arguments]
+            try:
+                self._send(("done", self._run(order.task, arguments)))
+            except _CancelledError:
+                self._send(("done", None))
+            except InputError as error:
+                self._send(("failed", error))
+            except MemoryError:
+                self._send(("failed", InputError("There is not enough memory for this.")))
+            except Exception:
+                self._send(("failed", RuntimeError(traceback.format_exc())))
+
+    def _run(self, task: Callable[..., Any], arguments: list[Any]) -> Any:
+        self._reported = monotonic()
+        result = task(self._progress, *arguments)
+        if not isinstance(result, Generator):
+            return result
+        with closing(result):
+            for item in result:
+                self._send(("item", item))
+                self._progress(-1, "")
+        return None
+
+    def _progress(self, share: float, doing: str) -> None:
+        if self._cancelled == self._number:
+            raise _CancelledError
+        if doing and monotonic() - self._reported > _REPORT_EVERY:
+            self._reported = monotonic()
+            self._send(("progress", (share, doing)))
+
+
+def serve() -> None:
+    _Server().serve()

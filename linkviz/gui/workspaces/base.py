@@ -1,0 +1,219 @@
+"""What the workspaces have in common: controls, the canvas, panels, and a bar below."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from linkviz.analysis.outcome import Outcome
+from linkviz.document.model import Scene
+from linkviz.draw.figures.graph import graph_figure
+from linkviz.draw.figures.graph_frame import GraphFrame
+from linkviz.draw.primitives.figure import Figure
+from linkviz.gui.dialogs.consent import ask_consent
+from linkviz.gui.state.playhead import Playhead
+from linkviz.gui.state.runner import Runner
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.banner import Activity, Offer
+from linkviz.gui.widgets.canvas.canvas import Canvas
+from linkviz.gui.widgets.controls import column, framed, row, scrolling
+from linkviz.gui.widgets.timeline import Timeline
+from linkviz.gui.widgets.views import FigureView
+from linkviz.problem.code import ConsentError
+
+SIDEBAR_WIDTH = 216
+END = sys.maxsize  # as a position in any run
+WORKSPACES = {
+    "design": "Design",
+    "detect": "Detect",
+    "optima": "Local optima",
+    "experiments": "Experiments",
+}
+
+
+class Panel(QWidget):
+    """One tab beside the canvas."""
+
+    def refresh(self) -> None:
+        """Called when what it shows may have changed, and only while it is in sight."""
+
+    def redraw(self) -> None:
+        for view in self.findChildren(FigureView):
+            view.update()
+
+    def figures(self) -> dict[str, Figure]:
+        """What it can export, by title."""
+        return {}
+
+
+class Workspace(QWidget):
+    canvas: Canvas | None = None
+    playhead: Playhead | None = None
+    timeline: Timeline | None = None
+    sidebar: QWidget | None = None
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.panels: dict[str, Panel] = {}
+        self.tabs = QTabWidget(documentMode=False, usesScrollButtons=True)
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.is_presenting = False
+        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self._usual_share = 0.5
+
+    def arrange(
+        self,
+        sidebar: QWidget,
+        middle: QWidget | None,
+        panels: Mapping[str, tuple[str, Panel]],
+        bar: QWidget,
+        share: float = 0.55,
+    ) -> None:
+        """`share` is the part of the width that goes to the middle rather than the panels."""
+        self.sidebar = scrolling(sidebar)
+        self.sidebar.setFixedWidth(max(SIDEBAR_WIDTH, sidebar.minimumWidth()))
+        for key, (title, panel) in panels.items():
+            self.panels[key] = panel
+            self.tabs.addTab(panel, title)
+        self.tabs.setMinimumWidth(240)
+        self.tabs.currentChanged.connect(self.refresh)
+        splitter = self._splitter
+        for part in filter(None, [middle, self.tabs]):
+            splitter.addWidget(part)
+        self._usual_share = share
+        self.share_width(share)
+        body = row(self.sidebar, splitter, spacing=0, grow=splitter)
+        self.setLayout(column(framed(body, "bar"), bar, spacing=0))
+        self.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        self.session.theme_changed.connect(self.refresh)
+
+    def share_width(self, share: float | None = None) -> None:
+        share = share or self._usual_share
+        self._splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
+
+    @property
+    def view(self) -> str:
+        return list(self.panels)[self.tabs.currentIndex()] if self.panels else ""
+
+    def show_view(self, key: str) -> None:
+        self.tabs.setCurrentIndex(list(self.panels).index(key) if key in self.panels else 0)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return None
+
+    def refresh(self) -> None:
+        if self.isVisible() and self.panels:
+            self.panels[self.view].refresh()
+            self.panels[self.view].redraw()
+        if self.canvas:
+            self.canvas.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.playhead:
+            self.playhead.pause()
+
+    def figures(self) -> dict[str, Figure]:
+        if self.playhead:  # an export shows the step complete, not in mid-animation
+            self.playhead.pause()
+            self.playhead.go(self.playhead.position, self.playhead.part)
+        figures = self.panels[self.view].figures() if self.panels else {}
+        if self.canvas:
+            clean = replace(
+                self.canvas.frame(),
+                selected=frozenset(),
+                lit_blocks=frozenset(),
+                pinned=frozenset(),
+            )
+            figures = {"Graph": graph_figure(clean)} | figures
+        return figures
+
+    def scene_state(self) -> dict[str, Any]:
+        state: dict[str, Any] = {"view": self.view}
+        if self.playhead:
+            state |= {"step": self.playhead.position, "part": self.playhead.part}
+        return state
+
+    def show_scene(self, scene: Scene) -> None:
+        self.show_view(scene.view)
+        if self.playhead:
+            self.playhead.go(scene.step, scene.part, animate=True)
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        """A projector shows the figures and the sentence. The keys still reach everything else."""
+        self.is_presenting = is_presenting
+        if self.sidebar:
+            self.sidebar.setHidden(is_presenting)
+        self.tabs.tabBar().setHidden(is_presenting)
+        if self.timeline:
+            self.timeline.set_presenting(is_presenting)
+
+
+class RunWorkspace(Workspace):
+    """A workspace around a run, which follows the document by itself."""
+
+    canvas: Canvas
+    playhead: Playhead
+    timeline: Timeline
+
+    def __init__(self, session: Session, lane: str) -> None:
+        super().__init__(session)
+        self.runner = Runner(session, lane, self)
+        self.playhead = Playhead(session, self)
+        self.timeline = Timeline(session, self.playhead)
+        self.canvas = Canvas(session, self.frame)
+        self.activity = Activity(self.runner.slot, self._retry)
+        self.middle = framed(column(self.activity, self.canvas, spacing=0, grow=self.canvas))
+        self._destination: tuple[int, int | None] | None = None
+        self.runner.finished.connect(self._take_run)
+        self.runner.explained.connect(self.refresh)
+        self.playhead.moved.connect(self.refresh)
+        session.selection_changed.connect(self.refresh)
+
+    def frame(self) -> GraphFrame:
+        raise NotImplementedError
+
+    def place_playhead(self) -> None:
+        """Give the playhead the length of a new run, and a position in it."""
+        raise NotImplementedError
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.runner.outcome
+
+    def go_when_ready(self, position: int, part: int | None = None) -> None:
+        """Go to a step of the document's run, which may still be under way."""
+        self._destination = None if self.runner.is_current else (position, part)
+        if not self._destination:
+            self.playhead.go(position, part, animate=True)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.show_view(scene.view)
+        self.go_when_ready(scene.step, scene.part)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.runner.set_active(True)
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.runner.set_active(False)
+        super().hideEvent(event)
+
+    def _take_run(self) -> None:
+        self.activity.prefix = "What you see is the previous result." if self.outcome else ""
+        self.place_playhead()
+        if self._destination and self.outcome:
+            self.go_when_ready(*self._destination)
+
+    def _retry(self) -> Offer:
+        if isinstance(self.runner.slot.error, ConsentError):
+            return "Review the code…", lambda: ask_consent(self, self.session)
+        return "Run again", self.runner.run_again

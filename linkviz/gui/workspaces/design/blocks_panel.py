@@ -1,0 +1,77 @@
+"""The Blocks panel: the editable table of blocks, above the sub-function editor."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QSplitter
+
+from linkviz.document import edits
+from linkviz.document.model import Document
+from linkviz.draw.primitives.figure import Figure
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.controls import column
+from linkviz.gui.widgets.tables import Table
+from linkviz.gui.workspaces.base import Panel
+from linkviz.gui.workspaces.design.function_editor import FunctionEditor, read_number
+from linkviz.problem.edits import with_function, with_inputs
+from linkviz.problem.formula import format_inputs, parse_inputs
+from linkviz.runtime.arrays import Floats
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import number, rounded
+
+_FUNCTION, _VARIABLES, _WEIGHT = 1, 2, 3
+
+
+class BlocksPanel(Panel):
+    def __init__(self, session: Session, shares: Callable[[], Floats | None]) -> None:
+        super().__init__()
+        self._session, self._shares = session, shares
+        widths = {"#": 44, "Function": 96, "Variables": 0, "Weight": 70, "Share": 70}
+        self.table = Table(widths, self._cells, editable=(_FUNCTION, _VARIABLES, _WEIGHT))
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.table.setToolTip("Double-click a cell to edit it. Write ~s3 for a negated input.")
+        self.table.picked.connect(self._pick)
+        self.table.edited.connect(self._edit, Qt.ConnectionType.QueuedConnection)
+        self.editor = FunctionEditor(session)
+        self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        self._splitter.addWidget(self.table)
+        self._splitter.addWidget(self.editor)
+        self._splitter.setSizes([3400, 6600])
+        self.setLayout(column(self._splitter))
+
+    def refresh(self) -> None:
+        self.table.set_rows(len(self._session.document.problem.blocks))
+        self.table.setColumnHidden(4, self._shares() is None)
+        self.table.follow(self._session.selection.blocks)
+        self.editor.refresh()
+
+    def figures(self) -> dict[str, Figure]:
+        return self.editor.figures()
+
+    def _cells(self, index: int) -> list[str]:
+        blocks, shares = self._session.document.problem.blocks, self._shares()
+        if index >= len(blocks):  # until the next refresh
+            return [""] * 5
+        block, share = blocks[index], "" if shares is None else rounded(shares[index], 6)
+        return [str(index + 1), block.function, format_inputs(block), number(block.weight), share]
+
+    def _pick(self) -> None:
+        self._session.select_blocks(frozenset(self.table.selected_rows()))
+
+    def _edit(self, index: int, field: int, text: str) -> None:
+        def change(document: Document) -> Document:
+            block = document.problem.blocks[index]
+            if field == _FUNCTION:
+                block = with_function(block, text.lower().removesuffix(str(block.order)))
+            elif field == _WEIGHT:
+                block = replace(block, weight=read_number(text))
+            else:
+                variables, negated = parse_inputs(text)
+                if not variables:
+                    raise InputError("A block needs variables. To remove it, press Delete.")
+                block = replace(with_inputs(block, variables), negated=negated)
+            return edits.with_blocks(document, {index: block})
+
+        if index < len(self._session.document.problem.blocks):
+            self._session.attempt(f"Edit block {index + 1}", change)

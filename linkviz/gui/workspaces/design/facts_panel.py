@@ -1,0 +1,128 @@
+"""The Facts panel: what did I build?"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from linkviz.draw.primitives.figure import signed
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.controls import button, column, form, framed, label, row, scrolling
+from linkviz.gui.workers import tasks
+from linkviz.gui.workspaces.base import Panel
+from linkviz.problem.model import Problem
+from linkviz.runtime.arrays import Bits, Links, link_tuples
+from linkviz.runtime.words import count, listing, rounded
+
+_ROWS = (
+    "True links",
+    "Strength",
+    "Cancelled",
+    "Degree",
+    "Components",
+    "Treewidth",
+    "No effect",
+    "Optimum",
+)
+_WAITING = "…"
+
+
+class FactsPanel(Panel):
+    def __init__(self, session: Session, try_string: Callable[[Bits], None]) -> None:
+        super().__init__()
+        self._session, self._try_string = session, try_string
+        self._problem: Problem | None = None
+        self._facts: tasks.Facts | None = None
+        self._slot = session.slot("search", self)
+        self.values = {title: label(wrap=True) for title in _ROWS}
+        self.show_optimum = button("Show the optimum on the canvas", self._show_optimum)
+        rows = form(self.values)
+        rows.setVerticalSpacing(11)
+        for value in self.values.values():
+            rows.labelForField(value).setProperty("role", "heading")
+        self._caveat = label(
+            "This is a black box: these are facts of the blocks that you expect.",
+            "muted",
+            wrap=True,
+        )
+        content = column(
+            self._caveat, rows, row(self.show_optimum, None), None, margin=14, spacing=12
+        )
+        self.setLayout(column(scrolling(framed(content, "paper"))))
+
+    def refresh(self) -> None:
+        problem = self._session.document.problem
+        if problem is not self._problem:
+            self._problem, self._facts = problem, None
+            self._slot.start("", self._take, tasks.facts, problem)
+        texts = self._of_links(problem) | self._of_facts()
+        for title, value in self.values.items():
+            value.setText(texts.get(title, _WAITING))
+        self._caveat.setVisible(bool(problem.box))
+        self.show_optimum.setVisible(
+            bool(self._facts and self._facts.optimum and problem.variables)
+        )
+
+    def _of_links(self, problem: Problem) -> dict[str, str]:
+        truth = self._session.truth
+        if not truth:
+            return {}
+
+        def names(links: Links) -> str:
+            shown = [problem.link_name(link) for link in link_tuples(links[:6])]
+            return listing(shown + [f"{len(links) - 6:,} more"] * (len(links) > 6))
+
+        degree = np.bincount(truth.links.ravel(), minlength=max(problem.variables, 1))
+        texts = {
+            "True links": f"{len(truth.links):,}",
+            "Strength": "None",
+            "Cancelled": "None: every pair that shares a block is linked.",
+            "Degree": f"{degree.min()} to {degree.max()}, with a mean of {degree.mean():.3g}"
+            if np.ptp(degree)
+            else f"{degree[0]} for every variable",
+            "No effect": listing([problem.name(v) for v in truth.idle.tolist()])
+            or "None: every variable matters.",
+        }
+        if len(truth.assumed):
+            texts["True links"] += (
+                f", of which {len(truth.assumed):,} are assumed: "
+                "their blocks are too wide to expand."
+            )
+        if len(truth.links):
+            span = " to ".join(
+                dict.fromkeys([signed(truth.strength.min()), signed(truth.strength.max())])
+            )
+            texts["Strength"] = (
+                f"{span}: how far flipping one end moves the df of the other (root mean square)."
+            )
+        if len(truth.cancelled):
+            texts["Cancelled"] = (
+                f"{count(len(truth.cancelled), 'pair')}: "
+                f"{names(truth.cancelled)}. They share a block, "
+                "but summed over all blocks, neither changes the effect of the other."
+            )
+        return texts
+
+    def _of_facts(self) -> dict[str, str]:
+        if not (facts := self._facts):
+            return {}
+        optimum = "Out of reach at this treewidth."
+        if facts.optimum:
+            string = "".join(map(str, facts.optimum.string[:120].tolist()))
+            spaced = " ".join(string[at : at + 10] for at in range(0, len(string), 10))
+            optimum = (
+                f"f = {rounded(facts.optimum.value)} at "
+                f"{spaced}{'…' * (len(facts.optimum.string) > 120)}"
+            )
+        return {
+            "Components": f"{facts.components:,}",
+            "Treewidth": f"At most {facts.treewidth:,}",
+            "Optimum": optimum,
+        }
+
+    def _take(self, facts: tasks.Facts) -> None:
+        self._facts = facts
+        self.refresh()
+
+    def _show_optimum(self) -> None:
+        if self._facts and self._facts.optimum:
+            self._try_string(self._facts.optimum.string)

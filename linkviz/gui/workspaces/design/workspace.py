@@ -1,0 +1,247 @@
+"""The Design workspace."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QPushButton, QUndoView
+
+from linkviz.document.layout import LAYOUTS
+from linkviz.draw.figures.graph_frame import GraphFrame, Outlines, structure_layers
+from linkviz.draw.primitives.figure import signed
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.canvas.canvas import Canvas
+from linkviz.gui.widgets.controls import (
+    Choice,
+    Field,
+    action_button,
+    button,
+    column,
+    framed,
+    having,
+    label,
+    row,
+    slider,
+)
+from linkviz.gui.workspaces.base import Panel, Workspace
+from linkviz.gui.workspaces.design.blocks_panel import BlocksPanel
+from linkviz.gui.workspaces.design.facts_panel import FactsPanel
+from linkviz.gui.workspaces.design.generate_panel import GeneratePanel
+from linkviz.methods.sampling.population import strings_as_text, strings_from_text
+from linkviz.problem.functions import SUB_FUNCTIONS
+from linkviz.runtime.arrays import Bits, Floats, among, as_links
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import count, listing, rounded
+
+_HINT = (
+    "Double-click to add a variable. Drag a box to select, then press B for a block. "
+    "Blocks overlap where they share variables."
+)
+
+
+class DesignWorkspace(Workspace):
+    canvas: Canvas
+
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
+        super().__init__(session)
+        self.string: Bits | None = None
+        self.shares: Floats | None = None  # of each block, on that string
+        self._outlines: Outlines | None = None  # labelled with those shares
+        self.canvas = Canvas(session, self.frame, reshapes=True)
+        self.blocks = BlocksPanel(session, lambda: self.shares)
+        self.facts = FactsPanel(session, self.try_string)
+        self.generate = GeneratePanel(session)
+        history = Panel()
+        history.setLayout(
+            column(
+                having(
+                    QUndoView(session.history, emptyLabel="As opened"),
+                    frameShape=QFrame.Shape.NoFrame,
+                )
+            )
+        )
+        self.weakest = slider(100, lambda _: self.canvas.refresh(), "Hide the weaker links")
+        self.bits = Field(
+            self._read_string, "Type a string of 0 and 1 to see f and each block's share"
+        )
+        self.fitness = label(role="title")
+        self.sentence = label(role="sentence", wrap=True)
+        self.sentence.setMinimumHeight(40)
+        probe = framed(
+            row(
+                label("String"),
+                self.bits,
+                button("Random", self._random_string),
+                button("Zeros", self._zeros, "Then click variables to flip them"),
+                button("Clear", lambda: self.try_string(None)),
+                self.fitness,
+                grow=self.bits,
+            )
+        )
+        bar = column(probe, self.sentence, spacing=0)
+        bar.setContentsMargins(12, 8, 12, 3)
+        panels = {
+            "blocks": ("Blocks", self.blocks),
+            "facts": ("Facts", self.facts),
+            "generate": ("Generate", self.generate),
+            "history": ("History", history),
+        }
+        self._bar = framed(bar, "bar")
+        self.arrange(self._tools(actions), self.canvas, panels, self._bar, share=0.58)
+        self.canvas.variable_clicked.connect(self._flip)
+        session.changed.connect(self._evaluate)
+        session.selection_changed.connect(self.refresh)
+        session.view_changed.connect(self._follow_truth)
+
+    def _tools(self, actions: Mapping[str, QAction]) -> QFrame:
+        def tool(name: str, text: str) -> QPushButton:
+            return action_button(actions[name], text)
+
+        self.function = Choice({name: name for name in SUB_FUNCTIONS}, self._set_function)
+        self.function.setToolTip("The sub-function of new blocks")
+        layouts = Choice(LAYOUTS, lambda kind: actions[f"layout-{kind}"].trigger())
+        return framed(
+            column(
+                label("Build", "heading"),
+                tool("add-variable", "Add a variable"),
+                tool("make-block", "Make a block"),
+                row(label("Function"), self.function, grow=self.function),
+                row(tool("merge", "Merge"), tool("split", "Split")),
+                row(tool("duplicate", "Duplicate"), tool("delete", "Delete")),
+                row(tool("undo", "Undo"), tool("redo", "Redo")),
+                label(),
+                label("Arrange", "heading"),
+                row(label("Layout"), layouts, grow=layouts),
+                row(tool("pin", "Pin"), tool("snap", "Snap"), tool("lasso", "Lasso")),
+                label(),
+                label("Show", "heading"),
+                row(tool("fit", "Fit"), tool("focus", "Focus"), tool("find", "Find")),
+                label("Hide weak links"),
+                self.weakest,
+                None,
+                margin=10,
+                spacing=5,
+            )
+        )
+
+    def frame(self) -> GraphFrame:
+        frame, truth = self.session.frame(), self.session.truth
+        if truth:
+            share = self.weakest.value() / 100
+            weakest = (
+                float(np.quantile(truth.strength, share, method="lower")) * (1 - 1e-9)
+                if len(truth.links) and share
+                else 0
+            )
+            frame = replace(frame, layers=structure_layers(frame.problem, truth, weakest))
+        if (
+            self.string is not None
+            and len(self.string) == frame.problem.variables
+            and self._outlines
+        ):
+            frame = replace(frame, bits=self.string, outlines=[self._outlines])
+        return frame
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._bar.setHidden(self.is_presenting and self.string is None)
+        self.sentence.setHidden(self.is_presenting)
+        if self.isVisible():
+            self.sentence.setText(self._describe_selection())
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        super().set_presenting(is_presenting)
+        self.blocks.table.setHidden(is_presenting)
+
+    def try_string(self, string: Bits | None) -> None:
+        self.string = string
+        self._evaluate()
+
+    def _evaluate(self) -> None:
+        problem = self.session.document.problem
+        if self.string is not None and len(self.string) != problem.variables:
+            self.string = None
+        self.shares = self._outlines = None
+        if self.string is not None:
+            self.shares = problem.lookup.shares(self.string[None])[0]
+            labels = [
+                f"{text} = {signed(share)}"
+                for text, share in zip(self.session.outlines.labels, self.shares, strict=True)
+            ]
+            self._outlines = replace(self.session.outlines, labels=labels)
+        self.bits.display("" if self.string is None else strings_as_text(self.string[None])[0])
+        self.fitness.setText(
+            ""
+            if self.shares is None
+            else f"{'expected ' * bool(problem.box)}f = {rounded(self.shares.sum())}"
+        )
+        self.refresh()
+
+    def _read_string(self, text: str) -> None:
+        try:
+            lines = [re.sub(r"[\s,]", "", text)]
+            self.try_string(
+                strings_from_text(lines, len(self.session.positions))[0] if text else None
+            )
+        except InputError as error:
+            self.session.noticed.emit(str(error).replace("String 1", "The string"), True)
+
+    def _random_string(self) -> None:
+        self.try_string(
+            np.random.default_rng().integers(2, size=len(self.session.positions), dtype=np.uint8)
+        )
+
+    def _zeros(self) -> None:
+        self.try_string(np.zeros(len(self.session.positions), np.uint8))
+
+    def _flip(self, variable: int) -> None:
+        if self.string is not None:
+            self.try_string(
+                self.string ^ (np.arange(len(self.string)) == variable).astype(np.uint8)
+            )
+
+    def _set_function(self, function: str) -> None:
+        self.session.new_function = function
+
+    def _follow_truth(self) -> None:
+        if self.view == "facts":
+            self.refresh()
+
+    def _describe_selection(self) -> str:
+        problem, chosen, truth = (
+            self.session.document.problem,
+            self.session.selection,
+            self.session.truth,
+        )
+        if chosen.link and truth:
+            name, (i, j) = problem.link_name(chosen.link), chosen.link
+            shared = [n for n in problem.block_numbers_of(i) if j in problem.blocks[n].variables]
+            blocks = f"block{'s' * (len(shared) > 1)} {listing([str(n + 1) for n in shared])}"
+            if len(strength := truth.strength[among(truth.links, as_links(chosen.link))]):
+                return f"{name} is a true link of strength {signed(strength[0])}, from {blocks}."
+            if not shared:
+                return f"{name} is no link: the two share no block."
+            why = (
+                "their joint effects there sum to zero"
+                if len(shared) > 1
+                else "it only adds up their separate effects"
+            )
+            return f"{name} is cancelled. They share {blocks}, but {why}."
+        if chosen.blocks:
+            return (
+                f"{count(len(chosen.blocks), 'block')} selected. Drag to move, "
+                "Ctrl+D to duplicate, Delete to remove."
+            )
+        if self.string is not None:
+            return "Click a variable to flip its bit."
+        if len(chosen.variables) > 1:
+            names = listing([problem.name(v) for v in sorted(chosen.variables)], most=6)
+            return f"{names} are selected. Press B to make them a block, or M to merge them."
+        if chosen.variables:
+            return (
+                "Drag it into a block to add it, onto another variable to merge them, "
+                "or out with Shift. Press F2 to name it."
+            )
+        return _HINT

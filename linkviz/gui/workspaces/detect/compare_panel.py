@@ -1,0 +1,136 @@
+"""The Compare panel: the current run beside another, and every method in one table."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QStackedWidget
+
+from linkviz.analysis.outcome import Outcome
+from linkviz.draw.figures.comparison import cost_chart, side_by_side
+from linkviz.draw.primitives.figure import Figure, message
+from linkviz.gui.state.runner import Runner
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.banner import Activity
+from linkviz.gui.widgets.controls import Choice, button, column, row
+from linkviz.gui.widgets.tables import Table
+from linkviz.gui.widgets.views import FigureView
+from linkviz.gui.workers import tasks
+from linkviz.gui.workspaces.base import Panel
+from linkviz.methods.registry import METHODS
+
+if TYPE_CHECKING:
+    from linkviz.draw.primitives import chart_view
+
+_MOST_KEPT = 12
+
+
+class ComparePanel(Panel):
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__()
+        self._session, self._runner = session, runner
+        self._problem = session.document.problem
+        self._kept: list[Outcome] = []
+        self._rows: list[Outcome] = []
+        self._slot = session.slot("search", self)
+        widths = {"Run": 0, "Size": 52, "Evaluations": 94, "Search": 76, "Extra": 50, "Missed": 62}
+        self.table = Table(widths, self._cells)
+        self.table.setToolTip(
+            "Evaluations are the run's own. Search is what auto spent on finding its size.\n"
+            "Extra links are those that the blocks do not have."
+        )
+        self.table.picked.connect(self._show_pair)
+        self.graphs = FigureView(session, self._pair)
+        self._chart: chart_view.ChartView | None = None
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.graphs)
+        self.shown = Choice(
+            {"cost": "Cost", "graphs": "Side by side"}, lambda _: self.refresh()
+        ).roomy()
+        self.all_button = button(
+            "Run all methods", self.run_all, "Each with its default population (Shift+C)", "primary"
+        )
+        keep = button("Keep this run", self.keep, "Then change a setting, and compare (C)")
+        top = row(self.all_button, keep, None, self.shown, margin=8)
+        self.setLayout(
+            column(Activity(self._slot), top, self.table, self._stack, spacing=0, grow=self._stack)
+        )
+        session.changed.connect(self._check)
+
+    def refresh(self) -> None:
+        from linkviz.draw.primitives import chart_view  # loads pyqtgraph
+
+        current = self._runner.outcome if self._runner.problem == self._problem else None
+        others = [
+            own for own in self._kept if not current or own.run.settings != current.run.settings
+        ]
+        self._rows = [current, *others] if current else others
+        self.table.set_rows(len(self._rows))
+        line = self.table.verticalHeader().defaultSectionSize()
+        header = self.table.horizontalHeader().sizeHint().height()
+        self.table.setFixedHeight(header + line * min(max(len(self._rows), 2), 6) + 2)
+        if not self._chart:
+            self._chart = chart_view.ChartView()
+            self._stack.addWidget(self._chart)
+        self._stack.setCurrentWidget(
+            self._chart if self.shown.key == "cost" and self._rows else self.graphs
+        )
+        self._chart.set_chart(cost_chart(self._rows), self._session.theme)
+        self.graphs.update()
+
+    def figures(self) -> dict[str, Figure]:
+        from linkviz.draw.primitives import chart_view
+
+        return (
+            {
+                "Cost of each run": chart_view.chart_figure(cost_chart(self._rows)),
+                "Side by side": self._pair(),
+            }
+            if self._rows
+            else {}
+        )
+
+    def run_all(self) -> None:
+        if self._problem.variables:
+            self._slot.start(
+                "Comparing", self._add, tasks.compare, self._problem, self._session.document.run
+            )
+
+    def keep(self) -> None:
+        if self._runner.outcome and self._runner.is_current:
+            self._add([self._runner.outcome])
+            self._session.noticed.emit("Kept. Change a setting to compare the runs.", False)
+
+    def _add(self, outcomes: list[Outcome]) -> None:
+        by_settings = {outcome.run.settings: outcome for outcome in [*self._kept, *outcomes]}
+        self._kept = list(by_settings.values())[-_MOST_KEPT:]
+        self.refresh()
+
+    def _check(self) -> None:
+        if self._session.document.problem != self._problem:
+            self._slot.cancel()
+            self._problem, self._kept, self._rows = self._session.document.problem, [], []
+            self.table.set_rows(0)
+
+    def _show_pair(self) -> None:
+        self.shown.key = "graphs"
+        self.refresh()
+
+    def _pair(self) -> Figure:
+        if len(self._rows) < 2:
+            return message(
+                "Keep this run or run all methods, then pick a row to see two side by side."
+            )
+        other = max([*self.table.selected_rows(), 1])
+        return side_by_side(self._session.frame(), [self._rows[0], self._rows[other]])
+
+    def _cells(self, number: int) -> list[str]:
+        outcome = self._rows[number]
+        run, score = outcome.run, outcome.score
+        title = METHODS[run.method].title
+        wrong = [f"{len(score.spurious):,}", f"{len(score.missed):,}"] if score else ["?", "?"]
+        return [
+            "▸ " * (outcome is self._runner.outcome) + title + ", unsettled" * bool(outcome.doubt),
+            f"{run.population:,}",
+            f"{run.evaluations:,}",
+            f"+{run.search_evaluations:,}" if run.search_evaluations else "",
+            *wrong,
+        ]

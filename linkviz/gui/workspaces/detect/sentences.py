@@ -1,0 +1,84 @@
+"""What the timeline says at each moment of a run."""
+
+import numpy as np
+
+from linkviz.analysis.narration import describe_run, describe_step, verdict
+from linkviz.analysis.outcome import Outcome
+from linkviz.draw.figures.strings import DIFFERENCES, FLIP, REGROUP
+from linkviz.gui.workspaces.detect.inspector import Inspector
+from linkviz.methods.evidence.decision_tree import LEAF
+from linkviz.problem.model import Problem
+from linkviz.runtime.words import count
+
+
+def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
+    steps = len(outcome.run.perturbed)
+    closing = outcome.doubt.partition(":")[0] + "." if outcome.doubt else verdict(outcome)
+    if not steps:
+        return closing
+    if not position and outcome.doubt:
+        return f"{closing} This run shows how it fails."
+    if not position:
+        invitation = (
+            "" if outcome.run.method == "probe" else ", or click the variable to perturb first"
+        )
+        return f"{describe_run(outcome)} is ready. Press → to step or Space to play{invitation}."
+    sentence = describe_step(problem, outcome, position - 1)
+    if position < steps:
+        return sentence
+    if outcome.score and not outcome.doubt:  # the tally has the numbers
+        is_true = outcome.score.true_word == "true"
+        exact = "The structure is exact." if is_true else "The structure is as expected."
+        closing = exact * outcome.score.exact
+    return f"{sentence} {closing}".strip()
+
+
+def part_of_step(
+    problem: Problem, outcome: Outcome, position: int, part: int, inspector: Inspector
+) -> str:
+    name = problem.name(int(outcome.run.perturbed[position - 1]))
+    detail, node = inspector.detail, inspector.node
+    if part == FLIP:
+        return f"Flip {name} in each of the {count(outcome.run.population, 'string')}."
+    if part == DIFFERENCES:
+        noise = ", and the noise" * bool(outcome.run.settings.noise)
+        sources = "" if problem.box else f" Only the blocks of {name} contribute{noise}."
+        return f"df is the fitness before the flip minus the fitness after it.{sources}"
+    if not detail or not inspector.is_current:
+        return ""
+    if part == REGROUP:
+        is_widened = outcome.run.settings.tolerance or outcome.run.behaviour.rounding
+        alike = f"whose df lie within {detail.tolerance:.3g}" if is_widened else "with the same df"
+        return f"Strings {alike} form a class. Classes here: {len(detail.class_values):,}."
+    if not node:
+        return f"The tree sorts the strings into those classes. Its root always tests {name}."
+    if inspector.is_growing_the_rest:
+        tests = int((detail.tree.tests != LEAF).sum())
+        return (
+            "The rest grows the same way, until every leaf holds one class or has no variable "
+            f"left to test: {count(tests, 'test')} in all."
+        )
+    rows, chosen = detail.tree.rows_of(node), problem.name(int(detail.tree.tests[node]))
+    classes = len(np.unique(detail.classes[rows]))
+    return (
+        f"These {len(rows):,} strings still mix {classes} classes. "
+        f"No candidate gains more than {chosen}, so it is tested next."
+    )
+
+
+def tally(outcome: Outcome, steps_done: int) -> str:
+    run, score = outcome.run, outcome.score
+    is_done = steps_done == len(run.perturbed)
+    found = run.found_in < steps_done
+    spent = run.evaluations if is_done else int(run.spent[steps_done - 1]) if steps_done else 0
+    evaluations = count(spent, "evaluation")
+    if is_done and run.search_evaluations:
+        evaluations += f", after {run.search_evaluations:,} for auto"
+    if not score:
+        return f"{count(int(found.sum()), 'link')}\n{evaluations}"
+    spurious, missed = (
+        int((found & score.is_spurious).sum()),
+        int(((score.missed_in < steps_done) | is_done).sum()),
+    )
+    links = f"{int(found.sum()) - spurious:,} of {count(score.true_count, 'link')}"
+    return f"{links} · {spurious:,} {score.spurious_word} · {missed:,} missed\n{evaluations}"

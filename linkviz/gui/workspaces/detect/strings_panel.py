@@ -1,0 +1,95 @@
+"""The Strings panel: the histogram of df above the table of strings."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from linkviz.draw.figures.bars import histogram_figure
+from linkviz.draw.figures.strings import FLIP, StringTable
+from linkviz.draw.primitives.figure import Figure, message
+from linkviz.draw.primitives.theme import Theme
+from linkviz.gui.state.playhead import Playhead
+from linkviz.gui.state.runner import Runner
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.controls import button, column, framed, label, row
+from linkviz.gui.widgets.views import FigureView, ScrollView
+from linkviz.gui.workspaces.base import Panel
+from linkviz.gui.workspaces.detect.inspector import Inspector
+from linkviz.methods.ili.record import IliRun
+from linkviz.runtime.words import count
+
+
+class StringsPanel(Panel):
+    def __init__(
+        self, session: Session, runner: Runner, playhead: Playhead, inspector: Inspector
+    ) -> None:
+        super().__init__()
+        self._session, self._runner = session, runner
+        self._playhead, self._inspector = playhead, inspector
+        self.table: StringTable | None = None
+        self._histogram: Figure = message("")
+        self.histogram = FigureView(session, self._histogram_figure)
+        self.view = ScrollView(session, lambda: self._paint)
+        self._filter_text = label()
+        self._filter = framed(
+            row(self._filter_text, None, button("Show all", self._show_all), margin=4), "notice"
+        )
+        body = row(self.view, self.view.rows, spacing=0, grow=self.view)
+        self.setLayout(
+            column(self.histogram, self._filter, body, self.view.columns, spacing=0, grow=body)
+        )
+
+    def refresh(self) -> None:
+        detail, outcome, node = (
+            self._inspector.detail,
+            self._inspector.outcome,
+            self._inspector.node or 0,
+        )
+        if not (detail and outcome and isinstance(outcome.run, IliRun)):
+            self.table = None
+        elif not self.table or (self.table.detail, self.table.node) != (detail, node):
+            self.table = StringTable(self._runner.problem, detail, outcome.run.sample.strings, node)
+            self._histogram = histogram_figure(detail)
+            self._filter_text.setText(
+                f"Only the {count(len(self.table.rows), 'string')} of the picked node"
+            )
+        wide = self.table and self.table.problem.variables > self.table.columns_fitting(
+            self.view.area.width()
+        )
+        self.view.columns.setVisible(bool(wide))
+        self._filter.setVisible(bool(self.table and node))
+        self.histogram.setVisible(bool(self.table))
+        self.histogram.setFixedHeight(
+            round((60 if self._session.theme.is_for_projector else 84) * self._session.theme.scale)
+        )
+
+    def figures(self) -> dict[str, Figure]:
+        table = self.table
+        if not table:
+            return {}
+        scroll = self.view.rows.value(), self.view.columns.value()
+        return {
+            "Strings": lambda painter, area, theme: table.paint(painter, area, theme, scroll),
+            "Histogram of df": self._histogram,
+        }
+
+    def _show_all(self) -> None:
+        self._inspector.pick(0, None)
+
+    def _histogram_figure(self) -> Figure:
+        is_known = self._playhead.position and self._playhead.part != FLIP
+        return self._histogram if is_known else message("df is not known yet.")
+
+    def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
+        table, view = self.table, self.view
+        if not table:
+            message("ILI's strings, with f and df, appear here.")(painter, area, theme)
+            return
+        view.fit_bar(view.rows, len(table.rows), table.panes(area) * table.rows_in_pane(area))
+        view.fit_bar(view.columns, table.problem.variables, table.columns_fitting(area.width()))
+        scroll = view.rows.value(), view.columns.value()
+        moment = (
+            (self._playhead.part, self._playhead.progress)
+            if self._playhead.position
+            else (FLIP, 0.0)
+        )
+        table.paint(painter, area, theme, scroll, *moment)

@@ -1,0 +1,219 @@
+"""The Tree panel: the step's decision tree or witness search, with the matrix and gains below."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QSplitter
+
+from linkviz.draw.figures.bars import gains_figure
+from linkviz.draw.figures.tree import (
+    TreeDrawing,
+    TreePicture,
+    opened_nodes,
+    step_drawing,
+    tree_figure,
+)
+from linkviz.draw.figures.witnesses import witness_figure
+from linkviz.draw.primitives.figure import Camera, Figure, message
+from linkviz.draw.primitives.theme import Theme
+from linkviz.gui.state.playhead import Playhead
+from linkviz.gui.state.runner import Runner
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.controls import column, framed, row
+from linkviz.gui.widgets.views import FigureView, ZoomView
+from linkviz.gui.workspaces.base import Panel
+from linkviz.gui.workspaces.detect.inspector import Inspector
+from linkviz.gui.workspaces.detect.matrix_view import MatrixView
+from linkviz.methods.evidence.decision_tree import LEAF
+from linkviz.methods.evidence.witness import Witness, WitnessRun
+from linkviz.methods.ili.record import StepDetail
+
+_READABLE_ZOOM = 0.72
+_MOST_OPENED = 5000
+
+
+class TreeView(ZoomView[TreePicture]):
+    """A large tree opens as far as stays readable. A double click folds or unfolds a node."""
+
+    MOST_ZOOM = 3.0
+
+    def __init__(
+        self, session: Session, runner: Runner, inspector: Inspector, other: Figure
+    ) -> None:
+        super().__init__(session, lambda: self._paint)
+        self._runner, self._inspector, self._other = runner, inspector, other
+        self._detail: StepDetail | None = None
+        self._opened: set[int] = set()
+        self._revealed: tuple[StepDetail, int] | None = None
+        self._sized_for = self.size()
+        self._drawn: tuple[object, TreeDrawing] | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setToolTip(
+            "Click a node to see its gains. Double-click a node to fold or unfold it,\nand "
+            "the background to unfold everything or fold it again."
+        )
+
+    def drawing(self) -> TreeDrawing | None:
+        detail, node, grown_to = (
+            self._inspector.detail,
+            self._inspector.node,
+            self._inspector.grown_to,
+        )
+        if not detail or not self._inspector.has_begun:
+            return None
+        if detail is not self._detail or self.size() != self._sized_for:
+            self._detail, self._sized_for = detail, self.size()
+            self.camera = self._revealed = None
+            self._opened = self._readable(detail)
+        if node and (detail, node) != self._revealed and not self._inspector.is_growing_the_rest:
+            self._revealed = detail, node
+            self._opened.update(detail.tree.path(node))
+        key = detail, frozenset(self._opened), grown_to
+        if not self._drawn or self._drawn[0] != key:
+            self._drawn = key, self._draw(detail, self._opened, grown_to)
+        return self._drawn[1]
+
+    def _draw(
+        self, detail: StepDetail, opened: set[int], grown_to: int | None = None
+    ) -> TreeDrawing:
+        assert self._inspector.outcome
+        return step_drawing(self._runner.problem, self._inspector.outcome, detail, opened, grown_to)
+
+    def _readable(self, detail: StepDetail) -> set[int]:
+        for most in 63, 31, 23, 15, 11, 7, 3:
+            opened = opened_nodes(detail.tree, most)
+            if TreePicture(self._draw(detail, opened), self.area).camera.zoom >= _READABLE_ZOOM:
+                break
+        return opened
+
+    def picture(self) -> TreePicture | None:
+        drawing = self.drawing()
+        if not drawing:
+            return None
+        picture = TreePicture(drawing, self.area, self.camera)
+        numbers = [node.number for node in drawing.nodes]
+        if not self.camera and picture.camera.zoom < 0.55 and self._inspector.node in numbers:
+            x, y = picture.positions[numbers.index(self._inspector.node)]
+            picture = TreePicture(drawing, self.area, Camera(x, y, 0.85))
+        return picture
+
+    def clicked(self, point: QPointF) -> None:
+        if picture := self.picture():
+            node = picture.node_at(point)
+            self._pick(node.number if node else None)
+
+    def _pick(self, node: int | None) -> None:
+        assert self._detail
+        tested = LEAF if node is None else int(self._detail.tree.tests[node])
+        self._inspector.pick(self._detail.step, node)
+        self.session.select(frozenset({tested} - {LEAF}))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (picture := self.picture()) and self._detail:
+            if node := picture.node_at(self.place(event)):
+                self._opened ^= {node.number}
+            else:
+                everything = opened_nodes(self._detail.tree, _MOST_OPENED)
+                self._opened = (
+                    self._readable(self._detail) if self._opened >= everything else everything
+                )
+                self.camera = None
+            self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key()))
+        if step and self._detail:
+            node = self._inspector.node
+            self._pick(0 if node is None else (node + step) % len(self._detail.tree.tests))
+        else:
+            super().keyPressEvent(event)
+
+    def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
+        if picture := self.picture():
+            lit = {self.session.document.problem.name(v) for v in self.session.selection.variables}
+            picture.paint(painter, theme, self._inspector.node, lit)
+        else:
+            self._other(painter, area, theme)
+
+
+class TreePanel(Panel):
+    def __init__(
+        self,
+        session: Session,
+        runner: Runner,
+        playhead: Playhead,
+        inspector: Inspector,
+        matrix: MatrixView,
+    ) -> None:
+        super().__init__()
+        self._session, self._runner = session, runner
+        self._playhead, self._inspector = playhead, inspector
+        self.tree = TreeView(session, runner, inspector, self._paint_without_tree)
+        self.matrix = matrix
+        self.gains = FigureView(session, self._gains)
+        self._gains_drawn: tuple[object, Figure] | None = None
+        below = row(matrix, self.gains, spacing=0)
+        below.setStretch(0, 4)
+        below.setStretch(1, 5)
+        splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        splitter.addWidget(self.tree)
+        self._below = framed(below)
+        splitter.addWidget(self._below)
+        splitter.setSizes([6600, 3400])
+        self.setLayout(column(splitter))
+
+    def refresh(self) -> None:
+        is_plain = self._session.theme.is_for_projector
+        self.gains.setVisible(bool(self._inspector.detail and self._playhead.position))
+        self.matrix.setHidden(is_plain)
+        self._below.setHidden(is_plain and self._inspector.node is None)
+
+    def figures(self) -> dict[str, Figure]:
+        if drawing := self.tree.drawing():
+            return {
+                "Decision tree": tree_figure(drawing, self._inspector.node),
+                "Gains": self._gains(),
+            }
+        return {"Witness": self._paint_without_tree} if self._witness() else {}
+
+    def _gains(self) -> Figure:
+        detail, outcome, node = (
+            self._inspector.detail,
+            self._inspector.outcome,
+            self._inspector.node,
+        )
+        if not detail or not outcome or (node is None and self._playhead.part is not None):
+            return message("")
+        if node is None:  # the first real choice, since the root is given
+            node = int((detail.tree.tests[1:] != LEAF).argmax()) + 1
+        if not self._gains_drawn or self._gains_drawn[0] != (detail, node):
+            self._gains_drawn = (
+                (detail, node),
+                gains_figure(self._runner.problem, outcome, detail, node),
+            )
+        return self._gains_drawn[1]
+
+    def _witness(self) -> Witness | None:
+        """That of the selected link if this step found it, or else the step's first."""
+        outcome = self._runner.outcome
+        if not outcome or not isinstance(outcome.run, WitnessRun):
+            return None
+        own = outcome.run.witnesses[outcome.run.sightings_of(self._playhead.position - 1)]
+        link = set(self._session.selection.link or ())
+        return next(
+            (witness for witness in own if set(witness[:2]) == link), own[0] if own else None
+        )
+
+    def _paint_without_tree(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
+        outcome, figure = (
+            self._runner.outcome,
+            message("Each step grows a decision tree, which appears here."),
+        )
+        if witness := self._witness():
+            figure = witness_figure(self._runner.problem, witness, self._playhead.progress)
+        elif outcome and isinstance(outcome.run, WitnessRun):
+            figure = message(
+                "This step found no witness."
+                if self._playhead.position
+                else "Step forward to see how each link is found."
+            )
+        figure(painter, area, theme)

@@ -1,0 +1,261 @@
+"""The Detect workspace."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QAction
+
+from linkviz.analysis.findings import Finding
+from linkviz.document.model import Scene
+from linkviz.draw.figures.graph_frame import NO_LINKS, GraphFrame, hunt_frame, run_frame
+from linkviz.draw.figures.matrix import Matrix, run_matrix
+from linkviz.draw.primitives.figure import Figure
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.controls import column, framed, label
+from linkviz.gui.widgets.timeline import Track
+from linkviz.gui.workspaces.base import END, RunWorkspace
+from linkviz.gui.workspaces.detect import algorithm, sentences
+from linkviz.gui.workspaces.detect.compare_panel import ComparePanel
+from linkviz.gui.workspaces.detect.hunt_panel import HuntPanel
+from linkviz.gui.workspaces.detect.inspector import FIRST_NODE, Inspector
+from linkviz.gui.workspaces.detect.matrix_view import MatrixPanel, MatrixView
+from linkviz.gui.workspaces.detect.settings import DetectSettings
+from linkviz.gui.workspaces.detect.strings_panel import StringsPanel
+from linkviz.gui.workspaces.detect.tree_panel import TreePanel
+from linkviz.gui.workspaces.why import WhyPanel, apply_remedy
+from linkviz.runtime.arrays import Link, Links, as_links, link_tuples
+
+_STEPPED_FROM_THE_START = 12  # a longer run opens on its result
+
+
+class DetectWorkspace(RunWorkspace):
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
+        super().__init__(session, "detect")
+        runner, playhead = self.runner, self.playhead
+        self.inspector = Inspector(session, runner, playhead, self)
+        self.settings = DetectSettings(session, runner, self._listing, self.set_fine)
+        self.why = WhyPanel(session, runner)
+        self.hunt = HuntPanel(session, runner)
+        self.compare = ComparePanel(session, runner)
+        small = MatrixView(session, self._matrix, keyed=False)
+        large = MatrixView(session, self._matrix, "The structure matrix fills in here.")
+        self.tree = TreePanel(session, runner, playhead, self.inspector, small)
+        self.strings = StringsPanel(session, runner, playhead, self.inspector)
+        panels = {
+            "tree": ("Tree", self.tree),
+            "strings": ("Strings", self.strings),
+            "matrix": ("Matrix", MatrixPanel(large)),
+            "why": ("Why?", self.why),
+            "hunt": ("Hunt", self.hunt),
+            "compare": ("Compare", self.compare),
+        }
+        self.current_line = label(role="current")  # stands in for the listing on a projector
+        self.current_line.hide()
+        middle = framed(column(self.current_line, self.middle, spacing=0, grow=self.middle))
+        self.arrange(self.settings, middle, panels, self.timeline, share=0.53)
+        self.tabs.currentChanged.connect(self._share_width)
+        self._sought: Link | None = None  # a link to go to once its finding is known
+        self._unconfirmed: Links = NO_LINKS
+        self._resume_at: int | None = None  # where the last run of this document stood
+        self.canvas.variable_clicked.connect(self.perturb_next)
+        self.canvas.link_clicked.connect(self._click_link)
+        for signal in small.link_clicked, large.link_clicked, self.why.finding_picked:
+            signal.connect(self.go_to_link)
+        self.inspector.changed.connect(self.refresh)
+        self.hunt.changed.connect(self.refresh)
+        self.hunt.seed_opened.connect(self._show_failure)
+        runner.explained.connect(self._take_explanation)
+        playhead.ticked.connect(self._tick)
+        playhead.moved.connect(self._follow_part)
+        session.opened.connect(self._start_over)
+
+    def frame(self) -> GraphFrame:
+        base, playhead = self.session.frame(), self.playhead
+        if self.view == "hunt" and self.hunt.hunt:
+            return hunt_frame(base, self.hunt.hunt)
+        if not self.outcome:
+            return base
+        progress = playhead.progress if playhead.part is None else 0.0
+        return run_frame(base, self.outcome, playhead.position, progress, self._unconfirmed)
+
+    def place_playhead(self) -> None:
+        self._unconfirmed = NO_LINKS
+        outcome, playhead = self.outcome, self.playhead
+        if playhead.count:
+            self._resume_at = END if playhead.is_at_end else playhead.position
+        if not outcome:
+            self.timeline.scrubber.track = Track()
+            playhead.set_count(0, 0)
+            return
+        problem, perturbed = self.runner.problem, outcome.run.perturbed
+        self.timeline.scrubber.track = Track(
+            lambda step: problem.name(int(perturbed[step])), outcome.score
+        )
+        self.tabs.setTabText(0, "Tree" if outcome.run.method.startswith("ili") else "Witness")
+        opening = END if len(perturbed) > _STEPPED_FROM_THE_START else 0
+        playhead.set_count(len(perturbed), opening if self._resume_at is None else self._resume_at)
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.settings.listing.update()
+        self.current_line.setVisible(self.is_presenting and self.inspector.is_fine)
+        self.current_line.setText(algorithm.line_of(self.runner.settings.method, self._line()))
+        outcome, playhead, problem = self.outcome, self.playhead, self.runner.problem
+        if not outcome or playhead.count != len(outcome.run.perturbed):
+            self.timeline.say(
+                ""
+                if self.session.document.problem.variables
+                else "Add variables and blocks, and the run starts by itself."
+            )
+            return
+        tally = sentences.tally(outcome, playhead.position - (playhead.part is not None))
+        if playhead.part is not None:
+            sentence = sentences.part_of_step(
+                problem, outcome, playhead.position, playhead.part, self.inspector
+            )
+            self.timeline.say(sentence, tally)
+        elif (finding := self._finding(self.session.selection.link)) and self.view != "why":
+            assert self.runner.explanation
+            remedy = self.runner.explanation.remedies.get(finding.cause)
+            offer = (remedy.label, partial(apply_remedy, self.session, remedy)) if remedy else None
+            kind = outcome.word_for(finding.kind)
+            self.timeline.say(
+                f"{problem.link_name(finding.link)} is {kind}. {finding.text}", "", offer
+            )
+        else:
+            label = outcome.invitation if playhead.is_at_end and self.view != "why" else ""
+            offer = (label, partial(self.show_view, "why")) if label else None
+            self.timeline.say(
+                sentences.whole_step(problem, outcome, playhead.position), tally, offer
+            )
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        super().set_presenting(is_presenting)
+        self.share_width()
+        self._share_width()
+
+    def _share_width(self) -> None:
+        if self.is_presenting:  # the table needs two panes to show Table 2 whole
+            self.share_width(0.36 if self.view == "strings" else 0.48)
+
+    def set_fine(self, is_fine: bool) -> None:
+        self.settings.fine.setChecked(is_fine)
+        self.inspector.set_fine(is_fine)
+
+    def scene_state(self) -> dict[str, Any]:
+        link = self.session.selection.link
+        return super().scene_state() | ({"link": link} if link else {})
+
+    def show_scene(self, scene: Scene) -> None:
+        self.set_fine(scene.part is not None)
+        super().show_scene(scene)
+        if scene.link:
+            self.go_to_link(*scene.link)
+
+    def perturb_next(self, variable: int) -> None:
+        """Make a variable the next step or, if it has had its turn, go back to that."""
+        settings, outcome, position = self.runner.settings, self.outcome, self.playhead.position
+        if self._destination:  # an earlier click is still being worked out
+            done = list(settings.order[: self._destination[0]])
+        else:
+            done = outcome.run.perturbed[:position].tolist() if outcome else []
+        turns = outcome.run.perturbed.tolist() if outcome else []
+        if settings.method == "probe" or self.view == "hunt":
+            if variable in turns:
+                self.playhead.go(turns.index(variable) + 1, animate=True)
+            return
+        if variable not in done:
+            if self._destination or turns[len(done) : len(done) + 1] != [variable]:
+                later = [v for v in settings.order if v != variable and v not in done]
+                label = f"Perturb {self.session.document.problem.name(variable)} next"
+                self.session.configure(label, replace(settings, order=(*done, variable, *later)))
+            done.append(variable)
+        self.session.select()
+        self.go_when_ready(done.index(variable) + 1, 0 if self.playhead.parts else None)
+
+    def go_to_link(self, i: int, j: int) -> None:
+        """Go to the step that found a link or, for a wrong one, to the node at fault."""
+        link, outcome = (i, j), self.outcome
+        self._sought = None if self.runner.explanation and self.runner.is_current else link
+        if not outcome or not self.runner.is_current:
+            return
+        finding = self._finding(link)
+        if finding and finding.step is not None:
+            self.playhead.go(finding.step + 1 if finding.kind != "missed" else self.playhead.count)
+            self.inspector.pick(finding.step, finding.node)
+        elif len(found := np.flatnonzero((outcome.run.links == link).all(axis=1))):
+            self.playhead.go(int(outcome.run.found_in[found[0]]) + 1)
+
+    def next_mistake(self) -> None:
+        score = self.outcome.score if self.outcome else None
+        if not self.outcome or not score or score.exact:
+            self.session.noticed.emit("This run has no known mistakes.", False)
+            return
+        step = int(
+            next(iter(score.mistakes[score.mistakes >= self.playhead.position]), score.mistakes[0])
+        )
+        spurious = score.spurious[self.outcome.run.found_in[score.is_spurious] == step]
+        link = link_tuples(np.concatenate([spurious, score.missed[score.missed_in == step]])[:1])[0]
+        self.session.select(link=link)
+        self.playhead.go(step + 1)
+        if len(spurious):
+            self.go_to_link(*link)
+
+    def _click_link(self, i: int, j: int) -> None:
+        if self.view == "hunt" and self.hunt.hunt:
+            self.hunt.open_failure(i, j)
+        else:
+            if self._finding((i, j)):
+                self.show_view("tree")
+            self.go_to_link(i, j)
+
+    def _show_failure(self) -> None:
+        self.show_view("why")
+        self.go_when_ready(END)
+        if link := self.session.selection.link:
+            self.go_to_link(*link)
+
+    def _finding(self, link: Link | None) -> Finding | None:
+        explanation = self.runner.explanation
+        return explanation.by_link.get(link) if explanation and link else None
+
+    def _take_explanation(self) -> None:
+        assert self.runner.explanation
+        if self.runner.problem.box:
+            self._unconfirmed = as_links(list(self.runner.explanation.by_link))
+        if self._sought and self._sought == self.session.selection.link:
+            self.go_to_link(*self._sought)
+        self.refresh()
+
+    def _start_over(self) -> None:
+        self.playhead.pause()
+        self.playhead.set_count(0, 0)
+        self._resume_at = self._destination = None
+        self.place_playhead()
+
+    def _tick(self) -> None:
+        self.canvas.refresh()
+        if self.playhead.part is not None or self.tabs.tabText(0) != "Tree":
+            self.panels[self.view].redraw()
+
+    def _follow_part(self) -> None:
+        if self.playhead.part is not None:
+            self.show_view("strings" if self.playhead.part < FIRST_NODE else "tree")
+
+    def _matrix(self) -> Matrix | None:
+        done = self.playhead.position - (self.playhead.part is not None)
+        return run_matrix(self.runner.problem, self.outcome, done) if self.outcome else None
+
+    def _line(self) -> int:
+        part = self.playhead.part
+        if part is None:
+            return algorithm.LINK if self.playhead.position else algorithm.START
+        return [algorithm.FLIP, algorithm.DIFFERENCE, algorithm.DIFFERENCE, algorithm.TREE][
+            min(part, FIRST_NODE)
+        ]
+
+    def _listing(self) -> Figure:
+        return algorithm.algorithm_figure(self.runner.settings.method, self._line())

@@ -1,0 +1,224 @@
+"""The Experiments workspace's sidebar, which describes a plan."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QSpinBox, QWidget
+
+from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
+from linkviz.analysis.experiments.presets import PRESETS, QUICK_PROTOCOL, QUICK_TRIALS
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.controls import Choice, Part, check, column, form, framed, label, row, spin
+from linkviz.gui.widgets.generator_form import GeneratorForm
+from linkviz.gui.workspaces.experiments.archive import FormState
+from linkviz.methods.registry import METHODS
+from linkviz.problem.formula import format_formula
+from linkviz.problem.generators import generate_named
+from linkviz.runtime.errors import InputError
+
+CURRENT, FAMILY = "current", "family"
+_MOST_VALUES = 100
+_Control = Choice | QCheckBox | QSpinBox | QLineEdit
+
+
+def read_values(text: str) -> list[int]:
+    """Numbers and ranges.
+
+    >>> read_values("3, 5..20 by 5")
+    [3, 5, 10, 15, 20]
+    """
+    pattern = r"(\d{1,6})(?:\s*(?:\.\.+|…|-|to)\s*(\d{1,6})(?:\s*(?:by|step)\s*([1-9]\d{0,5}))?)?"
+    if not re.search(pattern, text) or re.sub(pattern, "", text).strip(",; "):
+        raise InputError("Give the values as in 5, 10, 20 or 5..50 by 5.")
+    spans = (
+        range(int(first), int(last or first) + 1, int(step or 1))
+        for first, last, step in re.findall(pattern, text)
+    )
+    values = list(dict.fromkeys(value for span in spans for value in span[: _MOST_VALUES + 1]))
+    if not 0 < len(values) <= _MOST_VALUES:
+        raise InputError(f"Give from 1 to {_MOST_VALUES} values.")
+    return values
+
+
+class PlanForm(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._is_source_picked = False
+        titles = {name: preset.title for name, preset in PRESETS.items()}
+        self.source = Choice(
+            titles | {CURRENT: "The current problem", FAMILY: "A family, with one parameter swept"},
+            self._pick_source,
+        )
+        self.quick = check("Quick form, for use in a lecture", self._choose, on=True)
+        self.family = GeneratorForm(columns=1)
+        self.swept = Choice({}, self._announce)
+        self.values = QLineEdit("5, 10, 20, 40")
+        self.values.setToolTip("As in 5, 10, 20 or 5..50 by 5")
+        self._sweeping = framed(
+            column(self.family, form({"Sweep": self.swept, "Over": self.values}))
+        )
+        self.methods = {
+            name: check(method.title, self._announce) for name, method in METHODS.items()
+        }
+        grid = QGridLayout()
+        for index, box in enumerate(self.methods.values()):
+            grid.addWidget(box, *divmod(index, 2))
+        self.trials, self.seed = spin(1, 1000, 1), spin(0, 999_999, 1)
+        self.runs, self.successes = (
+            spin(1, 10_000, Protocol.runs),
+            spin(1, 10_000, Protocol.successes),
+        )
+        self.interval, self.cap = spin(2, 100_000, 2), spin(0, 1_000_000, 0)
+        self.cap.setSpecialValueText("the method's")
+        protocol: dict[str, QWidget | QLayout] = {
+            "Trials": self.trials,
+            "Exact runs": row(self.successes, label("of"), self.runs),
+            "Interval under": self.interval,
+            "Cap": self.cap,
+            "Seed": self.seed,
+        }
+        parts: list[Part] = [
+            label("Experiment", "heading"),
+            self.source,
+            self.quick,
+            self._sweeping,
+            label("Methods", "heading"),
+            grid,
+        ]
+        self.setLayout(
+            column(
+                *parts, label("Bisection", "heading"), form(protocol), None, margin=10, spacing=7
+            )
+        )
+        self.setMinimumWidth(296)
+        self.family.changed.connect(self._offer_parameters)
+        self.values.textEdited.connect(self._announce)
+        for number in self.trials, self.seed, self.runs, self.successes, self.interval, self.cap:
+            number.valueChanged.connect(self._announce)
+        self._offer_parameters()
+        self._choose(None)
+
+    @property
+    def measure(self) -> str:
+        preset = PRESETS.get(self.source.key)
+        several = sum(box.isChecked() for box in self.methods.values()) > 1
+        return "evaluations" if several else preset.measure if preset else "population"
+
+    def plan(self) -> Plan:
+        methods = tuple(name for name, box in self.methods.items() if box.isChecked())
+        if not methods:
+            raise InputError("Tick at least one method.")
+        protocol = Protocol(
+            self.runs.value(), self.successes.value(), self.interval.value(), self.cap.value()
+        )
+        return replace(
+            self._subjects(),
+            methods=methods,
+            trials=self.trials.value(),
+            seed=self.seed.value(),
+            protocol=protocol,
+        )
+
+    def current_subject(self) -> Subject:
+        document = self._session.document
+        problem = document.problem
+        if problem.box:  # its formula would name the expected blocks as the function
+            return Subject(f"The black box {document.title}".strip(), problem)
+        if 0 < len(problem.blocks) <= 40:  # a formula lets a saved CSV lead to the debugger
+            return Subject(format_formula(problem), problem)
+        return Subject(f"A problem of {len(problem.blocks):,} blocks", problem)
+
+    def state(self) -> FormState:
+        return {name: _value_of(control) for name, control in self._controls()}
+
+    def restore(self, state: FormState) -> None:
+        if not state:
+            return
+        self._is_source_picked = True
+        for name, control in self._controls():
+            if name in state:
+                _set_value(control, state[name])
+            if control is self.family.family:
+                control.activated.emit(control.currentIndex())  # which builds its options
+        self._sweeping.setVisible(self.source.key == FAMILY)
+
+    def _controls(self) -> Iterator[tuple[str, _Control]]:
+        """Those that the plan depends on. Each is looked up only once those before it are set."""
+        yield "source", self.source
+        yield "quick", self.quick
+        if self.source.key == FAMILY:
+            yield "family", self.family.family
+            yield from ((f"option {name}", own) for name, own in self.family.controls.items())
+            yield "swept", self.swept
+            yield "values", self.values
+        yield from ((f"method {name}", box) for name, box in self.methods.items())
+        for name in "trials", "seed", "runs", "successes", "interval", "cap":
+            yield name, getattr(self, name)
+
+    def _announce(self, _: object = None) -> None:
+        self.changed.emit()
+
+    def _subjects(self) -> Plan:
+        if preset := PRESETS.get(self.source.key):
+            return preset.plan(self.quick.isChecked())
+        if self.source.key == CURRENT:
+            return Plan((self.current_subject(),))
+        subjects = []
+        for value in read_values(self.values.text()):
+            name = self.family.call(**{self.swept.key: value})
+            subjects.append(
+                Subject(name, generate_named(name), self.family.family.currentText(), value)
+            )
+        return Plan(tuple(subjects), x_label=self.swept.currentText().lower())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Whoever comes with a structure of their own wants that measured, and not a preset."""
+        is_own = self._session.has_unsaved_work or self._session.path
+        if is_own and self.isEnabled() and not self._is_source_picked:
+            self.source.key = CURRENT
+            self._announce()
+        super().showEvent(event)
+
+    def _pick_source(self, key: str) -> None:
+        self._is_source_picked = True
+        self._choose(key)
+
+    def _choose(self, _: object) -> None:
+        preset, is_quick = PRESETS.get(self.source.key), self.quick.isChecked()
+        self._sweeping.setVisible(self.source.key == FAMILY)
+        self.trials.setValue(QUICK_TRIALS if is_quick else Plan.trials)
+        self.interval.setValue((QUICK_PROTOCOL if is_quick else Protocol()).interval)
+        for name, box in self.methods.items() if preset else ():
+            box.setChecked(bool(preset and name in preset.methods))
+        self._announce()
+
+    def _offer_parameters(self) -> None:
+        chosen, options = self.swept.key, self.family.numeric_options
+        self.swept.offer(options)
+        self.swept.key = chosen if chosen in options else "blocks"
+        self._announce()
+
+
+def _value_of(control: _Control) -> str | int | bool:
+    if isinstance(control, Choice):
+        return control.key
+    if isinstance(control, QCheckBox):
+        return control.isChecked()
+    return control.value() if isinstance(control, QSpinBox) else control.text()
+
+
+def _set_value(control: _Control, value: str | int | bool) -> None:
+    if isinstance(control, Choice):
+        control.key = str(value)
+    elif isinstance(control, QCheckBox):
+        control.setChecked(bool(value))
+    elif isinstance(control, QLineEdit):
+        control.setText(str(value))
+    elif isinstance(value, int):
+        control.setValue(min(max(value, control.minimum()), control.maximum()))

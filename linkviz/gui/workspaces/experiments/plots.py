@@ -1,0 +1,124 @@
+"""The panels of an experiment: growth, success rate, and one bisection."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+
+from PySide6.QtWidgets import QStackedWidget
+
+from linkviz.analysis.experiments.plan import Row
+from linkviz.analysis.experiments.summary import Series, summarise
+from linkviz.draw.figures.sweep_charts import (
+    MEASURES,
+    bisection_chart,
+    growth_chart,
+    point_of_growth_chart,
+    success_chart,
+)
+from linkviz.draw.primitives.chart import Chart
+from linkviz.draw.primitives.chart_view import ChartView, chart_figure
+from linkviz.draw.primitives.figure import Figure, message
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.controls import Choice, Part, check, column, label, row, set_quietly, spin
+from linkviz.gui.widgets.views import FigureView
+from linkviz.gui.workspaces.base import Panel
+
+_FITS = {"log": "Logarithmic fit", "power": "Power fit", "": "No fit"}
+_EMPTY = (
+    "A bisection finds the smallest population at which a method is nearly always exact.\n\n"
+    "Points and error bars appear here as the trials finish."
+)
+
+
+@dataclass
+class Results:
+    rows: list[Row] = field(default_factory=list)
+    x_label: str = "variables"
+    path: Path | None = None
+
+
+class _ChartPanel(Panel):
+    def __init__(self, session: Session, results: Results) -> None:
+        super().__init__()
+        self.session, self.results = session, results
+        self.view = ChartView()
+        self._stack = QStackedWidget()
+        self._stack.addWidget(FigureView(session, lambda: message(_EMPTY)))
+        self._stack.addWidget(self.view)
+
+    def chart(self) -> Chart:
+        raise NotImplementedError
+
+    def arrange(self, *options: Part) -> None:
+        self.setLayout(
+            column(
+                row(*options, None, margin=6, spacing=10), self._stack, spacing=0, grow=self._stack
+            )
+        )
+
+    def change(self, _: object) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._stack.setCurrentIndex(bool(self.results.rows))
+        if self.results.rows:
+            self.view.set_chart(self.chart(), self.session.theme)
+
+    def figures(self) -> dict[str, Figure]:
+        return {"Plot": chart_figure(self.chart())} if self.results.rows else {}
+
+
+class GrowthPanel(_ChartPanel):
+    def __init__(self, session: Session, results: Results, picked: Callable[[Row], None]) -> None:
+        super().__init__(session, results)
+        self._picked = picked
+        self._drawn: list[Series] = []  # more rows may have arrived since
+        self.measure, self.fit = (
+            Choice(MEASURES, self.change).roomy(),
+            Choice(_FITS, self.change).roomy(),
+        )
+        self.log_x, self.log_y = check("Log x", self.change), check("Log y", self.change)
+        self.arrange(self.measure, self.fit, self.log_x, self.log_y)
+        self.view.point_clicked.connect(self._pick)
+
+    def suit(self, measure: str) -> None:
+        """Set the options to what shows such results best."""
+        by_order = self.results.x_label == "order"
+        self.measure.key = measure
+        self.fit.key = "" if by_order else "log" if measure == "population" else "power"
+        self.log_y.setChecked(by_order or measure == "evaluations")
+
+    def chart(self) -> Chart:
+        series = self._drawn = summarise(self.results.rows, self.measure.key)
+        logs = self.log_x.isChecked(), self.log_y.isChecked()
+        return growth_chart(series, self.measure.key, self.results.x_label, self.fit.key, *logs)
+
+    def _pick(self, curve: int, index: int) -> None:
+        point = point_of_growth_chart(self._drawn, curve, index)
+        found = [row for row in point.rows if row.population]
+        typical = fmean(row.population or 0 for row in found or point.rows)
+        self._picked(min(found or point.rows, key=lambda row: abs((row.population or 0) - typical)))
+
+
+class SuccessPanel(_ChartPanel):
+    def __init__(self, session: Session, results: Results) -> None:
+        super().__init__(session, results)
+        self.log_x = check("Log x", self.change)
+        self.arrange(self.log_x)
+
+    def chart(self) -> Chart:
+        return success_chart(summarise(self.results.rows), self.log_x.isChecked())
+
+
+class BisectionPanel(_ChartPanel):
+    def __init__(self, session: Session, results: Results) -> None:
+        super().__init__(session, results)
+        self.which = spin(1, 1, 1, self.change)
+        self.log_y = check("Log y", self.change)
+        self.arrange(label("Bisection"), self.which, self.log_y)
+
+    def chart(self) -> Chart:
+        set_quietly(self.which, min(self.which.value(), len(self.results.rows)))
+        self.which.setMaximum(len(self.results.rows))
+        return bisection_chart(self.results.rows[self.which.value() - 1], self.log_y.isChecked())

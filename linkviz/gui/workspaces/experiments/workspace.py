@@ -1,0 +1,313 @@
+"""The Experiments workspace."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from time import monotonic
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from linkviz.analysis.experiments.plan import Plan, Row
+from linkviz.document.model import Document
+from linkviz.formats.files import write_text
+from linkviz.formats.sources import open_source
+from linkviz.formats.sweep_file import SweepFile, read_sweep
+from linkviz.formats.text import read_text
+from linkviz.gui.dialogs.questions import ask_choice, ask_file_to_save
+from linkviz.gui.shell.formula_bar import is_named_problem
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.controls import action_button, button, framed, label, progress_bar, row
+from linkviz.gui.workers import tasks
+from linkviz.gui.workspaces.base import Workspace
+from linkviz.gui.workspaces.experiments import sentences
+from linkviz.gui.workspaces.experiments.archive import (
+    Details,
+    KeptExperiment,
+    details_of,
+    kept_results,
+    subject_key,
+)
+from linkviz.gui.workspaces.experiments.plan_form import CURRENT, PlanForm
+from linkviz.gui.workspaces.experiments.plots import (
+    BisectionPanel,
+    GrowthPanel,
+    Results,
+    SuccessPanel,
+)
+from linkviz.methods.settings import Settings
+from linkviz.problem.formula import parse_formula
+from linkviz.problem.model import Problem
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import count, shortened
+
+_REDRAW = 200  # ms between redraws while rows arrive
+_MOST_LISTED = 20  # earlier results
+
+
+class ExperimentsWorkspace(Workspace):
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
+        super().__init__(session)
+        self.results = Results()
+        self.plan: Plan | None = None  # None for results that were opened
+        self.slot = session.slot("experiments", self)
+        self._kept: KeptExperiment | None = None
+        self._details = Details()  # of the results in view
+        self._opened_text = ""  # of their file, which may change or go before they are saved
+        self._is_only_in_memory = self._is_paused = False
+        self._since = monotonic(), 0  # when this stretch began, and the rows there were
+        self._redraw = QTimer(self, singleShot=True, interval=_REDRAW)
+        self._redraw.timeout.connect(self.refresh)
+        self.form = PlanForm(session)
+        self.growth = GrowthPanel(session, self.results, self.debug)
+        self.start_button = button(
+            "Start", self.toggle, "Start, pause or resume (Ctrl+Return)", "primary"
+        )
+        self.start_button.setMinimumWidth(90)
+        self.cancel_button = button("Cancel", self.cancel)
+        self.progress = progress_bar()
+        self.status = label(role="sentence", wrap=True)
+        self.earlier = QMenu(self)
+        self.reopen = button("Earlier results", self._list_earlier, "Every experiment is kept")
+        self.save_button = action_button(actions["save-results"], "Save CSV…")
+        bar = row(
+            self.start_button,
+            self.cancel_button,
+            self.progress,
+            self.status,
+            self.reopen,
+            self.save_button,
+            margin=10,
+            spacing=10,
+            grow=self.status,
+        )
+        panels = {
+            "growth": ("Growth", self.growth),
+            "success": ("Success rate", SuccessPanel(session, self.results)),
+            "bisection": ("One bisection", BisectionPanel(session, self.results)),
+        }
+        self.arrange(self.form, None, panels, framed(bar, "bar"))
+        self.slot.changed.connect(self.refresh)
+        self.form.changed.connect(self._update_status)
+        session.changed.connect(self._update_status)
+
+    def toggle(self) -> None:
+        if self.slot.is_busy:
+            self._is_paused = True
+            self.slot.cancel(by_user=True)
+        elif self._is_paused:
+            self._run()
+        else:
+            self._start()
+
+    def cancel(self) -> None:
+        self._is_paused = False
+        self.slot.cancel(by_user=True)
+
+    def open_results(self, path: Path) -> None:
+        try:
+            text, (rows, x_label) = read_text(path), read_sweep(path)
+        except InputError as error:
+            self.session.noticed.emit(str(error), True)
+            return
+        if not self.may_discard_results():
+            return
+        self._is_paused = False
+        self.slot.cancel()
+        self.release_file()
+        self.plan, self._details, self._opened_text = None, details_of(path), text
+        self.form.restore(self._details.form)
+        self.results.rows, self.results.x_label, self.results.path = rows, x_label, path
+        self.growth.suit("evaluations" if len({row.method for row in rows}) > 1 else "population")
+        self.refresh()
+
+    def save_results(self) -> bool:
+        if not self.results.rows:
+            raise InputError("There are no results to save yet.")
+        if not (chosen := ask_file_to_save(self, "Save the results", "results", {"CSV": ".csv"})):
+            return False
+        if self.plan:
+            file = SweepFile(chosen[0], self.plan)
+            file.rows = self.results.rows
+            file.write()
+        else:
+            write_text(chosen[0], self._opened_text)
+        self._is_only_in_memory = False
+        self.session.noticed.emit(f"Saved {chosen[0]}", False)
+        return True
+
+    def may_discard_results(self) -> bool:
+        """Asks only where they could not be kept in the data folder."""
+        if not self._is_only_in_memory:
+            return True
+        question = "The experiment's results could not be kept automatically. Save them first?"
+        answer = ask_choice(self, "Unsaved results", question, "Discard them", "Save…")
+        try:
+            return self.save_results() if answer == "Save…" else bool(answer)
+        except InputError as error:
+            self.session.noticed.emit(str(error), True)
+            return False
+
+    def release_file(self) -> None:
+        if self._kept:
+            self._kept.release()
+        self._kept, self._is_only_in_memory = None, False
+
+    def debug(self, row: Row) -> None:
+        """Open, in a window of its own, the largest population at which this trial failed."""
+        failures = [verdict for verdict in row.trail if not verdict.passed and verdict.failing_seed]
+        try:
+            if not failures:
+                raise InputError("This trial has no failing run on record.")
+            problem = self._problem_of(row)
+        except InputError as error:
+            self.session.noticed.emit(str(error), True)
+            return
+        below = max(failures)
+        settings = Settings(row.method, below.population, below.failing_seed)
+        now = self.session.document
+        failing = now.content if now.problem == problem else Document(problem)
+        self.session.window_wanted.emit(
+            replace(failing.with_settings(settings), title="Failing run"), row.method
+        )
+
+    def refresh(self) -> None:
+        super().refresh()
+        is_busy, rows = self.slot.is_busy, self.results.rows
+        is_under_way = is_busy or self._is_paused
+        self.start_button.setText("Pause" if is_busy else "Resume" if self._is_paused else "Start")
+        self.cancel_button.setVisible(is_under_way)
+        self.progress.setVisible(is_under_way)
+        self.form.setEnabled(not is_under_way)
+        self.reopen.setVisible(not is_under_way and bool(self._earlier_results()))
+        self.save_button.setVisible(bool(rows))
+        if self.plan:
+            self.progress.setRange(0, self.plan.size)
+            self.progress.setValue(len(rows))
+        self._update_status()
+
+    def _problem_of(self, row: Row) -> Problem:
+        for subject in self.plan.subjects if self.plan else ():
+            if subject.name == row.problem:
+                return subject.problem
+        if not _can_be_rebuilt(row.problem):
+            raise InputError(f"These results do not hold the problem “{shortened(row.problem)}”.")
+        problem = open_source(row.problem).document.problem
+        if problem.variables != row.variables:
+            raise InputError(f"{shortened(row.problem)} has changed since these results.")
+        return problem
+
+    def _earlier_results(self) -> list[Path]:
+        return [path for path in kept_results() if path != self.results.path]
+
+    def _list_earlier(self) -> None:
+        self.earlier.clear()
+        for path in self._earlier_results()[:_MOST_LISTED]:
+            when = datetime.fromtimestamp(path.stat().st_mtime)
+            text = f"{when:%Y-%m-%d %H:%M}   {details_of(path).title or path.name}"
+            self.earlier.addAction(text.replace("&", "&&"), partial(self.open_results, path))
+        self.earlier.popup(self.reopen.mapToGlobal(self.reopen.rect().topLeft()))
+
+    def _update_status(self) -> None:
+        if self.isVisible():
+            is_under_way = self.slot.is_busy or self._is_paused
+            self.status.setText(self._progress() if is_under_way else self._outcome())
+
+    def _progress(self) -> str:
+        done, size = len(self.results.rows), self._details.size
+        text, (began, done_before) = f"{done:,} of {count(size, 'bisection')}", self._since
+        if not self._is_of_the_form():  # the current problem has been edited meanwhile
+            text += f" of {self._details.title}"
+        if self._is_paused:
+            return f"{text}, paused."
+        if done <= done_before:
+            return f"{text}…"
+        each = (monotonic() - began) / (done - done_before)
+        return f"{text}, {sentences.time_left(each * (size - done))}."
+
+    def _outcome(self) -> str:
+        rows = sorted(self.results.rows, key=lambda own: (own.x, own.method, own.problem))
+        size = self._details.size
+        error = str(self.slot.error or "")
+        if not rows:
+            return f"{error} No bisection finished." if error else sentences.INVITATION
+        amount = count(len(rows), "bisection")
+        amount = f"{len(rows):,} of {count(size, 'bisection')}" if len(rows) < size else amount
+        subject = sentences.subject_line(
+            (own.method for own in rows), (own.problem for own in rows)
+        )
+        parts = [error]
+        if self._is_of_the_form():
+            parts += [f"{amount}.", "Start carries on." * (len(rows) < size)]
+        elif self.plan or self._details.form or not self.results.path:
+            parts.append(f"From an earlier experiment ({subject}): {amount}.")
+        else:
+            parts.append(f"From {self.results.path.name} ({subject}): {amount}.")
+        parts += [sentences.failures(rows), self._invitation_to_click()]
+        return " ".join(filter(None, parts))
+
+    def _is_of_the_form(self) -> bool:
+        """Whether the results in view are those of the experiment that the form describes."""
+        if self.form.state() != self._details.form:
+            return False
+        if self.form.source.key != CURRENT:
+            return True
+        return self._details.subject == subject_key(self.form.current_subject())
+
+    def _invitation_to_click(self) -> str:
+        rows = self.results.rows
+        has_failure = [any(verdict.failing_seed for verdict in own.trail) for own in rows]
+        has_problems = self.plan or all(map(_can_be_rebuilt, {own.problem for own in rows}))
+        if self.view != "growth" or not any(has_failure) or not has_problems:
+            return ""
+        if not all(has_failure):
+            return "Click a mark to debug a failing run, if it had one."
+        if all(own.population for own in rows):
+            return "Click a point to debug a run just below its threshold."
+        return "Click a mark to debug a failing run."
+
+    def _start(self) -> None:
+        try:
+            plan = self.form.plan()
+        except InputError as error:
+            self.session.noticed.emit(str(error), True)
+            return
+        if not self.may_discard_results():
+            return
+        self.release_file()
+        title = sentences.subject_line(plan.methods, (own.name for own in plan.subjects))
+        self._details = Details(title, plan.size, self.form.state(), subject_key(plan.subjects[0]))
+        self.plan, self._kept = plan, KeptExperiment(plan, self._details, self.results.path)
+        self.results.rows, self.results.path = self._kept.rows, self._kept.path
+        self.results.x_label = plan.x_label
+        self.growth.suit(self.form.measure)
+        self._run()
+
+    def _run(self) -> None:
+        self._is_paused, self._since = False, (monotonic(), len(self.results.rows))
+        done = {row.key for row in self.results.rows}
+        self.slot.start("", lambda _: None, tasks.sweep, self.plan, done, item=self._take_row)
+
+    def _take_row(self, row: Row) -> None:
+        assert self._kept
+        try:
+            self._kept.add(row)
+            self._is_only_in_memory = False
+        except InputError as error:
+            if not self._is_only_in_memory:
+                self.session.noticed.emit(f"These results are not being kept. {error}", True)
+            self._is_only_in_memory = True
+        if not self._redraw.isActive():
+            self._redraw.start()
+
+
+def _can_be_rebuilt(name: str) -> bool:
+    """Whether a row's name leads back to its problem, as a black box's does not."""
+    try:
+        return os.path.isfile(name) or is_named_problem(name) or bool(parse_formula(name).blocks)  # noqa: PTH113
+    except InputError:
+        return False

@@ -1,0 +1,158 @@
+"""The Search panel: one climber's fitness curve, above the raster of HighModals."""
+
+import re
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QSplitter
+
+from linkviz.draw.figures.raster import HEADER, Raster
+from linkviz.draw.primitives.chart import Chart, Curve
+from linkviz.draw.primitives.chart_view import ChartView, chart_figure
+from linkviz.draw.primitives.figure import Figure, message
+from linkviz.draw.primitives.theme import Theme
+from linkviz.gui.state.playhead import Playhead
+from linkviz.gui.state.runner import Runner
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.controls import Field, column, framed, label, row, set_quietly, spin
+from linkviz.gui.widgets.views import ScrollView
+from linkviz.gui.workspaces.base import Panel
+from linkviz.methods.lllc.record import OptimaRun, Search
+
+
+def optima_in(text: str) -> list[int]:
+    """The optima that a text numbers from 1."""
+    return [int(number) - 1 for number in re.findall(r"[1-9][0-9]{0,8}", text)]
+
+
+class _RasterView(ScrollView):
+    row_picked = Signal(int)
+    row_height = 1.0
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.place(event).y() > HEADER:
+            self.row_picked.emit(
+                self.rows.value() + int((self.place(event).y() - HEADER) // self.row_height)
+            )
+
+
+class SearchPanel(Panel):
+    changed = Signal()  # another climber, or other picked optima
+
+    def __init__(self, session: Session, runner: Runner, playhead: Playhead) -> None:
+        super().__init__()
+        self._session, self._runner, self._playhead = session, runner, playhead
+        self.picked: list[int] = []
+        self._to_pick: list[int] = []
+        self.climber = spin(1, 1, 1, self._choose_climber)
+        self.chart = ChartView()
+        self.raster = _RasterView(session, lambda: self._paint)
+        self.raster.row_picked.connect(self.pick)
+        self.pair = Field(
+            self._type_pair, "click two, or type 1 5", "Two optima, to see where they differ"
+        )
+        self._choices = framed(
+            row(
+                label("Climber"),
+                self.climber,
+                label("Compare optima"),
+                self.pair,
+                margin=5,
+                grow=self.pair,
+            )
+        )
+        splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        splitter.addWidget(self.chart)
+        splitter.addWidget(framed(row(self.raster, self.raster.rows, spacing=0, grow=self.raster)))
+        splitter.setSizes([4500, 5500])
+        self.setLayout(column(self._choices, splitter, spacing=0, grow=splitter))
+        runner.finished.connect(self._take_run)
+
+    @property
+    def search(self) -> Search | None:
+        run = self._runner.outcome.run if self._runner.outcome else None
+        return run.search if isinstance(run, OptimaRun) else None
+
+    @property
+    def climb(self) -> int | None:
+        search = self.search
+        return (
+            min(self.climber.value(), len(search.climbs)) - 1 if search and search.climbs else None
+        )
+
+    def pick(self, optimum: int) -> None:
+        if not (search := self.search) or optimum >= len(search.optima):
+            return
+        self.picked[:] = (
+            [own for own in self.picked if own != optimum]
+            if optimum in self.picked
+            else [*self.picked[-1:], optimum]
+        )
+        differing = (
+            np.flatnonzero(np.ptp(search.optima[self.picked], axis=0)).tolist()
+            if self.picked
+            else []
+        )
+        self._session.select(frozenset(differing))
+        self.changed.emit()
+
+    def pick_when_ready(self, optima: list[int]) -> None:
+        self._to_pick = optima
+        if self._runner.is_current:
+            self._take_run()
+
+    def _take_run(self) -> None:
+        self.picked.clear()
+        while self.search and self._to_pick:
+            self.pick(self._to_pick.pop(0))
+
+    def refresh(self) -> None:
+        search = self.search
+        self.chart.setVisible(self.climb is not None)
+        self.climber.setEnabled(self.climb is not None)
+        self._choices.setHidden(self._session.theme.is_for_projector)
+        self.pair.display(" ".join(str(optimum + 1) for optimum in self.picked))
+        if search and search.climbs:
+            if self.climber.maximum() != len(search.climbs):
+                set_quietly(self.climber, min(self.climber.value(), len(search.climbs)))
+                self.climber.setMaximum(len(search.climbs))
+            self.chart.set_chart(self._curve(), self._session.theme)
+
+    def figures(self) -> dict[str, Figure]:
+        figures: dict[str, Figure] = {"HighModals": self._paint} if self.search else {}
+        return figures | (
+            {"Fitness curve": chart_figure(self._curve())} if self.climb is not None else {}
+        )
+
+    def _curve(self) -> Chart:
+        assert self.search and self.climb is not None
+        fitness = self.search.climbs[self.climb].fitness
+        flips, now = (
+            np.arange(float(len(fitness))),
+            slice(self._playhead.position, self._playhead.position + 1),
+        )
+        curves = [
+            Curve(flips, fitness),
+            Curve(flips[now], fitness[now], series=1, line=False, points=True),
+        ]
+        return Chart(curves, "Flips", "Fitness", from_zero=False)
+
+    def _type_pair(self, text: str) -> None:
+        self.pick_when_ready(optima_in(text))
+        self.changed.emit()
+
+    def _choose_climber(self, _: int) -> None:
+        self.picked.clear()
+        self.changed.emit()
+
+    def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
+        if not (search := self.search):
+            message("The local optima appear here.")(painter, area, theme)
+            return
+        raster, view = Raster(self._runner.problem, search, self.picked), self.raster
+        view.row_height = raster.row_height(view.area)
+        view.fit_bar(
+            view.rows, len(search.optima), int((view.area.height() - HEADER) // view.row_height)
+        )
+        raster.paint(painter, area, theme, view.rows.value())

@@ -1,0 +1,1 @@
+"""The linkage detectors: their contract, the registry, and one package a method."""

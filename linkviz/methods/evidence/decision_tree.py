@@ -1,0 +1,75 @@
+"""A decision tree to look at: its nodes, their strings, and the gains behind each choice."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linkviz.runtime.arrays import Bits, Floats, Ints
+
+LEAF = -1
+TIE = 1e-12  # gains closer than this are equal
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Nodes are numbered in preorder, the 0 branch first. All arrays but `rows` go by node."""
+
+    tests: Ints  # a variable, or LEAF
+    parent: Ints  # −1 for the root
+    depth: Ints
+    start: Ints  # a node's strings are rows[start : start + size]
+    size: Ints
+    rows: Ints
+
+    @classmethod
+    def from_preorder(cls, tests: Ints, by_variable: Bits) -> Tree:
+        rows = np.arange(by_variable.shape[1])
+        waiting = [(-1, 0, 0, len(rows))]
+        nodes = []
+        for node, variable in enumerate(tests.tolist()):
+            nodes.append(waiting.pop())
+            if variable != LEAF:
+                _, depth, start, size = nodes[-1]
+                own = rows[start : start + size]
+                is_one = by_variable[variable, own].view(bool)
+                zeros = size - int(np.count_nonzero(is_one))
+                own[:] = np.concatenate([own[~is_one], own[is_one]])
+                waiting.append((node, depth + 1, start + zeros, size - zeros))
+                waiting.append((node, depth + 1, start, zeros))
+        parents, depths, starts, sizes = np.array(nodes).T
+        return cls(tests, parents, depths, starts, sizes, rows)
+
+    def rows_of(self, node: int) -> Ints:
+        return self.rows[self.start[node] : self.start[node] + self.size[node]]
+
+    def branch(self, node: int) -> int:
+        """The value of the parent's variable that leads to `node`."""
+        return int(self.parent[node] != node - 1)
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to `node`."""
+        nodes = [node]
+        while nodes[-1]:
+            nodes.append(int(self.parent[nodes[-1]]))
+        return nodes[::-1]
+
+
+def entropy(counts: Ints | Floats) -> Floats:
+    """The entropy, in bits, of the class counts along the first axis."""
+    shares = counts / np.maximum(counts.sum(axis=0), 1e-300)
+    bits: Floats = 0.0 - (shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=0)
+    return bits
+
+
+def gains(strings: Bits, classes: Ints) -> Floats:
+    """Each variable's information gain on some strings. NaN where it is constant in them."""
+    if not len(strings):
+        return np.full(strings.shape[1], np.nan)
+    order = np.argsort(classes)
+    _, starts, sizes = np.unique(classes[order], return_index=True, return_counts=True)
+    ones = np.add.reduceat(strings[order], starts, axis=0, dtype=np.int64)
+    share = ones.sum(axis=0) / len(strings)
+    gain = entropy(sizes) - share * entropy(ones) - (1 - share) * entropy(sizes[:, None] - ones)
+    return np.where((share > 0) & (share < 1), np.maximum(gain, 0), np.nan)

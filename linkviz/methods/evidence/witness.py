@@ -1,0 +1,67 @@
+"""The record of a run whose every link has a witness: LINC's and probing's."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from linkviz.methods.run import Run
+from linkviz.methods.sampling.population import Population
+from linkviz.runtime.arrays import Bits, Ints, Links
+
+_MEMBERS_SHOWN = 7
+
+
+class Halving(NamedTuple):
+    """One test of a search: did flipping these variables change the fitness difference?"""
+
+    shown: Ints  # the first few of them
+    size: int
+    changed: bool
+
+    @classmethod
+    def of(cls, variables: Ints, changed: bool) -> Halving:
+        return cls(variables[:_MEMBERS_SHOWN].copy(), len(variables), changed)
+
+
+class Witness(NamedTuple):
+    """At this string the df of `variable` is `before`, and `after` once `partner` is flipped."""
+
+    variable: int
+    partner: int
+    packed: Bits
+    before: float
+    after: float
+    search: tuple[Halving, ...] = ()
+
+    def string(self, variables: int) -> Bits:
+        return np.unpackbits(self.packed, count=variables)
+
+    def corners(self, variables: int) -> Bits:
+        return corners(self.string(variables), np.array([self.variable]), np.array([self.partner]))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class WitnessRun(Run):
+    witnesses: list[Witness]  # by sighting
+    sample: Population  # the strings on which every pair was put to the test
+
+
+def flipped(string: Bits, variables: Ints) -> Bits:
+    result = string.copy()
+    result[variables] ^= 1
+    return result
+
+
+def corners(string: Bits, first: Ints, second: Ints) -> Bits:
+    """A string with neither of two sets flipped, the first, the second, and both."""
+    strings = np.tile(string, (4, 1))
+    strings[1::2, first] ^= 1
+    strings[2:, second] ^= 1
+    return strings
+
+
+def witnessed_pairs(witnesses: list[Witness]) -> Links:
+    return np.array([witness[:2] for witness in witnesses], np.int64).reshape(-1, 2)

@@ -1,0 +1,146 @@
+"""Modified Inductive Linkage Identification: one decision tree for each perturbed variable."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from linkviz.methods.evidence.decision_tree import Tree
+from linkviz.methods.ili.id3_kernel import grow_trees, x_log_x
+from linkviz.methods.ili.record import Answers, IliRun, StepDetail
+from linkviz.methods.precision.given_rounding import look_at_trees
+from linkviz.methods.run import Run
+from linkviz.methods.sampling.auto import settle
+from linkviz.methods.sampling.difference_kernel import classify
+from linkviz.methods.sampling.fitness import Differences, Fitness
+from linkviz.methods.sampling.population import Population
+from linkviz.methods.sampling.randomness import perturbation_order
+from linkviz.methods.settings import Settings
+from linkviz.runtime.arrays import Flags, Ints, Links
+from linkviz.runtime.compiled import usable_cores
+from linkviz.runtime.progress import Progress
+
+_CELLS_IN_A_BATCH = 1 << 16  # strings × variables whose df stay in the processor's cache
+_WORK_WORTH_THREADS = 3e7  # strings × variables²
+
+
+class Trees(NamedTuple):
+    sightings: Links  # (root, a variable that its tree tests)
+    differences: Differences
+    classes: Ints
+    last_tree: Ints  # in preorder
+
+
+def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
+    run = partial(_run, fitness, settings, progress)
+    if sample := Population.asked_for(settings, fitness.variables):
+        look_for_rounding(fitness, sample, np.arange(fitness.variables), progress)
+        return run(sample)
+    return settle(fitness, settings, progress, scan, run, first=128)
+
+
+def grow(sample: Population, roots: Ints, differences: Differences, candidates: Flags) -> Trees:
+    """The trees of some perturbed variables, from their fitness differences."""
+    classes = classify(*differences)
+    table = x_log_x(1 << sample.size.bit_length())
+    tested, last_tree = grow_trees(sample.columns, roots, classes, candidates, table)
+    tree, partner = np.divmod(np.flatnonzero(tested), tested.shape[1])
+    sightings = np.empty((len(tree), 2), np.int64)
+    sightings[:, 0], sightings[:, 1] = roots[tree], partner
+    return Trees(sightings, differences, classes, last_tree)
+
+
+def look_for_rounding(
+    fitness: Fitness, sample: Population, roots: Ints, progress: Progress
+) -> None:
+    def tests(root: int, differences: Differences) -> Ints:
+        everyone = np.ones(fitness.variables, bool)
+        return grow(sample, np.array([root]), differences, everyone).sightings[:, 1]
+
+    look_at_trees(fitness, sample, roots, tests, progress)
+
+
+def scan(fitness: Fitness, sample: Population) -> Iterator[Links]:
+    """Sightings in growing batches, for callers that stop at the first wrong one."""
+    largest = _batch_size(fitness, sample)
+    start, size = 0, min(8, largest)
+    while start < fitness.variables:
+        roots = np.arange(start, min(start + size, fitness.variables))
+        yield _perturb(fitness, sample, roots).sightings
+        start, size = start + size, min(4 * size, largest)
+
+
+def inspect_step(fitness: Fitness, run: IliRun, step: int) -> StepDetail:
+    """Grow the tree of one step again, this time keeping everything."""
+    root = run.perturbed[step : step + 1]
+    if run.answers:
+        values, by_step, tolerances = run.answers
+        differences = Differences(by_step[step : step + 1], tolerances[step : step + 1])
+    else:
+        values = fitness.answer(run.sample)
+        differences = fitness.differences(run.sample, root)
+    trees = grow(run.sample, root, differences, run.candidates(step))
+    return StepDetail(
+        step=step,
+        variable=int(root[0]),
+        fitness=values + fitness.noise(run.sample),
+        differences=differences.values[0],
+        tolerance=float(differences.tolerance[0]),
+        classes=trees.classes[0].astype(np.int64),
+        tree=Tree.from_preorder(trees.last_tree, run.sample.by_variable),
+    )
+
+
+def box_answers(fitness: Fitness, sample: Population, kept: list[Differences]) -> Answers | None:
+    if not fitness.is_black_box:
+        return None
+    values, tolerances = (np.concatenate(part) for part in zip(*kept, strict=True))
+    return Answers(fitness.answer(sample), values, tolerances)
+
+
+def _perturb(fitness: Fitness, sample: Population, roots: Ints) -> Trees:
+    everyone = np.ones(fitness.variables, bool)
+    return grow(sample, roots, fitness.differences(sample, roots), everyone)
+
+
+def _batch_size(fitness: Fitness, sample: Population) -> int:
+    return 1 if fitness.is_black_box else max(1, min(64, _CELLS_IN_A_BATCH // sample.size))
+
+
+def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Population) -> IliRun:
+    order = perturbation_order(settings, fitness.variables)
+    size = _batch_size(fitness, sample)
+    batches = [order[start : start + size] for start in range(0, len(order), size)]
+    found, kept = [], []
+    for trees in _in_parallel(fitness, sample, batches):
+        found.append(trees.sightings)
+        if fitness.is_black_box:
+            kept.append(trees.differences)
+        progress(len(found) / len(batches), f"ILI with {sample.size:,} strings")
+    sightings = np.concatenate(found)
+    spent = sample.size * np.arange(2, len(order) + 2)
+    return IliRun(
+        settings=settings,
+        variables=fitness.variables,
+        population=sample.size,
+        evaluations=int(spent[-1]),
+        perturbed=order,
+        spent=spent,
+        sightings=sightings,
+        sighted_in=np.argsort(order)[sightings[:, 0]],
+        sample=sample,
+        answers=box_answers(fitness, sample, kept),
+    )
+
+
+def _in_parallel(fitness: Fitness, sample: Population, batches: list[Ints]) -> Iterator[Trees]:
+    perturb = partial(_perturb, fitness, sample)
+    cores = usable_cores()
+    small = sample.size * fitness.variables**2 < _WORK_WORTH_THREADS
+    if cores == 1 or small or fitness.is_black_box:
+        yield from map(perturb, batches)
+    else:
+        with ThreadPoolExecutor(cores) as pool:
+            yield from pool.map(perturb, batches)

@@ -1,0 +1,61 @@
+"""LINC, the pairwise baseline: every pair is tested for a witness on every string."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from linkviz.methods.evidence.witness import Witness, WitnessRun, witnessed_pairs
+from linkviz.methods.precision.given_rounding import look_at_pairs
+from linkviz.methods.run import Run
+from linkviz.methods.sampling.auto import settle
+from linkviz.methods.sampling.fitness import Fitness
+from linkviz.methods.sampling.population import Population
+from linkviz.methods.sampling.randomness import perturbation_order
+from linkviz.methods.sampling.witness import witnesses_in
+from linkviz.methods.settings import Settings
+from linkviz.runtime.arrays import Ints, Links
+from linkviz.runtime.progress import Progress
+
+
+def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
+    run = partial(_run, fitness, settings, progress)
+    if sample := Population.asked_for(settings, fitness.variables):
+        look_at_pairs(fitness, sample)
+        return run(sample)
+    return settle(fitness, settings, progress, scan, run, first=16)
+
+
+def scan(fitness: Fitness, sample: Population) -> Iterator[Links]:
+    return map(witnessed_pairs, _steps(fitness, sample, np.arange(fitness.variables)))
+
+
+def _steps(fitness: Fitness, sample: Population, order: Ints) -> Iterator[list[Witness]]:
+    """Each variable in turn, against those whose turn is still to come."""
+    for step, variable in enumerate(order):
+        later = order[step + 1 :]
+        pairs = np.stack([np.full_like(later, variable), later], axis=1, dtype=np.int64)
+        yield [witness for _, witness in witnesses_in(fitness, sample, pairs)]
+
+
+def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Population) -> Run:
+    order = perturbation_order(settings, fitness.variables)
+    witnesses = []
+    for done, found in enumerate(_steps(fitness, sample, order), start=1):
+        witnesses += found
+        progress(1 - (1 - done / len(order)) ** 2, f"LINC with {sample.size:,} strings")
+    # The first step pays for each single flip, and every step for its own pairs.
+    spent = sample.size * (1 + len(order) + np.arange(len(order))[::-1].cumsum())
+    sightings = witnessed_pairs(witnesses)
+    return WitnessRun(
+        settings=settings,
+        variables=fitness.variables,
+        population=sample.size,
+        evaluations=int(spent[-1]),
+        perturbed=order,
+        spent=spent,
+        sightings=sightings,
+        sighted_in=np.argsort(order)[sightings[:, 0]],
+        witnesses=witnesses,
+        sample=sample,
+    )

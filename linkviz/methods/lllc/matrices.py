@@ -1,0 +1,80 @@
+"""The co-association matrices of a set of optima, whole or a few rows and columns at a time."""
+
+from functools import cached_property
+
+import numpy as np
+
+from linkviz.runtime.arrays import Bits, Flags, Floats, Ints
+
+Part = Ints | slice
+ALL = slice(None)
+_ROWS_AT_ONCE = 512
+
+
+class CoAssociation:
+    def __init__(self, optima: Bits) -> None:
+        self.size, self.variables = optima.shape
+        self._bits = np.ascontiguousarray(optima.T, np.float32)  # counts stay exact below 2^24
+        self._ones = optima.sum(axis=0, dtype=np.float64)
+
+    @property
+    def is_constant(self) -> Flags:
+        constant: Flags = (self._ones == 0) | (self._ones == self.size)
+        return constant
+
+    def counts(self, k: int, q: int, rows: Part = ALL, columns: Part = ALL) -> Floats:
+        """S[i, j]: how many optima have bit i = k and bit j = q."""
+        left, right = self._bits[rows], self._bits[columns]
+        counts: Floats = ((left if k else 1 - left) @ (right if q else 1 - right).T).astype(float)
+        return counts
+
+    def similarity(self, k: int, q: int, rows: Part = ALL, columns: Part = ALL) -> Floats:
+        """S / max(S). Dissimilarity is 1 minus this."""
+        if k == q:  # the largest count is on the diagonal
+            largest = self._ones.max() if k else self.size - self._ones.min()
+        else:
+            largest = self._most_disagreements
+        return self.counts(k, q, rows, columns) / max(float(largest), 1)
+
+    def consensus(self, rows: Part = ALL, columns: Part = ALL) -> Floats:
+        """The share of optima in which two bits agree."""
+        agree = self.counts(0, 0, rows, columns) + self.counts(1, 1, rows, columns)
+        return agree / max(self.size, 1)
+
+    def phi(self, rows: Part = ALL, columns: Part = ALL) -> Floats:
+        """The correlation of two bits. NaN for a bit that never varies."""
+        spread = np.sqrt(np.where(self.is_constant, np.nan, self._ones * (self.size - self._ones)))
+        phi = self.counts(1, 1, rows, columns)
+        phi *= self.size
+        phi -= self._ones[rows, None] * self._ones[columns]
+        phi /= spread[rows, None] * spread[columns]
+        return np.clip(phi, -1, 1, out=phi)
+
+    def distances(self, kind: str) -> Floats:
+        """One of the settings' distances between all variables, in SciPy's condensed form."""
+        parts = []
+        for start in range(0, self.variables, _ROWS_AT_ONCE):
+            rows, columns = slice(start, start + _ROWS_AT_ONCE), slice(start, None)
+            if kind == "phi":
+                part = 1 - np.nan_to_num(np.abs(self.phi(rows, columns)), copy=False)
+            elif kind == "consensus":
+                part = 1 - self.consensus(rows, columns)
+            elif kind == "01":
+                part = (
+                    self.similarity(0, 1, rows, columns) + self.similarity(1, 0, rows, columns)
+                ) / 2
+            else:
+                part = 1 - self.similarity(int(kind[0]), int(kind[1]), rows, columns)
+            parts += [row[at + 1 :] for at, row in enumerate(part)]
+        return np.concatenate(parts).round(12)
+
+    @cached_property
+    def _most_disagreements(self) -> float:
+        # Only a row with enough zeros can beat the best count so far.
+        rows, most = np.argsort(self._ones), 0.0
+        for start in range(0, self.variables, 64):
+            if min(self.size - self._ones[rows[start]], self._ones.max()) <= most:
+                break
+            columns = np.flatnonzero(self._ones > most)
+            most = max(most, self.counts(0, 1, rows[start : start + 64], columns).max())
+        return most

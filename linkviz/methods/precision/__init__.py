@@ -1,0 +1,1 @@
+"""Working out a function's rounding and noise."""

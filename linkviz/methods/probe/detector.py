@@ -1,0 +1,188 @@
+"""Adaptive probing, after Heckendorn and Wright: test whole sets, and halve those that interact.
+
+A round takes one string and tests pairs of sets on it until every pair of variables not yet linked
+has stood on opposite sides once. Each link found is followed up at once, because the string that
+showed it is likely to show the rest of its block.
+"""
+
+from functools import partial
+from itertools import count
+from math import log2
+from typing import NamedTuple
+
+import numpy as np
+
+from linkviz.methods.evidence.witness import Halving, Witness, WitnessRun, flipped, witnessed_pairs
+from linkviz.methods.precision.examiner import Examiner
+from linkviz.methods.run import Run
+from linkviz.methods.sampling.fitness import Fitness
+from linkviz.methods.sampling.population import Population
+from linkviz.methods.sampling.probe_kernel import next_sets
+from linkviz.methods.sampling.prober import Prober
+from linkviz.methods.sampling.randomness import Stream, perturbation_order, random_stream
+from linkviz.methods.settings import Settings
+from linkviz.runtime.arrays import Bits, Floats, Ints, Words
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.progress import Progress
+from linkviz.runtime.words import count as counted
+
+PATIENCE = 80  # rounds with nothing new after which a run with no budget ends
+_RISK = 0.01  # of missing one link, at the order that the closing note names
+
+
+class _Lead(NamedTuple):
+    """A variable and a promising string for it. Many wait at once, so the string is packed."""
+
+    variable: int
+    packed: Bits
+    flip: tuple[int, ...] = ()  # in that string first
+
+
+def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
+    if settings.strings:
+        raise InputError("Probing chooses its own strings, so it takes none from a file.")
+    examiner = Examiner(fitness, settings.seed)
+    search = examiner.supervise(partial(_search, examiner, settings, progress))
+    rounds = len(search.strings)
+    sightings = witnessed_pairs(search.witnesses)
+    opens_step = np.diff(sightings[:, 0], prepend=-1) != 0
+    closes_step = np.roll(opens_step, -1)
+    return WitnessRun(
+        settings=settings,
+        variables=fitness.variables,
+        population=settings.population or rounds,
+        evaluations=fitness.evaluations,
+        perturbed=sightings[opens_step, 0],
+        spent=np.array(search.spent, np.int64)[closes_step],
+        sightings=sightings,
+        sighted_in=np.cumsum(opens_step) - 1,
+        witnesses=search.witnesses,
+        sample=Population.of(np.array(search.strings)),
+        notes=() if search.is_complete else (_reach(rounds),),
+    )
+
+
+def _search(examiner: Examiner, settings: Settings, progress: Progress) -> "_Search":
+    search = _Search(examiner, settings, progress)
+    last_find = 0
+    for rounds in count(1):
+        before = len(search.witnesses)
+        search.round(rounds)
+        last_find = rounds if len(search.witnesses) > before else last_find
+        # Links that were slow to show make more of their kind likely.
+        budget = settings.population or last_find + max(PATIENCE, 4 * last_find)
+        search.share = rounds / budget
+        if rounds >= budget or search.is_complete:
+            break
+    return search
+
+
+def _reach(rounds: int) -> str:
+    # A block of order k shows a link on at least one string in 2^(k − 2).
+    safe = 2 + int(-log2(1 - _RISK ** (1 / max(rounds - 2, 1))))
+    return (
+        f"After {counted(rounds, 'round')}, an interaction of order {safe + 1} or more could "
+        f"still have been missed; a link of lower order has about a {_RISK:.0%} chance or less."
+    )
+
+
+class _Search:
+    def __init__(self, examiner: Examiner, settings: Settings, progress: Progress) -> None:
+        fitness = examiner.fitness
+        self.witnesses: list[Witness] = []
+        self.spent: list[int] = []
+        self.strings: list[Bits] = []  # by round
+        self.share = 0.0
+        self.prober = Prober(examiner)
+        self._examiner = examiner
+        self._fitness = fitness
+        self._progress = progress
+        self._rng = random_stream(settings.seed, Stream.SEARCH)
+        self._variables = fitness.variables
+        self._order = perturbation_order(settings, fitness.variables)
+        self._partners: list[list[int]] = [[] for _ in range(self._variables)]
+        words = -(-self._variables // 64)
+        # Bit matrices. A variable counts as linked to itself.
+        self._linked: Words = np.zeros((self._variables, words), np.uint64)
+        self._untested = self._linked.copy()
+        everyone = np.arange(self._variables)
+        self._linked.view(np.uint8)[everyone, everyone >> 3] = 1 << (everyone & 7)
+        present = np.arange(64 * words) < self._variables
+        self._everyone = np.packbits(present, bitorder="little").view(np.uint64)
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.witnesses) == self._variables * (self._variables - 1) // 2
+
+    def round(self, number: int) -> None:
+        # Needles of any width tend to sit at all ones or all zeros, so those come first.
+        density = {1: 1.0, 2: 0.0}.get(number, 0.5)
+        string = (self._rng.random(self._variables) < density).astype(np.uint8)
+        self.strings.append(string)
+        self.prober.forget()
+        self._examiner.check_repeatable(string[None])
+        if number == 1:  # a first lead for every variable is cheaper than halving both sets
+            for variable in self._order.tolist():
+                if not self._partners[variable]:
+                    self._follow([_Lead(variable, np.packbits(string))])
+        np.bitwise_xor(self._linked, self._everyone, out=self._untested)
+        # Sets that take in every variable they can are blind to parity, so some must sit out.
+        resting = 0.3 if number % 2 else 0.0
+        while self._untested.any():
+            order, coins = self._rng.permutation(self._variables), self._rng.random(self._variables)
+            idle = order[: self._rng.binomial(self._variables, resting)]
+            side = next_sets(self._linked, self._untested, order, idle, coins)[order]
+            first, second = order[side == 1], order[side == 2]
+            self._report()
+            if len(first) and self.prober.test(string, first, second).changed:
+                odds = np.ones(len(first))
+                context, variable = self.prober.halve(string, second, first, odds, [])
+                self._follow(self._pin_down(context, variable, second))
+
+    def _follow(self, leads: list[_Lead]) -> None:
+        """Try each lead's variable against all that it is not linked to."""
+        while leads:
+            variable, packed, flip = leads.pop()
+            string = flipped(np.unpackbits(packed, count=self._variables), np.array(flip, int))
+            linked = np.unpackbits(self._linked[variable].view(np.uint8), bitorder="little")
+            others = self._order[linked[self._order] == 0]
+            if len(others) and self.prober.test(string, np.array([variable]), others).changed:
+                leads += self._pin_down(string, variable, others)
+                self._report()
+
+    def _pin_down(self, string: Bits, variable: int, others: Ints) -> list[_Lead]:
+        """Find which of `others` changes the df of `variable`, and return the new leads."""
+        own = np.array([variable])
+        trail, suspects = [Halving.of(others, True)], self._likeliest_first(variable, others)
+        context, partner = self.prober.halve(string, own, *suspects, trail)
+        witness = self.prober.witness(context, variable, partner, tuple(trail))
+        if not witness:  # it was noise, or a change just past the tolerance was split in two
+            return []
+        for one, other in (variable, partner), (partner, variable):
+            self._partners[one].append(other)
+            self._linked[one, other >> 6] |= np.uint64(1 << (other & 63))
+            self._untested[one] &= ~self._linked[one]
+        self.witnesses.append(witness)
+        self.spent.append(self._fitness.evaluations)
+        start, packed = np.packbits(string), witness.packed
+        return [
+            _Lead(partner, packed, (variable,)),
+            _Lead(partner, start),
+            _Lead(variable, packed, (partner,)),
+            _Lead(variable, start),
+        ]
+
+    def _likeliest_first(self, variable: int, others: Ints) -> tuple[Ints, Floats]:
+        """Candidates with their odds. The partners of a variable's partners are the best bets."""
+        second_hand = [
+            v for partner in self._partners[variable][-8:] for v in self._partners[partner]
+        ]
+        common = np.bincount(second_hand, minlength=self._variables)[others]
+        near = np.flatnonzero(common)
+        near = near[np.argsort(-common[near], kind="stable")]
+        odds = np.full(len(others), 1 / len(others))
+        odds[: len(near)] += common[near] ** 2 / 2
+        return np.concatenate([others[near], others[common == 0]]), odds
+
+    def _report(self) -> None:
+        self._progress(self.share, f"Probing: {len(self.witnesses):,} links so far")

@@ -1,0 +1,1 @@
+"""How methods evaluate a function: populations, differences and witnesses."""

@@ -1,0 +1,1 @@
+"""What every other part stands on: errors, limits, progress and child processes."""
