@@ -106,10 +106,8 @@ def frames_against_graph_item():
     with opened("separate(trap5, blocks=400)") as app:
         app.press("Ctrl+3")
         board = app.window.optima.heatmaps.board
-        centre = board.boxes[0].geometry().center().toPoint()
-        zoom = frame_time(
-            lambda at: app.scroll(board.viewport(), centre, 1 if at % 20 < 10 else -1)
-        )
+        centre = board.grids()[0].area.center().toPoint()
+        zoom = frame_time(lambda at: app.scroll(board, centre, 1 if at % 20 < 10 else -1))
         print(f"Zooming four heatmaps of 2,000 variables: {show(zoom)} a frame")
 
 

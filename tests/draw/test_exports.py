@@ -78,7 +78,7 @@ def test_similarity_0_1_is_not_transposed(cli):
     result = linkviz.detect(None, "lllc", strings=["01"])
     maps = Heatmaps(result.problem, result.run)
     square, pixels = (
-        HeatmapPicture(maps, QRectF(0, 0, 800, 500)).squares[1],
+        HeatmapPicture(maps, QRectF(0, 0, 800, 500)).grids[1].area,
         Image.open("h.png").convert("L"),
     )
     x, y, reach = square.center().x(), square.center().y(), square.width() / 4

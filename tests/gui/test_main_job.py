@@ -34,7 +34,7 @@ def test_from_an_empty_canvas_through_figure_5_to_the_heatmaps(launch):
 
     app.press("Ctrl+3")
     board = app.window.optima.heatmaps.board
-    assert [image.image.shape for image in board.images if image.isVisible()] == [(6, 6, 3)] * 4
+    assert [grid.window.size().toTuple() for grid in board.grids()] == [(6, 6)] * 4
     assert "exactly the blocks" in app.sentence
 
 
@@ -126,7 +126,7 @@ def test_a_long_run_can_be_cancelled_and_the_old_result_stays(launch):
 def test_the_heatmaps_of_trap5_show_its_twenty_blocks(launch):
     app = launch("separate(trap5, blocks=20)", "lllc")
     board = app.window.optima.heatmaps.board
-    shot, square = board.grab().toImage(), board.boxes[1].geometry()  # Similarity(0,1)
+    shot, square = board.grab().toImage(), board.grids()[1].area  # Similarity(0,1)
     centres = (np.arange(20) + 0.5) / 20 * square.width()
     pixels = [
         [shot.pixelColor((square.topLeft() + QPointF(x, y)).toPoint()) for x in centres]

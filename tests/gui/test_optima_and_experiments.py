@@ -1,6 +1,7 @@
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QPointF
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -11,7 +12,12 @@ from tests.support.published import FIXTURES
 
 
 def cell(board, panel, row, column):
-    return board.boxes[panel].mapViewToScene(QPointF(column - 0.5, row - 0.5)).toPoint()
+    return board.grids()[panel].placed(QRectF(column - 1, row - 1, 1, 1)).center().toPoint()
+
+
+def colours_on_screen(board):
+    shot, numbers = board.grab().toImage(), range(1, len(board.maps.rows) + 1)
+    return np.array([[shot.pixel(cell(board, 0, i, j)) for j in numbers] for i in numbers])
 
 
 def test_the_read_out_selection_and_shared_zoom(launch):
@@ -19,11 +25,11 @@ def test_the_read_out_selection_and_shared_zoom(launch):
     board = app.window.optima.heatmaps.board
     QTest.mouseMove(app.window.windowHandle(), board.mapTo(app.window, cell(board, 1, 7, 4)))
     assert "s7, s4  ·  counts 00:1 01:3 10:0 11:1" in app.texts
-    app.click(board.viewport(), cell(board, 1, 7, 4))
+    app.click(board, cell(board, 1, 7, 4))
     assert app.canvas.frame().selected == {3, 6}
-    app.scroll(board.viewport(), cell(board, 0, 2, 2), 3)
-    assert board.boxes[0].viewRect().width() < 12
-    assert board.boxes[3].viewRect() == board.boxes[0].viewRect()
+    app.scroll(board, cell(board, 0, 2, 2), 3)
+    assert board.grids()[0].window.width() < 12
+    assert board.grids()[3].window == board.grids()[0].window
 
 
 def test_shuffled_rows_snap_into_blocks_and_the_timeline_adds_optima(launch):
@@ -31,20 +37,20 @@ def test_shuffled_rows_snap_into_blocks_and_the_timeline_adds_optima(launch):
     panel = app.window.optima.heatmaps
     app.choose(panel.choices["show"], "consensus")
     app.choose(panel.choices["order"], "cluster")
-    image = panel.board.images[0].image
+    image = colours_on_screen(panel.board)
     assert all((image[at : at + 4, at : at + 4] == image[0, 0]).all() for at in range(0, 20, 4))
     app.press("Home", "Right", "Right")
     assert app.sentence.startswith("With 2 optima")
-    assert len({tuple(colour) for colour in panel.board.images[0].image.reshape(-1, 3)}) <= 3
+    assert len(np.unique(colours_on_screen(panel.board))) <= 3
 
 
 def test_dragging_the_cut_and_typing_a_count(launch):
     app = launch("separate(trap5, blocks=8)", "lllc")
     app.open_tab("Dendrogram")
     board = app.window.optima.dendrogram.board
-    area = board.picture.dendrogram
+    area = board.dendrogram
     app.drag(
-        board.viewport(),
+        board,
         area.center().toPoint(),
         QPoint(int(area.left()) + 1, int(area.center().y())),
     )

@@ -5,28 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil, floor
-from typing import NamedTuple
+from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from linkviz.draw.figures.dendrogram import paint_dendrogram
-from linkviz.draw.primitives.axes import (
-    BAR_WIDTH,
-    label_room,
-    paint_colour_bar,
-    paint_frame,
-    paint_labels,
-)
+from linkviz.draw.primitives.cells import BAR_WIDTH, CellGrid, Colours, label_room
 from linkviz.draw.primitives.figure import (
     NO_BRUSH,
     Figure,
     Key,
     above_legend,
-    paint_cells,
     paint_legend,
     swatch,
     write,
@@ -58,12 +49,12 @@ SHOWS = {
     "single": "The newest optimum alone",
 }
 ORDERS = {"index": "By index", "structure": "By true structure", "cluster": "By cluster"}
-_TITLE = 20
-
-
-class Tile(NamedTuple):
-    colours: NDArray[np.uint8]
-    cells: QRectF  # what it covers
+_TITLE = 20  # the height of a panel's title
+_SAMPLED_ROWS = 200  # enough to find the range of the values without computing them all
+_FEWEST_CELLS = 260  # computed along a side, so that a vector file bears some enlarging
+_MOST_CELLS = 700  # and no more, so that a large window still zooms smoothly
+# Outlines and bands are painted one by one, so a frame's time limits their number.
+_MOST_OUTLINED_SETS, _MOST_PIECES, _MOST_RECTANGLES, _MOST_BANDS = 3000, 12, 600, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,26 +96,18 @@ class Heatmaps:
     @cached_property
     def levels(self) -> dict[str, tuple[float, float]]:
         levels = dict.fromkeys(self.panels, (-1.0 if self.show == "phi" else 0.0, 1.0))
-        sample = self.rows[:: ceil(len(self.rows) / 200)]
+        sample = self.rows[:: ceil(len(self.rows) / _SAMPLED_ROWS)]
         for panel in [] if self.full_range else self.panels:
             values = self.values(panel, sample, sample)
             if np.isfinite(values).any() and np.nanmin(values) < np.nanmax(values):
                 levels[panel] = float(np.nanmin(values)), float(np.nanmax(values))
         return levels
 
-    def tile(self, panel: str, window: QRectF, pixels: float) -> Tile:
-        """The colours of a window of cells. Where cells outnumber pixels, every nth stands in."""
-        stride, size = ceil(window.width() / pixels), len(self.rows)
-        top, left = (
-            max(floor(edge / stride), 0) * stride for edge in (window.top(), window.left())
-        )
-        rows = self.rows[min(top, size - 1) : max(ceil(window.bottom()), 1) : stride]
-        columns = self.rows[min(left, size - 1) : max(ceil(window.right()), 1) : stride]
+    def colours(self, panel: str, rows: Ints, columns: Ints) -> Colours:
         values, (low, high) = self.values(panel, rows, columns), self.levels[panel]
         table = np.vstack([colour_table(self.colour_map), rgb(NO_VALUE)]).astype(np.uint8)
         index = np.nan_to_num(np.clip((values - low) * (255 / (high - low)), 0, 255), nan=256)
-        cells = QRectF(left, top, len(columns) * stride, len(rows) * stride)
-        return Tile(table.take(index.astype(np.int16), axis=0), cells)
+        return table.take(index.astype(np.int16), axis=0)
 
     @cached_property
     def outlines(self) -> list[tuple[bool, Floats]]:
@@ -152,13 +135,12 @@ def row_order(problem: Problem, run: OptimaRun, kind: str) -> Ints:
         return np.arange(problem.variables)
     # Within a block, the variables that the next block shares come last.
     blocks = [block.variables for block in problem.blocks]
-    sequence = (
-        sorted(own, key=following.__contains__)
-        for own, following in zip(blocks, [*blocks[1:], ()], strict=False)
-    )
-    return np.array(
-        list(dict.fromkeys([*(v for own in sequence for v in own), *range(problem.variables)]))
-    )
+    sequence = [
+        variable
+        for block, following in zip(blocks, [*blocks[1:], ()], strict=False)
+        for variable in sorted(block, key=following.__contains__)
+    ]
+    return np.array(list(dict.fromkeys([*sequence, *range(problem.variables)])))
 
 
 def order_between(old: Ints, new: Ints, progress: float) -> Ints:
@@ -168,101 +150,84 @@ def order_between(old: Ints, new: Ints, progress: float) -> Ints:
 
 def _rectangles(sets: Sequence[Sequence[int]], place: Ints) -> Floats:
     found = []
-    for own in [own for own in sets if len(own) > 1][:3000]:
-        at = np.sort(place[list(own)])
-        runs = [
-            (int(run[0]), len(run)) for run in np.split(at, np.flatnonzero(np.diff(at) > 1) + 1)
-        ]
-        found += [(x, y, width, height) for x, width in runs[:12] for y, height in runs[:12]]
+    for members in [members for members in sets if len(members) > 1][:_MOST_OUTLINED_SETS]:
+        at = np.sort(place[list(members)])
+        adjacent = np.split(at, np.flatnonzero(np.diff(at) > 1) + 1)[:_MOST_PIECES]
+        pieces = [(int(piece[0]), len(piece)) for piece in adjacent]
+        found += [(x, y, width, height) for x, width in pieces for y, height in pieces]
     return np.array(found, float).reshape(-1, 4)
 
 
 class HeatmapPicture:
-    """Heatmaps placed in an area. On screen, pyqtgraph paints the cells and this the rest."""
+    """Heatmaps placed in an area. All of them show the same `window` of cells."""
 
     def __init__(self, maps: Heatmaps, area: QRectF, window: QRectF | None = None) -> None:
         self.maps, self._whole = maps, area
-        self.window = window or QRectF(0, 0, len(maps.rows), len(maps.rows))
         inner = above_legend(area, maps.legend).adjusted(4, 2, -2, -2)
         left, below = label_room(maps.problem)
-        self._across = 2 if len(maps.panels) > 1 else 1
+        across = 2 if len(maps.panels) > 1 else 1
         tree = min(0.36 * inner.width(), 300) if maps.with_dendrogram else 0
-        wide = (inner.width() - left - tree) / self._across - BAR_WIDTH
-        side = max(min(wide, (inner.height() - below) / self._across - _TITLE), 10)
-        x = inner.center().x() - (self._across * (side + BAR_WIDTH) - left - tree) / 2
-        y = inner.center().y() - (self._across * (side + _TITLE) + below) / 2 + _TITLE
-        self.squares = [
+        wide = (inner.width() - left - tree) / across - BAR_WIDTH
+        side = max(min(wide, (inner.height() - below) / across - _TITLE), 10)
+        x = inner.center().x() - (across * (side + BAR_WIDTH) - left - tree) / 2
+        y = inner.center().y() - (across * (side + _TITLE) + below) / 2 + _TITLE
+        squares = [
             QRectF(x + at % 2 * (side + BAR_WIDTH), y + at // 2 * (side + _TITLE), side, side)
             for at in range(len(maps.panels))
         ]
+        self.grids = [CellGrid(maps.problem, maps.rows, square, window) for square in squares]
         self.dendrogram = QRectF(x - left - tree, y, max(tree - 2, 0), side)
 
-    def paint_cells(self, painter: QPainter) -> None:
-        for panel, square in zip(self.maps.panels, self.squares, strict=True):
-            tile = self.maps.tile(
-                panel, self.window, max(square.width() * painter.transform().m11(), 260)
-            )
-            painter.save()
-            painter.setClipRect(square)
-            paint_cells(painter, self._placed(tile.cells, square), tile.colours)
-            painter.restore()
-
-    def paint_surround(
+    def paint(
         self,
         painter: QPainter,
         theme: Theme,
         selected: frozenset[int] = frozenset(),
         cut: float | None = None,
     ) -> None:
-        maps = self.maps
-        for at, (panel, square) in enumerate(zip(maps.panels, self.squares, strict=True)):
-            title = QRectF(
-                square.left() - 20, square.top() - _TITLE, square.width() + 40, _TITLE - 2
-            )
+        maps, window = self.maps, self.grids[0].window
+        for at, (panel, grid) in enumerate(zip(maps.panels, self.grids, strict=True)):
+            title = grid.area.adjusted(-20, -_TITLE, 20, -grid.area.height() - 2)
             write(painter, title, SHOWS[panel], theme.ink, 13, bold=True)
-            sides = at % 2 == 0, at >= len(self.squares) - 2
-            paint_labels(painter, square, self.window, maps.problem, maps.rows, theme, sides)
-            paint_colour_bar(
-                painter, square, colour_table(maps.colour_map), maps.levels[panel], theme
-            )
+            if at % 2 == 0:
+                grid.paint_row_labels(painter, theme)
+            if at >= len(self.grids) - 2:
+                grid.paint_column_labels(painter, theme)
+            grid.paint_colour_bar(painter, colour_table(maps.colour_map), maps.levels[panel], theme)
             painter.save()
-            painter.setClipRect(square)
-            self._paint_overlays(painter, square, selected, theme)
+            painter.setClipRect(grid.area)
+            self._paint_values(painter, grid, panel)
+            self._paint_outlines(painter, grid)
+            self._paint_selection(painter, grid, selected)
             painter.restore()
-            paint_frame(painter, square, theme)
+            grid.paint_frame(painter, theme)
         if maps.with_dendrogram:
-            paint_dendrogram(painter, self.dendrogram, self.window, maps.run.grouping, cut, theme)
+            paint_dendrogram(painter, self.dendrogram, window, maps.run.grouping, cut, theme)
         paint_legend(painter, self._whole, [_key(text) for text in maps.legend], theme)
 
-    def _placed(self, cells: QRectF, square: QRectF) -> QRectF:
-        pitch = square.width() / self.window.width()
-        corner = square.topLeft() + (cells.topLeft() - self.window.topLeft()) * pitch
-        return QRectF(corner, cells.size() * pitch)
+    def _paint_values(self, painter: QPainter, grid: CellGrid, panel: str) -> None:
+        """Where cells outnumber pixels, every nth stands for its neighbours."""
+        pixels = grid.area.width() * painter.transform().m11()
+        stride = ceil(grid.window.width() / min(max(pixels, _FEWEST_CELLS), _MOST_CELLS))
+        rows, columns = (self.maps.rows[at.start : at.stop : stride] for at in grid.in_view(stride))
+        grid.paint_cells(painter, self.maps.colours(panel, rows, columns), stride)
 
-    def _paint_overlays(
-        self, painter: QPainter, square: QRectF, selected: frozenset[int], theme: Theme
-    ) -> None:
+    def _paint_outlines(self, painter: QPainter, grid: CellGrid) -> None:
+        pitch, window = grid.camera.zoom, grid.window
         painter.setBrush(NO_BRUSH)
-        pitch = square.width() / self.window.width()
         for is_found, cells in self.maps.outlines:
-            placed = cells * pitch + [
-                *(square.topLeft() - self.window.topLeft() * pitch).toTuple(),
-                0,
-                0,
-            ]
-            seen = (placed[:, :2] + placed[:, 2:] > square.topLeft().toTuple()) & (
-                placed[:, :2] < square.bottomRight().toTuple()
-            )
+            starts, ends = cells[:, :2], cells[:, :2] + cells[:, 2:]
+            seen = (ends > window.topLeft().toTuple()) & (starts < window.bottomRight().toTuple())
+            has_inside = cells[:, 2] * pitch > 2  # a narrower outline would hide its cells
             painter.setPen(_outline_pen(is_found, wide=pitch > 1.5))
-            for rectangle in placed[seen.all(axis=1) & (placed[:, 2] > 2)][:600].tolist():
-                painter.drawRect(QRectF(*rectangle))
-        size = len(self.maps.rows)
-        for place in np.flatnonzero(np.isin(self.maps.rows, list(selected)))[:100].tolist():
+            for rectangle in cells[seen.all(axis=1) & has_inside][:_MOST_RECTANGLES].tolist():
+                painter.drawRect(grid.placed(QRectF(*rectangle)))
+
+    def _paint_selection(self, painter: QPainter, grid: CellGrid, selected: frozenset[int]) -> None:
+        size, tint = len(self.maps.rows), faded(FOUND_OUTLINE, 0.35)
+        for place in np.flatnonzero(np.isin(self.maps.rows, list(selected)))[:_MOST_BANDS].tolist():
             for band in QRectF(0, place, size, 1), QRectF(place, 0, 1, size):
-                painter.fillRect(
-                    self._placed(band, square).adjusted(-0.5, -0.5, 0.5, 0.5),
-                    faded(FOUND_OUTLINE, 0.35),
-                )
+                painter.fillRect(grid.placed(band).adjusted(-0.5, -0.5, 0.5, 0.5), tint)
 
 
 def _outline_pen(is_found: bool, wide: bool = True) -> QPen:
@@ -282,9 +247,4 @@ def _key(text: str) -> Key:
 
 
 def heatmap_figure(maps: Heatmaps, window: QRectF | None = None) -> Figure:
-    def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
-        picture = HeatmapPicture(maps, area, window)
-        picture.paint_cells(painter)
-        picture.paint_surround(painter, theme)
-
-    return paint
+    return lambda painter, area, theme: HeatmapPicture(maps, area, window).paint(painter, theme)

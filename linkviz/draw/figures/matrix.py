@@ -2,31 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, floor
+from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from linkviz.analysis.hunt_record import Hunt
 from linkviz.analysis.outcome import Outcome
-from linkviz.draw.primitives.axes import (
-    BAR_WIDTH,
-    label_room,
-    paint_colour_bar,
-    paint_frame,
-    paint_labels,
-)
-from linkviz.draw.primitives.figure import (
-    NO_BRUSH,
-    Camera,
-    Figure,
-    above_legend,
-    box,
-    paint_cells,
-    paint_legend,
-    swatch,
-)
+from linkviz.draw.primitives.cells import BAR_WIDTH, CellGrid, Colours, label_room
+from linkviz.draw.primitives.figure import NO_BRUSH, Figure, above_legend, box, paint_legend, swatch
 from linkviz.draw.primitives.theme import Theme, colour_table, faded, ink_on, pen, rgb
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Floats, Link, Links, among, as_links
@@ -40,6 +25,9 @@ _KINDS = {
     "missed": "missed",
 }
 _BLACK_BOX_KINDS = {"true": "expected", "spurious": "unexpected"}
+_SMALLEST_CELL = 1.5  # pixels; smaller cells are pooled, so that a lone link still shows
+_SMALLEST_MARKED = 8  # pixels of a cell in which a cross can be told from a ring
+_MOST_BANDS = 200  # of selected rows; more would only tint the whole matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,26 +88,16 @@ def _colour(kind: str, theme: Theme) -> QColor:
 
 class MatrixPicture:
     def __init__(
-        self, matrix: Matrix, area: QRectF, camera: Camera | None = None, keyed: bool = True
+        self, matrix: Matrix, area: QRectF, window: QRectF | None = None, keyed: bool = True
     ) -> None:
         self.matrix, self._whole = matrix, area
         self._kinds = [kind for kind, _ in matrix.cells if kind in _KINDS and keyed]
         left, below = label_room(matrix.problem)
         inner = above_legend(area, [matrix.key(kind) for kind in self._kinds])
         inner = inner.adjusted(left + 2, 6, -8 - BAR_WIDTH * bool(matrix.rates), -below - 2)
-        side, size = max(min(inner.width(), inner.height()), 10), matrix.problem.variables
-        self.area = box(*inner.center().toTuple(), side, side)
-        span = min(side / camera.zoom, size) if camera else size
-        x, y = np.clip((camera.x, camera.y) if camera else (0, 0), span / 2, size - span / 2)
-        self.camera = Camera(x, y, side / span)
-        self._window = box(x, y, span, span)
-
-    def cell_at(self, point: QPointF) -> Link | None:
-        """As (row, column)."""
-        at, last = self.camera.to_world(point, self.area), self.matrix.problem.variables - 1
-        return (
-            (min(int(at.y()), last), min(int(at.x()), last)) if self.area.contains(point) else None
-        )
+        side = max(min(inner.width(), inner.height()), 10)
+        square = box(*inner.center().toTuple(), side, side)
+        self.grid = CellGrid(matrix.problem, np.arange(matrix.problem.variables), square, window)
 
     def paint(
         self,
@@ -128,62 +106,60 @@ class MatrixPicture:
         selected: frozenset[int] = frozenset(),
         link: Link | None = None,
     ) -> None:
-        matrix, pitch, window = self.matrix, self.camera.zoom, self._window
-        first = np.array([floor(window.top()), floor(window.left())])
-        cells = ceil(window.width()) + 1
-        per_pixel = ceil(1.5 / pitch)  # cells to a pixel of the image
-        side = ceil(cells / per_pixel)
-        image = np.empty((side, side, 3), np.uint8)
-        image[:] = rgb(theme.paper)
-
-        def fill(pairs: Links, colours: np.ndarray) -> None:
-            at = (pairs - first) // per_pixel
-            inside = ((at >= 0) & (at < side)).all(axis=1)
-            image[at[inside, 0], at[inside, 1]] = np.broadcast_to(colours, (len(at), 3))[inside]
-
-        for kind, pairs in matrix.cells:
-            fill(pairs, np.array(rgb(_colour(kind, theme))))
+        matrix, grid = self.matrix, self.grid
+        background = np.array(rgb(theme.paper))
+        layers = [(pairs, np.array(rgb(_colour(kind, theme)))) for kind, pairs in matrix.cells]
         if matrix.rates:
-            table, top = colour_table("Viridis"), float(matrix.rates[1].max(initial=0.1))
-            image[:] = table[0]
-            fill(matrix.rates[0], table[(255 * matrix.rates[1] / top).astype(int)])
-            paint_colour_bar(painter, self.area, table, (0, top), theme)
+            pairs, rates = matrix.rates
+            table, top = colour_table("Viridis"), float(rates.max(initial=0.1))
+            background, layers = table[0], [(pairs, table[(255 * rates / top).astype(int)])]
+            grid.paint_colour_bar(painter, table, (0, top), theme)
+        stride = ceil(_SMALLEST_CELL / grid.camera.zoom)
         painter.save()
-        painter.setClipRect(self.area)
-        corner = self._cell(*first).topLeft()
-        paint_cells(painter, QRectF(corner.x(), corner.y(), *[side * per_pixel * pitch] * 2), image)
-        if pitch >= 8:
-            self._paint_details(painter, first, cells, theme)
+        painter.setClipRect(grid.area)
+        grid.paint_cells(painter, self._colours(background, layers, stride), stride)
+        if grid.camera.zoom >= _SMALLEST_MARKED:
+            self._paint_rules(painter, theme)
+            self._paint_marks(painter, theme)
         self._paint_selection(painter, selected, link, theme)
         painter.restore()
-        paint_frame(painter, self.area, theme)
-        paint_labels(
-            painter, self.area, window, matrix.problem, range(matrix.problem.variables), theme
-        )
-        paint_legend(
-            painter,
-            self._whole,
-            [(self.matrix.key(k), swatch(_colour(k, theme))) for k in self._kinds],
-            theme,
-        )
+        grid.paint_frame(painter, theme)
+        grid.paint_row_labels(painter, theme)
+        grid.paint_column_labels(painter, theme)
+        keys = [(matrix.key(kind), swatch(_colour(kind, theme))) for kind in self._kinds]
+        paint_legend(painter, self._whole, keys, theme)
+
+    def _colours(
+        self, background: Colours, layers: Sequence[tuple[Links, Colours]], stride: int
+    ) -> Colours:
+        rows, columns = self.grid.in_view(stride)
+        image = np.full((len(rows), len(columns), 3), background, np.uint8)
+        for pairs, colours in layers:
+            at = (pairs - (rows.start, columns.start)) // stride
+            inside = ((at >= 0) & (at < image.shape[:2])).all(axis=1)
+            image[at[inside, 0], at[inside, 1]] = np.broadcast_to(colours, (len(at), 3))[inside]
+        return image
 
     def _cell(self, row: int, column: int) -> QRectF:
-        x, y = self.camera.to_screen(np.array([column, row], float), self.area)
-        return QRectF(x, y, self.camera.zoom, self.camera.zoom)
+        return self.grid.placed(QRectF(column, row, 1, 1))
 
-    def _paint_details(self, painter: QPainter, first: Links, cells: int, theme: Theme) -> None:
-        """Rules between the cells, and marks so that colour is not all that tells them apart."""
+    def _paint_rules(self, painter: QPainter, theme: Theme) -> None:
+        area, (rows, columns) = self.grid.area, self.grid.in_view(1)
         painter.setPen(pen(faded(theme.paper, 0.25 if self.matrix.rates else 1)))
-        for step in range(cells):
-            x, y = self._cell(*(first + step)).topLeft().toTuple()
-            painter.drawLine(QLineF(x, self.area.top(), x, self.area.bottom()))
-            painter.drawLine(QLineF(self.area.left(), y, self.area.right(), y))
+        for step in range(max(len(rows), len(columns))):
+            x, y = self._cell(rows.start + step, columns.start + step).topLeft().toTuple()
+            painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
+            painter.drawLine(QLineF(area.left(), y, area.right(), y))
+
+    def _paint_marks(self, painter: QPainter, theme: Theme) -> None:
+        """So that colour is not all that tells the wrong cells apart."""
+        inset, (rows, columns) = 0.3 * self.grid.camera.zoom, self.grid.in_view(1)
         painter.setBrush(NO_BRUSH)
-        inset = 0.3 * self.camera.zoom
         for kind, pairs in self.matrix.cells:
             if kind in ("spurious", "spurious-mirror", "missed"):
                 painter.setPen(pen(ink_on(_colour(kind, theme)), max(inset / 4, 1)))
-                for pair in pairs[((pairs >= first) & (pairs < first + cells)).all(axis=1)]:
+                seen = (pairs >= (rows.start, columns.start)) & (pairs < (rows.stop, columns.stop))
+                for pair in pairs[seen.all(axis=1)].tolist():
                     mark = self._cell(*pair).adjusted(inset, inset, -inset, -inset)
                     if kind == "missed":
                         painter.drawEllipse(mark)
@@ -195,14 +171,10 @@ class MatrixPicture:
         self, painter: QPainter, selected: frozenset[int], link: Link | None, theme: Theme
     ) -> None:
         def row(variable: int) -> QRectF:
-            return QRectF(
-                self.area.left(),
-                self._cell(variable, 0).top(),
-                self.area.width(),
-                max(self.camera.zoom, 1),
-            )
+            area, cell = self.grid.area, self._cell(variable, 0)
+            return QRectF(area.left(), cell.top(), area.width(), max(cell.height(), 1))
 
-        for variable in sorted(selected)[:200]:
+        for variable in sorted(selected)[:_MOST_BANDS]:
             painter.fillRect(row(variable), faded(theme.accent, 0.18))
         painter.setBrush(NO_BRUSH)
         painter.setPen(pen(theme.halo, 2))

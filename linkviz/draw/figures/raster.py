@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from linkviz.draw.primitives.cells import paint_cells
 from linkviz.draw.primitives.figure import (
     NO_BRUSH,
     RIGHT,
     box,
     label_stride,
-    paint_cells,
     signed,
     write,
     write_variable,

@@ -8,9 +8,8 @@ from functools import lru_cache
 from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 
 from linkviz.draw.primitives.theme import BODY, SMALL, Theme, font
 from linkviz.runtime.arrays import Floats
@@ -150,31 +149,6 @@ def paint_legend(painter: QPainter, area: QRectF, keys: Sequence[Key], theme: Th
 
 def is_vector(painter: QPainter) -> bool:
     return painter.paintEngine().type() != painter.paintEngine().Type.Raster
-
-
-def paint_cells(painter: QPainter, area: QRectF, colours: NDArray[np.uint8]) -> None:
-    """A (rows, columns, RGB) array as sharp cells: rectangles in a vector file, else pixels."""
-    rows, columns = colours.shape[:2]
-    packed = colours.astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32) | 0xFF000000
-    row, column = np.nonzero(np.diff(packed, prepend=np.uint32(0)))  # where runs of a colour start
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-    if is_vector(painter) and len(row) <= 70_000:
-        width, height = area.width() / columns, area.height() / rows
-        ends = np.where(np.roll(column, -1) == 0, columns, np.roll(column, -1))
-        painter.setPen(NO_PEN)
-        for r, start, end in zip(row.tolist(), column.tolist(), ends.tolist(), strict=True):
-            # Each cell reaches under the next, or viewers show hairlines between them.
-            cell = QRectF(start * width, r * height, (end - start + 0.5) * width, 1.5 * height)
-            painter.setBrush(QColor(int(packed[r, start])))
-            painter.drawRect(cell.translated(area.topLeft()).intersected(area))
-    else:
-        pixels = np.ascontiguousarray(packed, np.uint32)
-        painter.drawImage(
-            area, QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32).copy()
-        )
-    painter.restore()
 
 
 def path_through(x: Floats, y: Floats, run: int) -> QPainterPath:

@@ -7,8 +7,14 @@ from PySide6.QtCore import QEasingCurve, QObject, QPointF, QRectF, Qt, QVariantA
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
-from linkviz.draw.primitives.figure import Camera, Figure
+from linkviz.draw.primitives.cells import CellGrid
+from linkviz.draw.primitives.figure import Camera, Figure, box
 from linkviz.gui.state.session import Session
+from linkviz.runtime.arrays import Link
+
+_WHEEL_ZOOM = 1.0015  # for an eighth of a degree, which makes a notch about 20%
+_LEAST_ZOOM = 1e-4  # keeps the camera from dividing by zero
+_FEWEST_CELLS = 3  # across a grid: one cell and its neighbours
 
 
 class FigureView(QWidget):
@@ -73,21 +79,17 @@ class ZoomView(FigureView, Generic[Picture]):
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         if picture := self.picture():
             camera, centre = picture.camera, picture.area.center()
-            zoom = min(max(camera.zoom * factor, 1e-4), max(self.MOST_ZOOM, camera.zoom))
+            zoom = min(max(camera.zoom * factor, _LEAST_ZOOM), max(self.MOST_ZOOM, camera.zoom))
             shift = ((about or centre) - centre) * (1 / camera.zoom - 1 / zoom)
             self.look(Camera(camera.x + shift.x(), camera.y + shift.y(), zoom))
 
     def pan(self, by: QPointF) -> None:
         if picture := self.picture():
-            camera = picture.camera
-            self.look(
-                Camera(
-                    camera.x - by.x() / camera.zoom, camera.y - by.y() / camera.zoom, camera.zoom
-                )
-            )
+            camera, shift = picture.camera, by / picture.camera.zoom
+            self.look(Camera(camera.x - shift.x(), camera.y - shift.y(), camera.zoom))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y(), self.place(event))
+        self.zoom(_WHEEL_ZOOM ** event.angleDelta().y(), self.place(event))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed, self._has_moved = self.place(event), False
@@ -107,6 +109,38 @@ class ZoomView(FigureView, Generic[Picture]):
 
 def is_drag(start: QPointF, now: QPointF) -> bool:
     return (now - start).manhattanLength() >= QApplication.startDragDistance() / 2
+
+
+class GridView(ZoomView[CellGrid]):
+    """Matrices of one size that pan and zoom together. A double click shows them whole."""
+
+    MOST_ZOOM = float("inf")  # the limit is a number of cells
+    window_of_cells: QRectF | None = None  # None shows them all
+
+    def grids(self) -> list[CellGrid]:
+        raise NotImplementedError
+
+    def picture(self) -> CellGrid | None:
+        return next(iter(self.grids()), None)
+
+    def cell_at(self, point: QPointF) -> Link | None:
+        return next((cell for grid in self.grids() if (cell := grid.cell_at(point))), None)
+
+    def look(self, camera: Camera | None) -> None:
+        self.window_of_cells = None
+        if camera and (grid := self.picture()):
+            span = grid.area.width() / camera.zoom
+            self.window_of_cells = box(camera.x, camera.y, span, span)
+        self.update()
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        if grids := self.grids():
+            under = next((grid for grid in grids if about and grid.area.contains(about)), grids[0])
+            about = about and about - under.area.topLeft() + grids[0].area.topLeft()
+            super().zoom(min(factor, max(under.window.width() / _FEWEST_CELLS, 1)), about)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.look(None)
 
 
 class ScrollView(FigureView):
