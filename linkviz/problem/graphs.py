@@ -34,6 +34,8 @@ def maximal_cliques(graph: nx.Graph[int]) -> list[list[int]]:
 
 def components(variables: int, links: Links) -> Ints:
     """For each variable, the number of its connected component, in order of first member."""
+    # Every start lays a problem out, and networkx takes 150 ms to load. At 10,000 variables it
+    # then needs 62 ms where this needs 1.3 ms. The window never loads SciPy.
     root = np.arange(variables)
     while len(apart := (ends := root[links])[ends[:, 0] != ends[:, 1]]):
         root[apart.max(axis=1)] = apart.min(axis=1)

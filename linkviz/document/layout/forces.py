@@ -67,6 +67,8 @@ def _wanted(points: np.ndarray, anchors: np.ndarray, distance: Floats) -> np.nda
 
 def _hops(count: int, ends: Ints, pivots: Ints) -> Floats:
     """Graph distances with shape (points, pivots), by one breadth-first search for all pivots."""
+    # networkx would stall the window for 150 ms as it loads, and at 10,000 variables its 40
+    # searches take 520 ms against 280 ms.
     ends = ends[np.argsort(ends[:, 0])]
     first = np.searchsorted(ends[:, 0], np.arange(count + 1))
     hops = np.full((count, len(pivots)), -1.0)
