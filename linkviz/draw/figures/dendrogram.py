@@ -6,12 +6,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
+from linkviz.draw.primitives.axes import Axis, paint_x_axis
 from linkviz.draw.primitives.figure import NO_BRUSH, box, path_through, write
 from linkviz.draw.primitives.theme import Theme, pen
 from linkviz.methods.lllc.record import Grouping
 from linkviz.runtime.arrays import Floats
 
 _INSET = 10
+_MOST_BOLD = 150  # merges; more need thin lines to stay apart
 
 
 def height_at(x: float, area: QRectF) -> float:
@@ -39,7 +41,7 @@ def paint_dendrogram(
     painter.setClipRect(area)
     painter.setBrush(NO_BRUSH)
     for colour, chosen in (theme.line, heights[:, 1] > cut), (theme.accent, heights[:, 1] <= cut):
-        line = pen(colour, 1.6 if len(rows) < 150 else 1)
+        line = pen(colour, 1.6 if len(rows) < _MOST_BOLD else 1)
         painter.setPen(line)
         painter.drawPath(path_through(across[chosen].ravel(), y[chosen].ravel(), run=4))
     painter.restore()
@@ -50,8 +52,7 @@ def paint_dendrogram(
     write(
         painter, box(centre, area.top() - 11, 80, 18), f"cut {cut:.2f}", theme.wrong, 13, bold=True
     )
-    for tick in 0, 0.5, 1:
-        write(painter, box(float(x(tick)), area.bottom() + 9, 30, 16), f"{tick:g}", theme.muted, 11)
+    paint_x_axis(painter, area.adjusted(_INSET, 0, -_INSET / 2, 0), Axis(1, 0), theme)
 
 
 @lru_cache(maxsize=2)

@@ -1,4 +1,4 @@
-"""The pyqtgraph view that draws a chart."""
+"""The view of a chart. pyqtgraph draws its curves, between the axes that all figures share."""
 
 from __future__ import annotations
 
@@ -10,54 +10,31 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
+from linkviz.draw.primitives.axes import ROOM_BELOW, Axis, paint_x_axis, paint_y_axis
 from linkviz.draw.primitives.chart import Chart, Curve
-from linkviz.draw.primitives.figure import Figure, text_width
+from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.primitives.theme import LIGHT, SMALL, Theme, faded, font
 from linkviz.runtime.arrays import Floats
 
 _SYMBOLS = "o", "s", "t1", "d", "t", "p"
 _DASHES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DotLine
 _STRIP_ROW = 0.07  # of the height of the scale, for each series that is off it
+_MOST_IN_A_CORNER = 3  # labels; a longer legend would hide the curves
 _LONG_LABEL = 55  # characters that fit half of the width
-
-
-class _Axis(pg.AxisItem):  # type: ignore[misc]
-    """Numbers written out in full."""
-
-    is_whole = False  # its values are counts
-    ceiling = np.inf  # above it lies the strip of points that have no value
-
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        return [
-            (spacing, [value for value in values if value <= self.ceiling])
-            for spacing, values in super().tickValues(low, high, size)
-        ]
-
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if not self.logMode:
-            return [
-                "" if self.is_whole and value % 1 else f"{round(value, 10) + 0.0:,.10g}"
-                for value in values
-            ]
-        wide = self.range[1] - self.range[0] > 3.5
-        leading = [round(10 ** (value % 1), 1) % 9 for value in values]
-        return [
-            f"{float(f'{10**value:.3g}'):,.10g}" if digit in ((1,) if wide else (1, 2, 5)) else ""
-            for value, digit in zip(values, leading, strict=True)
-        ]
 
 
 class ChartView(pg.PlotWidget):  # type: ignore[misc]
     point_clicked = Signal(int, int)  # a curve and one of its points
 
     def __init__(self) -> None:
-        axes = {side: _Axis(side, maxTickLength=4) for side in ("left", "bottom")}
-        super().__init__(enableMenu=False, axisItems=axes)
+        super().__init__(enableMenu=False)
         self.chart, self._theme = Chart(), LIGHT
         self.magnification = 1.0  # of an export, which pyqtgraph's cosmetic pens would ignore
         self.setAntialiasing(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.plotItem.layout.setContentsMargins(6, 8, 18, 6)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.plotItem.showAxes(False)
+        self._ceiling = np.inf  # above it lies the strip of points that have no value
         self._inside = self.plotItem.addLegend(verSpacing=-4)
         self._below = pg.LegendItem(colCount=2, verSpacing=-7)  # for more than fit in a corner
         self.plotItem.layout.addItem(self._below, 4, 1)
@@ -69,36 +46,18 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self.setBackground(theme.paper)
         plot.clear()
         plot.setTitle(escape(chart.title) or None, color=theme.ink, size=f"{size}px", bold=True)
-        for side, label, log in (
-            ("bottom", chart.x_label, chart.log_x),
-            ("left", chart.y_label, chart.log_y),
-        ):
-            axis = plot.getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setLogMode(log)
-            axis.setPen(theme.line, width=self.magnification)
-            axis.setTextPen(theme.muted)
-            axis.setStyle(
-                tickFont=font(size - 1), maxTickLevel=2 if log else 1, maxTextLevel=2 if log else 0
-            )
-            axis.setTickDensity(1.25 / theme.scale)
-            axis.setLabel(escape(label), color=theme.ink, **{"font-size": f"{size}px"})
-        plot.getAxis("bottom").is_whole = not any(
-            (curve.x % 1).any() for curve in chart.curves if curve.points
-        )
-        highest = max((float(np.max(curve.y, initial=1)) for curve in chart.curves), default=1)
-        plot.getAxis("left").setWidth(
-            text_width(f"{max(highest, 100) * 1.2:,.0f}", size) + 2.4 * size
-        )
         self._place_legend(size)
         strip = [curve for curve in chart.curves if curve.is_off_scale and len(curve.x)]
         low, high = self._value_range()
+        beside = Axis(low, high, chart.y_label, chart.log_y).room_beside(self.height())
+        plot.layout.setContentsMargins((beside + 10) * theme.scale, 8, 24 * theme.scale, 6)
+        plot.layout.setRowFixedHeight(3, ROOM_BELOW * theme.scale)
         row = _STRIP_ROW * (high - low)
         for number, curve in enumerate(chart.curves):
             level = high + row * (len(strip) - strip.index(curve)) if curve in strip else None
             self._add(number, curve, level)
         plot.enableAutoRange()
-        plot.getAxis("left").ceiling = np.inf
+        self._ceiling = np.inf
         if strip:
             self._add_strip(low, high, high + row * (len(strip) + 1.6), size)
         across = {x for curve in chart.curves for x in self._scaled(curve.x, curve.y)[0].tolist()}
@@ -106,12 +65,25 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             plot.setXRange(min(across) - 1, min(across) + 1)
         self._inside.anchor(*self._free_corner())
 
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        chart, theme, view = self.chart, self._theme, self.plotItem.vb
+        (left, right), (low, high) = view.viewRange()
+        is_whole = not any((curve.x % 1).any() for curve in chart.curves if curve.points)
+        area = view.mapRectToScene(view.rect())
+        plot = QRectF(area.topLeft() / theme.scale, area.size() / theme.scale)
+        painter.save()
+        painter.scale(theme.scale, theme.scale)
+        paint_x_axis(painter, plot, Axis(left, right, chart.x_label, chart.log_x, is_whole), theme)
+        upright = Axis(low, high, chart.y_label, chart.log_y, ceiling=self._ceiling)
+        paint_y_axis(painter, plot, upright, theme)
+        painter.restore()
+
     def _place_legend(self, size: int) -> None:
         """In a corner if it is small and there is no strip for it to cover, and otherwise below."""
         labels = [curve.label for curve in self.chart.curves if curve.label]
         is_long = any(len(label) > _LONG_LABEL for label in labels)
         has_strip = any(curve.is_off_scale and len(curve.x) for curve in self.chart.curves)
-        is_below = len(labels) > 3 or has_strip
+        is_below = len(labels) > _MOST_IN_A_CORNER or has_strip
         columns = 1 if is_long else 2
         self._below.clear()
         self._below.setColumnCount(columns)
@@ -139,8 +111,8 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
     def _add_strip(self, low: float, bottom: float, top: float, size: int) -> None:
         """The scale runs from `low` to `bottom`. With no values, the strip takes its room too."""
         theme, plot = self._theme, self.plotItem
-        has_values = any(len(own.x) and not own.is_off_scale for own in self.chart.curves)
-        plot.getAxis("left").ceiling = bottom if has_values else -np.inf
+        has_values = any(len(curve.x) and not curve.is_off_scale for curve in self.chart.curves)
+        self._ceiling = bottom if has_values else -np.inf
         plot.setYRange(low if has_values else bottom, top, padding=0)
         edge = pg.mkPen(theme.line, width=self.magnification, style=Qt.PenStyle.DotLine)
         tint = faded(theme.wrong, 0.08)
@@ -230,8 +202,7 @@ def chart_figure(chart: Chart) -> Figure:
         view.magnification = painter.device().devicePixelRatioF()
         view.set_chart(chart, theme)
         view.show()
-        view.grab()  # axes learn their width only by being painted
-        view.grab()
+        view.grab()  # the range follows the curves only when they are painted
         for item in view.scene().items():
             if hasattr(item, "setExportMode"):  # or points would be bitmaps
                 item.setExportMode(True, {"antialias": True})
