@@ -106,11 +106,11 @@ def _window_row(app, family, size):
 
     def scrub():
         for step in range(0, size, size // 20):
-            window.detect.playhead.go(step)
+            app.detect.playhead.go(step)
             app.settle()
 
     operations = {
-        "open and run": lambda: window.commands.files.open(file),
+        "open and run": lambda: window.opener.open(file),
         "scrub": scrub,
         "strings": lambda: app.press("F6"),
         "matrix": lambda: app.press("F6"),

@@ -83,7 +83,7 @@ def frames_against_graph_item():
         baseline = frame_time(redraw)
         peer.close()
 
-        playhead = app.window.detect.playhead
+        playhead = app.detect.playhead
         playhead.set_speed(0.001)
         playhead.go(playhead.count - 1)
         app.press("Right")
@@ -105,7 +105,7 @@ def frames_against_graph_item():
 
     with opened("separate(trap5, blocks=400)") as app:
         app.press("Ctrl+3")
-        board = app.window.optima.heatmaps.board
+        board = app.optima.heatmaps.board
         centre = board.grids()[0].area.center().toPoint()
         zoom = frame_time(lambda at: app.scroll(board, centre, 1 if at % 20 < 10 else -1))
         print(f"Zooming four heatmaps of 2,000 variables: {show(zoom)} a frame")
@@ -125,12 +125,9 @@ def latencies():
         app.window.formula.line.document().setModified(True)
         app.window.formula.commit()
         wait_until(
-            lambda: (
-                app.problem.variables == 2000
-                and "Cancel" in app.window.detect.activity.action.text()
-            )
+            lambda: app.problem.variables == 2000 and "Cancel" in app.detect.activity.action.text()
         )
-        cancel = seconds(lambda: (app.window.detect.activity.action.click(), app.window.repaint()))
+        cancel = seconds(lambda: (app.detect.activity.action.click(), app.window.repaint()))
         worker = app.session.workers["detect"]
         stopped = cancel + seconds(lambda: wait_until(lambda: not worker._current))
         print(f"Cancel: {show(cancel)} to answer, {show(stopped)} until the work has stopped")

@@ -46,13 +46,13 @@ def start(windows, cli, monkeypatch):
 
     def run(*arguments):
         assert cli(*arguments).status == 0
-        return drive(windows.open_ones[-1], ignored_lanes=("detect", "optima"))
+        return drive(windows.open_ones[-1], ignored_workers=("detect", "optima"))
 
     return run
 
 
-def drive(window, ignored_lanes=()):
+def drive(window, ignored_workers=()):
     window.showNormal()
     window.resize(1280, 720)
     window.session.animates = False
-    return Driver(window, ignored_lanes)
+    return Driver(window, ignored_workers)

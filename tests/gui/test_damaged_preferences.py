@@ -33,7 +33,7 @@ def replace_preferences(data):
 def test_the_window_and_its_commands_work_whatever_the_preferences_hold(launch, value):
     replace_preferences("\n".join(["[General]", *(f"{key}={value}" for key in KEYS)]).encode())
     app = launch()
-    menu = app.window.commands.files.recent
+    menu = app.window.recent
     menu.popup(app.window.pos())
     assert [action.text() for action in menu.actions()] == ["None yet"]
     QTest.keyClick(menu, Qt.Key.Key_Escape)

@@ -15,7 +15,7 @@ def test_one_click_gives_the_reason_and_one_more_the_fix(launch):
     app.click(app.canvas, app.link(i, j))
     assert app.sentence.startswith(f"s{i}–s{j} is spurious.")
     assert "was chosen at a node with only" in app.sentence
-    detect = app.window.detect
+    detect = app.detect
     picked = next(
         node for node in detect.tree.tree.drawing().nodes if node.number == detect.inspector.node
     )
@@ -28,15 +28,13 @@ def test_one_click_gives_the_reason_and_one_more_the_fix(launch):
 def test_a_picked_node_filters_the_table_and_nodes_fold(launch):
     app = launch()
     app.press("Right")
-    tree = app.window.detect.tree.tree
+    tree = app.detect.tree.tree
     nodes, point = tree.drawing().nodes, QPointF(*tree.picture().points[1]).toPoint()
     app.double_click(tree, point)
     assert len(tree.drawing().nodes) < len(nodes)
     app.open_tab("Strings")
     assert f"Only the {nodes[1].strings} strings of the picked node" in app.texts
-    assert not app.window.detect.strings.table.strings[
-        app.window.detect.strings.table.rows, 0
-    ].any()
+    assert not app.detect.strings.table.strings[app.detect.strings.table.rows, 0].any()
 
 
 def test_next_mistake_the_why_panel_and_a_witness_search(launch):
@@ -55,11 +53,11 @@ def test_next_mistake_the_why_panel_and_a_witness_search(launch):
 def test_hunt_open_a_seed_and_shrink(launch, windows):
     app = launch("C4_10", population=500)
     app.press("H")
-    hunt = app.window.detect.hunt
+    hunt = app.detect.hunt
     assert f"{len(hunt.hunt.failing)} of 100 seeds fail" in app.texts
     assert app.links("sometimes")
     app.pick_row(hunt.table, 2)
-    assert app.window.detect.settings.fields["seed"].text() == str(hunt.hunt.failing[2])
+    assert app.detect.settings.fields["seed"].text() == str(hunt.hunt.failing[2])
     assert "small-sample:" in app.texts
     app.press("K")
     small = Driver(windows.open_ones[1])
@@ -70,7 +68,7 @@ def test_hunt_open_a_seed_and_shrink(launch, windows):
 
 def test_the_slider_melts_spurious_links_in_one_undo_step(launch):
     app = launch("C4_10", population=128)
-    counts, slider = [], app.window.detect.settings.slider
+    counts, slider = [], app.detect.settings.slider
     for _ in range(4):
         counts.append(len(app.links("spurious")))
         slider.setValue(slider.value() + 8)
@@ -87,12 +85,12 @@ def test_every_method_steps_and_compares(launch):
         ("linc", "Pair by pair"),
         ("probe", "Halving"),
     ):
-        app.choose(app.window.detect.settings.method, method)
+        app.choose(app.detect.settings.method, method)
         app.press("Home", "Right")
         assert says in app.sentence
         app.window.grab()
     app.press("Shift+C")
-    table = app.window.detect.compare.table
+    table = app.detect.compare.table
     assert {table.cells(row)[0].lstrip("▸ ") for row in range(table.model().rowCount())} >= {
         "ILI",
         "LINC",
@@ -138,7 +136,7 @@ def test_an_unexpected_error_shows_its_details(launch, windows):
 def test_compare_shows_a_run_s_cost_apart_from_the_search(launch):
     app = launch("separate(trap4, 5)", "ili-original")
     app.open_tab("Compare")
-    _, size, cost, search, *_ = app.window.detect.compare.table.cells(0)
+    _, size, cost, search, *_ = app.detect.compare.table.cells(0)
     assert cost == f"{6 * int(size.replace(',', '')):,}"
     assert int(search.replace(",", "")) > int(cost.replace(",", ""))
 

@@ -24,7 +24,7 @@ def design(launch, text):
 def test_c4_5_cubed_takes_three_interactions(launch):
     app = launch(Document())
     app.open_tab("Generate")
-    app.enter(app.window.design.generate.form.controls["copies"], "3")
+    app.enter(app.design.generate.form.controls["copies"], "3")
     app.push("Use it")
     assert app.problem == linkviz.load("C4_5^3")
 
@@ -78,7 +78,7 @@ def test_lasso_copy_paste_and_delete(launch):
 
 def test_the_block_table_and_the_plot_edit_the_problem(launch):
     app = design(launch, "trap(s1..s4)")
-    table, plot = app.window.design.blocks.table, app.window.design.blocks.editor.plot
+    table, plot = app.design.blocks.table, app.design.blocks.editor.plot
     app.double_click(table.viewport(), table.visualRect(table.model().index(0, 2)).center())
     editor = QApplication.focusWidget()
     QTest.keyClicks(editor, "s1 ~s2 s3")
@@ -149,7 +149,7 @@ def test_hundreds_of_random_edits_round_trip_and_undo(launch):
         app.session.new_function = rng.choice(["trap", "parity", "deceptive"])
         if app.problem.blocks and rng.random() < 0.3:
             app.session.select_blocks(frozenset({rng.randrange(len(app.problem.blocks))}))
-            app.window.design.blocks.editor.random.click()
+            app.design.blocks.editor.random.click()
         actions[rng.choice(names)].trigger()
         document = app.session.document
         assert parse_document(format_document(document, Path()), Path()) == document

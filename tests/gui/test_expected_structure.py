@@ -22,7 +22,7 @@ def test_a_typed_family_is_expected_and_the_function_is_still_what_runs(box):
     box.enter(line, "separate(trap5, blocks=2)")
     box.press("End")
     assert box.problem == replace(linkviz.load("separate(trap5, blocks=2)"), box=function)
-    assert box.window.detect.outcome.run.links.tolist() == [[0, 9]]
+    assert box.detect.outcome.run.links.tolist() == [[0, 9]]
     assert box.window.windowTitle().startswith("box.py:score")
 
     before = box.problem

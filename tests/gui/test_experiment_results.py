@@ -27,14 +27,14 @@ def made_up_row(subject, method, trial, population):
 def open_newest_earlier_results(app):
     app.push("Earlier results")
     for key in Qt.Key.Key_Down, Qt.Key.Key_Return:
-        QTest.keyClick(app.window.experiments.earlier, key)
+        QTest.keyClick(app.experiments.earlier, key)
     app.settle()
 
 
 def test_start_resumes_a_killed_experiment_and_another_leaves_it_alone(launch):
     script = """
         app.press("Ctrl+4")
-        experiments = app.window.experiments
+        experiments = app.experiments
         app.choose(experiments.form.source, "family")
         app.enter(experiments.form.values, "3, 4")
         app.enter(experiments.form.trials, "60")
@@ -51,7 +51,7 @@ def test_start_resumes_a_killed_experiment_and_another_leaves_it_alone(launch):
 
     app = launch()
     app.press("Ctrl+4")
-    experiments = app.window.experiments
+    experiments = app.experiments
     open_newest_earlier_results(app)
     assert f"{len(before)} of 120 bisections. Start carries on." in app.texts
     experiments.start_button.click()
@@ -101,7 +101,7 @@ def test_results_that_cannot_be_kept_are_asked_about(launch):
     (data_folder() / "experiments").write_text("a file in the folder's place")
     app = launch("C4_3")
     app.press("Ctrl+4")
-    app.choose(app.window.experiments.form.source, "current")
+    app.choose(app.experiments.form.source, "current")
     app.push("Start")
     assert "These results are not being kept." in app.texts
     for key in "Ctrl+Return", "Ctrl+W":
@@ -128,7 +128,7 @@ def test_failures_stay_in_the_plot_its_legend_and_the_sentence(start, windows):
         f"From mixed.csv (ILI and LINC on C4_5 and C4_6): 8 bisections. {never}. LINC: {partly}. "
         "Click a mark to debug a failing run."
     ) in app.texts
-    view = app.window.experiments.growth.view
+    view = app.experiments.growth.view
     assert [text.text for _, text in view.plotItem.legend.items] == [f"LINC ({partly})", never]
 
     view.grab()

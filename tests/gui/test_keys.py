@@ -25,9 +25,9 @@ def test_every_documented_key_runs_its_command(launch, monkeypatch):
 
     for key in re.findall(r"`([^`]+)`", PAGE.replace(RECENT_FILES, "")):
         [command] = [own for own in table.commands.values() if key in own.keys.split()]
-        app.window.show_workspace("detect")
+        app.window.workspaces.switch_to("detect")
         if not command.enabled():
-            app.window.show_workspace("experiments")
+            app.window.workspaces.switch_to("experiments")
         ran.clear()
         app.press(key)
         assert ran == [command], key
@@ -35,7 +35,7 @@ def test_every_documented_key_runs_its_command(launch, monkeypatch):
     assert RECENT_FILES in PAGE
     app.press("Alt+F")
     QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_R)
-    assert QApplication.activePopupWidget() is table.files.recent
+    assert QApplication.activePopupWidget() is app.window.recent
     while popup := QApplication.activePopupWidget():
         popup.close()
 

@@ -86,12 +86,12 @@ def test_fine_steps_go_forward_and_back(launch):
     said = []
     while not app.links("new"):
         app.press("Right")
-        said.append((app.window.workspace.view, app.sentence))
+        said.append((app.workspace.view, app.sentence))
     assert [view for view, _ in said] == ["strings"] * 3 + ["tree"] * 8
     assert said[0][1] == "Flip s1 in each of the 200 strings."
     for expected in reversed(said[:-1]):
         app.press("Left")
-        assert (app.window.workspace.view, app.sentence) == expected
+        assert (app.workspace.view, app.sentence) == expected
 
 
 def test_a_lecturer_makes_reorders_and_hands_out_a_lesson(launch):
@@ -105,7 +105,7 @@ def test_a_lecturer_makes_reorders_and_hands_out_a_lesson(launch):
     app.press("Ctrl+S")
 
     student = launch(open_source("mine.linkviz").document)
-    assert (student.window.workspace_name, student.window.workspace.view) == (
+    assert (student.window.workspaces.current_name, student.workspace.view) == (
         "optima",
         "dendrogram",
     )

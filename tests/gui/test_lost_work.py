@@ -94,7 +94,7 @@ def test_a_black_box_gets_back_its_expected_blocks_and_settings(start):
     Path("box.py").write_text("def score(x):\n    return x[0] * x[1]\n")
     arguments = "box.py:score", "--variables", 4
     script = """
-        app.enter(app.window.detect.settings.fields["population"], "77")
+        app.enter(app.detect.settings.fields["population"], "77")
         assert "•" in app.window.windowTitle()
         app.enter(app.window.formula.line, "trap(s1 s2)")
     """
@@ -181,14 +181,14 @@ def test_typing_that_was_never_entered_is_saved_or_asked_about(start):
         app.press("Ctrl+S")
         assert size_on_disk() == variables
 
-    field = app.window.detect.settings.fields["population"]
+    field = app.detect.settings.fields["population"]
     app.click(field)
     QTest.keyClicks(field, "33")
     app.press("Ctrl+S")
     assert open_source(FILE).document.run.population == 33
 
     app.press("Ctrl+1")
-    table = app.window.design.blocks.table
+    table = app.design.blocks.table
     app.double_click(table.viewport(), table.visualRect(table.model().index(0, 3)).center())
     QTest.keyClicks(QApplication.focusWidget(), "7")
     app.press("Ctrl+S")

@@ -33,7 +33,7 @@ def test_from_an_empty_canvas_through_figure_5_to_the_heatmaps(launch):
     assert "11 of 11 links · 0 spurious · 0 missed" in app.texts
 
     app.press("Ctrl+3")
-    board = app.window.optima.heatmaps.board
+    board = app.optima.heatmaps.board
     assert [grid.window.size().toTuple() for grid in board.grids()] == [(6, 6)] * 4
     assert "exactly the blocks" in app.sentence
 
@@ -43,7 +43,7 @@ def test_the_first_start_is_figure_5_ready_to_step(launch):
     assert "linkviz" in app.window.windowTitle()
     app.press("Right", "Right")
     assert app.links("new") == [(2, 3), (3, 4), (3, 5), (3, 6)]
-    assert app.window.detect.tree.tree.drawing().nodes[0].label == "s3"
+    assert app.detect.tree.tree.drawing().nodes[0].label == "s3"
     app.press("Left")
     assert app.links("new") == [(1, 2), (1, 3), (1, 4)]
 
@@ -57,7 +57,7 @@ def test_a_what_if_edit_keeps_the_step(launch):
 
 def test_playing_pausing_and_scrubbing(launch):
     app = launch()
-    timeline, playhead = app.window.detect.timeline, app.window.detect.playhead
+    timeline, playhead = app.detect.timeline, app.detect.playhead
     app.press("Space", "Space")
     assert (playhead.position, playhead.is_playing) == (1, False)
     app.press(*["."] * 10, "Space")
@@ -70,7 +70,7 @@ def test_playing_pausing_and_scrubbing(launch):
 def test_new_links_grow_and_the_next_key_interrupts(launch):
     app = launch()
     app.session.animates = True
-    app.window.detect.playhead.set_speed(0.01)
+    app.detect.playhead.set_speed(0.01)
     app.press("Right")
     assert app.canvas.frame().layers[0].grown < 0.5
     app.press("Right", "Left")
@@ -103,14 +103,14 @@ def test_a_published_file_shows_its_spurious_links(launch):
     app.answer(naming_file(instance("cnf/uf20-01.cnf")))
     app.press("Ctrl+O")
     assert "Read as DIMACS CNF" in app.texts
-    app.enter(app.window.detect.settings.fields["population"], "500")
+    app.enter(app.detect.settings.fields["population"], "500")
     assert f"{len(app.links('spurious'))} spurious" in app.texts
     assert len(app.links("spurious")) > 20
 
 
 def test_a_long_run_can_be_cancelled_and_the_old_result_stays(launch):
     app = launch("maxsat(400)", population=20)
-    field = app.window.detect.settings.fields["population"]
+    field = app.detect.settings.fields["population"]
     field.setFocus()
     field.selectAll()
     QTest.keyClicks(field, "200000")
@@ -118,14 +118,14 @@ def test_a_long_run_can_be_cancelled_and_the_old_result_stays(launch):
     wait_until(lambda: "previous result" in app.texts)
     app.push("Cancel")
     assert "Cancelled." in app.texts
-    assert app.window.detect.outcome.run.population == 20
+    assert app.detect.outcome.run.population == 20
     app.press("Ctrl+Z")
     assert "Cancelled." not in app.texts
 
 
 def test_the_heatmaps_of_trap5_show_its_twenty_blocks(launch):
     app = launch("separate(trap5, blocks=20)", "lllc")
-    board = app.window.optima.heatmaps.board
+    board = app.optima.heatmaps.board
     shot, square = board.grab().toImage(), board.grids()[1].area  # Similarity(0,1)
     centres = (np.arange(20) + 0.5) / 20 * square.width()
     pixels = [

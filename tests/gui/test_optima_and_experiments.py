@@ -22,7 +22,7 @@ def colours_on_screen(board):
 
 def test_the_read_out_selection_and_shared_zoom(launch):
     app = launch("table-1", "lllc")
-    board = app.window.optima.heatmaps.board
+    board = app.optima.heatmaps.board
     QTest.mouseMove(app.window.windowHandle(), board.mapTo(app.window, cell(board, 1, 7, 4)))
     assert "s7, s4  ·  counts 00:1 01:3 10:0 11:1" in app.texts
     app.click(board, cell(board, 1, 7, 4))
@@ -34,7 +34,7 @@ def test_the_read_out_selection_and_shared_zoom(launch):
 
 def test_shuffled_rows_snap_into_blocks_and_the_timeline_adds_optima(launch):
     app = launch("separate(trap4, blocks=5, shuffle=true)", "lllc")
-    panel = app.window.optima.heatmaps
+    panel = app.optima.heatmaps
     app.choose(panel.choices["show"], "consensus")
     app.choose(panel.choices["order"], "cluster")
     image = colours_on_screen(panel.board)
@@ -47,7 +47,7 @@ def test_shuffled_rows_snap_into_blocks_and_the_timeline_adds_optima(launch):
 def test_dragging_the_cut_and_typing_a_count(launch):
     app = launch("separate(trap5, blocks=8)", "lllc")
     app.open_tab("Dendrogram")
-    board = app.window.optima.dendrogram.board
+    board = app.optima.dendrogram.board
     area = board.dendrogram
     app.drag(
         board,
@@ -55,7 +55,7 @@ def test_dragging_the_cut_and_typing_a_count(launch):
         QPoint(int(area.left()) + 1, int(area.center().y())),
     )
     assert app.sentence.startswith("LLLC finds 1 group,")
-    app.enter(app.window.optima.settings.fields["groups"], "6")
+    app.enter(app.optima.settings.fields["groups"], "6")
     assert app.sentence.startswith("LLLC finds 6 groups")
     app.push("Why?")
     app.push("Use the default grouping")
@@ -70,7 +70,7 @@ def test_a_climber_flip_by_flip_and_two_optima_compared(launch):
     assert (app.canvas.frame().bits != start).sum() == 1
     app.press("End")
     assert app.sentence.endswith("this is optimum 1.")
-    raster = app.window.optima.search.raster
+    raster = app.optima.search.raster
     for row in 0, 1:
         app.click(raster, QPoint(200, HEADER + int((row + 0.5) * raster.row_height)))
     assert app.sentence.startswith("Optima 1 and 2 differ in")
@@ -88,7 +88,7 @@ def test_pasted_optima_need_no_fitness_function(launch):
 def test_an_experiment_pauses_resumes_saves_and_leads_to_the_debugger(launch, windows):
     app = launch("C4_5")
     app.press("Ctrl+4")
-    experiments = app.window.experiments
+    experiments = app.experiments
     experiments.start_button.click()
     wait_until(lambda: experiments.results.rows)
     app.push("Pause")
@@ -119,7 +119,7 @@ def test_an_experiment_pauses_resumes_saves_and_leads_to_the_debugger(launch, wi
 def test_experiments_measure_the_users_own_structure_until_another_is_picked(launch):
     app = launch("C4_5")
     app.press("Ctrl+1", "Ctrl+A", "V", "Ctrl+4")
-    experiments = app.window.experiments
+    experiments = app.experiments
     assert experiments.form.source.currentText() == "The current problem"
     app.push("Start")
     assert "5 bisections. Click a point" in app.texts

@@ -32,7 +32,7 @@ def test_a_saved_file_is_offered_in_the_next_window(launch):
     app.answer(naming_file(path))
     app.press("Ctrl+S")
     later = launch()
-    menu = later.window.commands.files.recent
+    menu = later.window.recent
     menu.popup(later.window.pos())
     assert [action.text() for action in menu.actions()] == [str(path).replace("&", "&&")]
     QTest.keyClick(menu, Qt.Key.Key_Down)

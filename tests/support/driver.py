@@ -21,11 +21,18 @@ def wait_until(condition, seconds=170):
         time.sleep(0.001)
 
 
+def _workspace(name):
+    return property(lambda driver: driver.window.workspaces.named(name))
+
+
 class Driver:
-    def __init__(self, window, ignored_lanes=()):
-        """`settle` does not wait for the workers of `ignored_lanes`."""
+    design, detect = _workspace("design"), _workspace("detect")
+    optima, experiments = _workspace("optima"), _workspace("experiments")
+
+    def __init__(self, window, ignored_workers=()):
+        """`settle` does not wait for the `ignored_workers`."""
         self.window, self.session = window, window.session
-        self._ignored_lanes = ignored_lanes
+        self._ignored_workers = ignored_workers
         self.activate()
 
     def activate(self):
@@ -35,8 +42,12 @@ class Driver:
             wait_until(self.window.isActiveWindow)
 
     @property
+    def workspace(self):
+        return self.window.workspaces.current
+
+    @property
     def canvas(self):
-        return self.window.workspace.canvas
+        return self.workspace.canvas
 
     @property
     def problem(self):
@@ -48,7 +59,7 @@ class Driver:
 
     @property
     def sentence(self):
-        return self.window.workspace.timeline.sentence.text()
+        return self.workspace.timeline.sentence.text()
 
     @property
     def texts(self):
@@ -65,8 +76,8 @@ class Driver:
         for _ in range(2):
             wait_until(
                 lambda: all(
-                    worker.is_idle or lane in self._ignored_lanes
-                    for lane, worker in self.session.workers.items()
+                    worker.is_idle or name in self._ignored_workers
+                    for name, worker in self.session.workers.items()
                 )
             )
             QApplication.processEvents()
@@ -127,7 +138,7 @@ class Driver:
         self.click(self.button(start))
 
     def open_tab(self, title):
-        bar = self.window.workspace.tabs.tabBar()
+        bar = self.workspace.tabs.tabBar()
         self.click(
             bar, bar.tabRect([bar.tabText(at) for at in range(bar.count())].index(title)).center()
         )

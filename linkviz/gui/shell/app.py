@@ -23,7 +23,7 @@ from linkviz.gui.shell.start import Start
 from linkviz.gui.shell.window import MainWindow
 from linkviz.gui.state.preferences import remembered_bytes, remembered_text
 from linkviz.gui.state.recovery import abandoned_copies
-from linkviz.gui.workspaces.base import WORKSPACES
+from linkviz.gui.workspaces.table import TABS
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.sandbox import sandboxed
 
@@ -54,15 +54,15 @@ class Windows(QObject):
         window.session.window_wanted.connect(self._open_failure)
         if start.document:
             origin = Origin.of(start.document, start.path, start.digest)
-            window.open_document(_with_sandbox(start.document), origin, start.method)
+            window.opener.open_document(_with_sandbox(start.document), origin, start.method)
         elif start.results or not window.recovery_bar.restore(abandoned_copies()):
-            window.open_document(open_source("figure-5").document)
-            if (last := remembered_text("workspace")) in WORKSPACES:
-                window.show_workspace(last)
+            window.opener.open_document(open_source("figure-5").document)
+            if (last := remembered_text("workspace")) in TABS:
+                window.workspaces.switch_to(last)
         if not start.document:
             window.recovery_bar.report_damage()
         if start.results:
-            window.commands.files.open(start.results)
+            window.opener.open(start.results)
         if start.path:
             remember_file(start.path)
         if start.notice:
@@ -91,7 +91,7 @@ class Windows(QObject):
     def _open_failure(self, document: Document, method: str) -> None:
         notice = "This failing run has a window of its own. Close it to go back."
         window = self.open(Start(document, method=method, notice=notice))
-        window.workspace.show_view("why")
+        window.workspaces.current.show_view("why")
         window.show_result(method)
 
     def _forget(self) -> None:

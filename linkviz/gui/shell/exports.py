@@ -5,8 +5,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from linkviz.gui.dialogs.questions import ask_choice
+from linkviz.formats.exports import EXPORTS
+from linkviz.gui.dialogs.questions import ask_choice, ask_file_to_save
 from linkviz.gui.state.session import Session
+from linkviz.gui.workers import tasks
+from linkviz.gui.workspaces.base import Workspace
 from linkviz.runtime.errors import InputError
 
 
@@ -24,6 +27,22 @@ class Exports:
     def start(self, doing: str, task: Callable[..., Path], *arguments: object) -> None:
         self.require_idle()
         self.slot.start(doing, self.report_saved, task, *arguments)
+
+    def export_data(self, workspace: Workspace) -> None:
+        self.require_idle()
+        outcome = workspace.current_outcome()
+        kinds = {
+            export.title: kind
+            for kind, export in EXPORTS.items()
+            if "consensus" not in kind or (outcome and outcome.run.method == "lllc")
+        }
+        filters = {title: EXPORTS[kind].suffixes[0] for title, kind in kinds.items()} | (
+            {"The run as JSON": ".json"} if outcome else {}
+        )
+        title = "Export what the run found" if outcome else "Export the true structure"
+        if chosen := ask_file_to_save(self._window, title, self._session.file_stem, filters):
+            path, kind = chosen[0], kinds.get(chosen[1], "")
+            self.start("Exporting", tasks.save, path, self._session.document, outcome, kind)
 
     def report_saved(self, path: Path) -> None:
         self._session.noticed.emit(f"Saved {path}", False)

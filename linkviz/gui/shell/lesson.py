@@ -1,29 +1,27 @@
 """Playing a document's scenes, and the bar that captions them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from linkviz.document.model import Scene
+from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import button, column, label, row
+from linkviz.gui.workspaces.stack import WorkspaceStack
 
-if TYPE_CHECKING:
-    from linkviz.gui.shell.window import MainWindow
+_LONGEST_CAPTION = 700  # characters, so that the bar leaves room for the figure
 
 
 class LessonBar(QFrame):
     moved = Signal()
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, session: Session, workspaces: WorkspaceStack) -> None:
         super().__init__()
         self.setProperty("role", "notice")
         self.index: int | None = None  # None outside a lesson
         self._resume_at = 0
-        self._window, self._session = window, window.session
+        self._session, self._workspaces = session, workspaces
         self.title, self.caption = label(role="title", wrap=True), label(role="sentence", wrap=True)
         self.place = label(role="muted")
         self.back = button("Back", lambda: self.turn(-1), "The scene before (Page Up)")
@@ -49,12 +47,8 @@ class LessonBar(QFrame):
         """The window as it stands."""
         document = self._session.document.content
         selected = tuple(sorted(self._session.selection.variables))
-        return Scene(
-            document,
-            workspace=self._window.workspace_name,
-            selected=selected,
-            **self._window.workspace.scene_state(),
-        )
+        name, state = self._workspaces.current_name, self._workspaces.current.scene_state()
+        return Scene(document, workspace=name, selected=selected, **state)
 
     def go(self, index: int) -> None:
         if not self.scenes:
@@ -69,7 +63,7 @@ class LessonBar(QFrame):
             replace(scene.document, scenes=now.scenes, title=now.title, notes=now.notes),
         )
         self._session.select(frozenset(scene.selected), link=scene.link)
-        self._window.show_workspace(scene.workspace).show_scene(scene)
+        self._workspaces.switch_to(scene.workspace).show_scene(scene)
         self._follow()
 
     def turn(self, by: int) -> None:
@@ -80,8 +74,8 @@ class LessonBar(QFrame):
         self._follow()
 
     def set_presenting(self, is_presenting: bool) -> None:
-        for own in self.back, self.forward, self.leave_button:
-            own.setHidden(is_presenting)
+        for control in self.back, self.forward, self.leave_button:
+            control.setHidden(is_presenting)
 
     def _start(self) -> None:
         self.index, self._resume_at = None, 0
@@ -95,7 +89,7 @@ class LessonBar(QFrame):
             scene = self.scenes[self.index]
             self.title.setText(scene.title)
             self.title.setVisible(bool(scene.title))
-            self.caption.setText(scene.caption[:700])
+            self.caption.setText(scene.caption[:_LONGEST_CAPTION])
             self.place.setText(f"{self.index + 1} / {len(self.scenes)}")
             self.back.setEnabled(self.index > 0)
             self.forward.setEnabled(self.index < len(self.scenes) - 1)

@@ -1,7 +1,6 @@
 """Saving a window's document, and asking before any work is dropped or replaced."""
 
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -25,11 +24,6 @@ class Saving:
         self, window: QWidget, session: Session, apply_formula: Callable[[], bool]
     ) -> None:
         self._window, self._session, self._apply_formula = window, session, apply_formula
-
-    @property
-    def file_stem(self) -> str:
-        name = self._session.path.stem if self._session.path else self._session.document.title
-        return re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "structure"
 
     def may_discard(self) -> bool:
         """Whether the document may go, after asking about unsaved work."""
@@ -59,7 +53,7 @@ class Saving:
 
     def save_as(self, stem: str = "") -> bool:
         kinds = {"linkviz document": SUFFIX}
-        chosen = ask_file_to_save(self._window, "Save", stem or self.file_stem, kinds)
+        chosen = ask_file_to_save(self._window, "Save", stem or self._session.file_stem, kinds)
         return self._save_to(chosen[0]) if chosen else False
 
     def _finish_typing(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,6 @@ from linkviz.document.origin import Origin
 from linkviz.formats.document_file import SUFFIX, parse_document, save_document
 from linkviz.formats.files import write_bytes
 from linkviz.formats.text import read_text
-from linkviz.gui.dialogs.consent import with_earlier_consent
 from linkviz.gui.state.locks import claim
 from linkviz.gui.state.preferences import data_folder
 from linkviz.gui.state.session import Session
@@ -84,9 +84,9 @@ def abandoned_copies() -> list[Copy]:
 class Recovery(QObject):
     """Keeps the copy of one window's work."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, with_consent: Callable[[Document], Document]) -> None:
         super().__init__(session)
-        self._session = session
+        self._session, self._with_consent = session, with_consent
         self._copy: Copy | None = None
         self._lock: QLockFile | None = None
         self._has_complained = False
@@ -119,7 +119,7 @@ class Recovery(QObject):
         if not lock or not copy.file.exists():
             return False
         try:
-            document = with_earlier_consent(copy.read())
+            document = self._with_consent(copy.read())
         except InputError:
             lock.unlock()
             raise

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -124,14 +126,18 @@ class Session(QObject):
             document = edits.without_outdated_title(self.document, document)
             self.history.push(_Swap(self, label, _ready(document), gesture))
 
-    def attempt(self, label: str, change: Callable[[Document], Document]) -> bool:
-        """An edit that may be refused, in which case the user is told why."""
+    @contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        """An InputError ends the block, and the user is told of it."""
         try:
-            self.edit(label, change(self.document))
+            yield
         except InputError as error:
             self.noticed.emit(str(error), True)
-            return False
-        return True
+
+    def attempt(self, label: str, change: Callable[[Document], Document]) -> None:
+        """An edit that may be refused, in which case the user is told why."""
+        with self.reporting_errors():
+            self.edit(label, change(self.document))
 
     def use_structure(self, source: Document) -> None:
         """Take a family's or an example's blocks. Raises InputError if they do not fit."""
@@ -193,6 +199,11 @@ class Session(QObject):
     @property
     def path(self) -> Path | None:
         return self.origin.path
+
+    @property
+    def file_stem(self) -> str:
+        name = self.path.stem if self.path else self.document.title
+        return re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "structure"
 
     @property
     def work(self) -> Document:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -24,15 +25,10 @@ from linkviz.gui.widgets.controls import column, framed, row, scrolling
 from linkviz.gui.widgets.timeline import Timeline
 from linkviz.gui.widgets.views import FigureView
 from linkviz.problem.code import ConsentError
+from linkviz.runtime.errors import InputError
 
 SIDEBAR_WIDTH = 216
 END = sys.maxsize  # as a position in any run
-WORKSPACES = {
-    "design": "Design",
-    "detect": "Detect",
-    "optima": "Local optima",
-    "experiments": "Experiments",
-}
 
 
 class Panel(QWidget):
@@ -103,9 +99,19 @@ class Workspace(QWidget):
     def show_view(self, key: str) -> None:
         self.tabs.setCurrentIndex(list(self.panels).index(key) if key in self.panels else 0)
 
-    @property
-    def outcome(self) -> Outcome | None:
+    def current_outcome(self) -> Outcome | None:
+        """The run in view, which must be that of the document as it stands."""
         return None
+
+    def open_results(self, path: Path) -> None:
+        """This and the next two are for a workspace with results outside the document."""
+        raise NotImplementedError
+
+    def may_discard_results(self) -> bool:
+        return True
+
+    def release_file(self) -> None:
+        pass
 
     def refresh(self) -> None:
         if self.isVisible() and self.panels:
@@ -188,6 +194,11 @@ class RunWorkspace(Workspace):
     @property
     def outcome(self) -> Outcome | None:
         return self.runner.outcome
+
+    def current_outcome(self) -> Outcome | None:
+        if self.outcome and not self.runner.is_current:
+            raise InputError("The run in view is not up to date. Let it finish first.")
+        return self.outcome
 
     def go_when_ready(self, position: int, part: int | None = None) -> None:
         """Go to a step of the document's run, which may still be under way."""

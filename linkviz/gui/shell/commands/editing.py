@@ -1,7 +1,5 @@
 """The Edit menu."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from PySide6.QtWidgets import QApplication
@@ -11,10 +9,10 @@ from linkviz.document.layout import as_array
 from linkviz.document.model import Document
 from linkviz.formats.sources import Opened, Reading
 from linkviz.gui.dialogs.questions import ask_text
-from linkviz.gui.shell.commands.command import Command, Menu
 from linkviz.gui.shell.commands.selection import SelectionCommands
-from linkviz.gui.shell.formula_bar import is_named_problem
+from linkviz.gui.widgets.formula_bar import FormulaBar, is_named_problem
 from linkviz.gui.workers import tasks
+from linkviz.gui.workspaces.command import Command, Menus, submenu
 from linkviz.problem.formula import format_formula, parse_formula, parse_inputs
 from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
@@ -24,57 +22,37 @@ from linkviz.runtime.words import count
 class EditCommands(SelectionCommands):
     _cursor = -1  # the variable that the keyboard is on
 
-    def menu(self) -> Menu:
-        session, history = self._session, self._session.history
-        some, blocks = partial(self._selected, 1), self._blocks
-        return [
-            Command("undo", "Undo", "Ctrl+Z", history.undo, history.canUndo),
-            Command("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", history.redo, history.canRedo),
-            None,
-            Command("cut", "Cut blocks", "Ctrl+X", self._cut, blocks),
-            Command("copy", "Copy blocks as a formula", "Ctrl+C", self._copy, blocks),
-            Command("paste", "Paste a formula", "Ctrl+V", self._paste),
-            Command("duplicate", "Duplicate blocks", "Ctrl+D", self._duplicate, blocks),
-            Command("delete", "Delete", "Del Backspace", self._delete, some),
-            None,
+    def menus(self, formula: FormulaBar) -> Menus:
+        history, blocks, step = self._session.history, self._blocks, self._step_cursor
+        selecting = [
+            Command("next-variable", "Next variable", "]", partial(step, 1)),
+            Command("previous-variable", "Previous variable", "[", partial(step, -1)),
+            Command("add-next", "Also the next variable", "}", partial(step, 1, adding=True)),
             Command(
-                "select-all",
-                "Select all",
-                "Ctrl+A",
-                lambda: session.select(frozenset(range(self._problem.variables))),
+                "next-block", "Next block", "\\", self._next_block, lambda: self._problem.blocks
             ),
-            Command(
-                "next-variable",
-                "Next variable",
-                "]",
-                partial(self._step_cursor, 1, False),
-                submenu="Select",
-            ),
-            Command(
-                "previous-variable",
-                "Previous variable",
-                "[",
-                partial(self._step_cursor, -1, False),
-                submenu="Select",
-            ),
-            Command(
-                "add-next",
-                "Also the next variable",
-                "}",
-                partial(self._step_cursor, 1, True),
-                submenu="Select",
-            ),
-            Command(
-                "next-block",
-                "Next block",
-                "\\",
-                self._next_block,
-                lambda: self._problem.blocks,
-                submenu="Select",
-            ),
-            Command("find", "Find variables…", "Ctrl+F", self._find),
-            Command("formula", "Edit the formula", "Ctrl+L", self._window.formula.begin),
         ]
+        return {
+            "Edit/history": [
+                Command("undo", "Undo", "Ctrl+Z", history.undo, history.canUndo),
+                Command("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", history.redo, history.canRedo),
+            ],
+            "Edit/clipboard": [
+                Command("cut", "Cut blocks", "Ctrl+X", self._cut, blocks),
+                Command("copy", "Copy blocks as a formula", "Ctrl+C", self._copy, blocks),
+                Command("paste", "Paste a formula", "Ctrl+V", self._paste),
+                Command("duplicate", "Duplicate blocks", "Ctrl+D", self._duplicate, blocks),
+                Command(
+                    "delete", "Delete", "Del Backspace", self._delete, partial(self._selected, 1)
+                ),
+            ],
+            "Edit/select": [
+                Command("select-all", "Select all", "Ctrl+A", self._select_all),
+                *submenu("Select", selecting),
+                Command("find", "Find variables…", "Ctrl+F", self._find),
+                Command("formula", "Edit the formula", "Ctrl+L", formula.begin),
+            ],
+        }
 
     def _copy(self) -> None:
         blocks = tuple(self._problem.blocks[number] for number in self._blocks())
@@ -88,7 +66,7 @@ class EditCommands(SelectionCommands):
     def _paste(self) -> None:
         text = QApplication.clipboard().text().strip()
         if is_named_problem(text):
-            self._window.errands.start(
+            self._context.loading.start(
                 "Generating", self._paste_family, tasks.open_problem, text, Reading()
             )
             return
@@ -99,15 +77,13 @@ class EditCommands(SelectionCommands):
 
     def _paste_family(self, opened: Opened) -> None:
         source = opened.document
-        try:
+        with self._session.reporting_errors():
             if not source.problem.blocks:
                 raise InputError(f"{source.title} has no blocks to paste.")
-            positions = as_array(source.positions)
-            self._add_blocks(
-                "Paste", edits.insert(self._session.document, source.problem, positions)
+            pasted = edits.insert(
+                self._session.document, source.problem, as_array(source.positions)
             )
-        except InputError as error:
-            self._session.noticed.emit(str(error), True)
+            self._add_blocks("Paste", pasted)
 
     def _duplicate(self) -> None:
         document = self._session.document
@@ -125,27 +101,22 @@ class EditCommands(SelectionCommands):
         if self._session.selection.blocks:
             self._remove_blocks("Delete")
         else:
-            gone = self._variables
-            self._session.edit(
-                f"Delete {count(len(gone), 'variable')}",
-                edits.remove_variables(self._session.document, gone),
-            )
+            document = edits.remove_variables(self._session.document, self._variables)
+            self._session.edit(f"Delete {count(len(self._variables), 'variable')}", document)
 
     def _remove_blocks(self, verb: str) -> None:
         gone = self._blocks()
-        self._session.edit(
-            f"{verb} {count(len(gone), 'block')}",
-            edits.with_blocks(self._session.document, dict.fromkeys(gone)),
-        )
+        document = edits.with_blocks(self._session.document, dict.fromkeys(gone))
+        self._session.edit(f"{verb} {count(len(gone), 'block')}", document)
 
-    def _step_cursor(self, by: int, adding: bool) -> None:
+    def _select_all(self) -> None:
+        self._session.select(frozenset(range(self._problem.variables)))
+
+    def _step_cursor(self, by: int, adding: bool = False) -> None:
         if self._problem.variables:
-            here = (
-                self._cursor
-                if self._cursor in self._variables
-                else max(self._variables, default=-1 if by > 0 else 0)
-            )
-            self._cursor = (here + by) % self._problem.variables
+            if self._cursor not in self._variables:
+                self._cursor = max(self._variables, default=-1 if by > 0 else 0)
+            self._cursor = (self._cursor + by) % self._problem.variables
             self._select({self._cursor, *(self._variables if adding else ())})
 
     def _next_block(self) -> None:
@@ -154,13 +125,12 @@ class EditCommands(SelectionCommands):
 
     def _select(self, variables: set[int]) -> None:
         self._session.select(frozenset(variables))
-        if canvas := self._window.workspace.canvas:
+        if canvas := self._context.workspaces.current.canvas:
             canvas.reveal(frozenset(variables))
 
     def _find(self) -> None:
-        text = ask_text(
-            self._window, "Find variables", "A name or a part of one, or numbers such as s3..s6:"
-        )
+        question = "A name or a part of one, or numbers such as s3..s6:"
+        text = ask_text(self._context.parent, "Find variables", question)
         if not text:
             return
         found = {v for v, name in enumerate(self._problem.names) if text.lower() in name.lower()}

@@ -1,149 +1,90 @@
-"""The Run menu."""
-
-from __future__ import annotations
+"""The commands of the Run menu that serve more than one workspace."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Protocol, cast
 
-from linkviz.gui.shell.commands.command import Command, Menu
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QTabBar
+
 from linkviz.gui.state.playhead import Playhead
-from linkviz.gui.workspaces.base import RunWorkspace
+from linkviz.gui.widgets.settings_form import SettingsForm
+from linkviz.gui.workspaces.base import END, RunWorkspace
+from linkviz.gui.workspaces.command import Command, Context, Menus
 from linkviz.gui.workspaces.why import WhyPanel
 
-if TYPE_CHECKING:
-    from linkviz.gui.shell.window import MainWindow
+# One of these that was reached with Tab needs the arrow keys and Space for itself.
+_CONTROLS = QAbstractButton, QAbstractSlider, QComboBox, QTabBar
 
 
-def run_menu(window: MainWindow) -> Menu:
-    session = window.session
+class _RunPanels(Protocol):
+    """What these commands expect of every RunWorkspace."""
 
-    def has_playhead() -> bool:
-        # A control that was reached with Tab needs these keys for itself.
-        return bool(window.workspace.playhead) and not window.control_has_focus
+    settings: SettingsForm
+    why: WhyPanel
 
-    def on_playhead(act: Callable[[Playhead], None]) -> Callable[[], None]:
+
+def run_commands(context: Context) -> Menus:
+    session, workspaces = context.session, context.workspaces
+
+    def can_step() -> bool:
+        focus = context.parent.focusWidget()
+        return bool(workspaces.current.playhead) and not isinstance(focus, _CONTROLS)
+
+    def stepping(name: str, text: str, keys: str, act: Callable[[Playhead], None]) -> Command:
         def run() -> None:
-            if playhead := window.workspace.playhead:
+            if playhead := workspaces.current.playhead:
                 act(playhead)
 
-        return run
-
-    def in_run() -> bool:
-        return isinstance(window.workspace, RunWorkspace)
-
-    def in_detect() -> bool:
-        return window.workspace_name == "detect"
-
-    def change_speed(notches: int) -> None:
-        if timeline := window.workspace.timeline:
-            timeline.change_speed(notches)
-
-    def new_seed() -> None:
-        (window.detect if in_detect() else window.optima).settings.new_seed()
-
-    def in_panel(view: str, act: Callable[[], None]) -> Callable[[], None]:
-        def run() -> None:
-            window.workspace.show_view(view)
-            act()
-
-        return run
-
-    def why() -> WhyPanel:
-        return (window.detect if in_detect() else window.optima).why
-
-    def click_selected() -> None:
-        if canvas := window.workspace.canvas:
-            canvas.variable_clicked.emit(min(session.selection.variables))
-
-    def is_fine() -> bool:
-        return in_detect() and window.detect.inspector.is_fine
+        return Command(name, text, keys, run, can_step)
 
     def step(playhead: Playhead) -> None:
         playhead.pause()
         playhead.forward()
 
-    return [
-        Command("forward", "Step forward", "Right", on_playhead(step), has_playhead),
-        Command("back", "Step back", "Left", on_playhead(Playhead.back), has_playhead),
-        Command("play", "Play or pause", "Space", on_playhead(Playhead.toggle), has_playhead),
-        Command(
-            "first",
-            "To the start",
-            "Home",
-            on_playhead(lambda playhead: playhead.go(0)),
-            has_playhead,
-        ),
-        Command(
-            "last",
-            "To the end",
-            "End",
-            on_playhead(lambda playhead: playhead.go(playhead.count)),
-            has_playhead,
-        ),
-        Command("faster", "Faster", ".", lambda: change_speed(1), in_run),
-        Command("slower", "Slower", ",", lambda: change_speed(-1), in_run),
-        Command(
-            "fine",
-            "Fine steps",
-            "D",
-            lambda: window.detect.set_fine(not is_fine()),
-            in_detect,
-            is_fine,
-        ),
-        Command(
-            "perturb",
-            "Perturb or flip the selected variable",
-            "X",
-            click_selected,
-            lambda: session.selection.variables,
-        ),
-        Command("new-seed", "New seed", "R", new_seed, in_run),
-        Command("cancel", "Cancel the work under way", "Ctrl+.", session.cancel_work),
-        None,
-        Command("why", "Why?", "W", lambda: window.workspace.show_view("why"), in_run),
-        Command("remedy", "Apply the remedy", "Shift+W", lambda: why().apply_main_remedy(), in_run),
-        Command("mistake", "Next mistake", "N", lambda: window.detect.next_mistake(), in_detect),
-        Command(
-            "test-link",
-            "Test the selected link",
-            "T",
-            in_panel("why", lambda: why().test_link()),
-            lambda: in_run() and session.selection.link,
-        ),
-        Command(
-            "hunt",
-            "Hunt over many seeds",
-            "H",
-            in_panel("hunt", lambda: window.detect.hunt.start()),
-            in_detect,
-        ),
-        Command(
-            "shrink",
-            "Shrink the failure",
-            "K",
-            in_panel("hunt", lambda: window.detect.hunt.shrink()),
-            in_detect,
-        ),
-        Command(
-            "keep",
-            "Keep this run to compare",
-            "C",
-            in_panel("compare", lambda: window.detect.compare.keep()),
-            in_detect,
-        ),
-        Command(
-            "compare",
-            "Compare all methods",
-            "Shift+C",
-            in_panel("compare", lambda: window.detect.compare.run_all()),
-            in_detect,
-        ),
-        None,
-        Command(
-            "experiment",
-            "Start or pause the experiment",
-            "Ctrl+Return",
-            lambda: window.experiments.toggle(),
-            lambda: window.workspace_name == "experiments",
-        ),
-    ]
+    def in_run() -> bool:
+        return isinstance(workspaces.current, RunWorkspace)
+
+    def panels() -> _RunPanels:
+        return cast(_RunPanels, workspaces.current)
+
+    def change_speed(notches: int) -> None:
+        if timeline := workspaces.current.timeline:
+            timeline.change_speed(notches)
+
+    def has_variable() -> bool:
+        return bool(session.selection.variables)
+
+    def perturb() -> None:
+        if canvas := workspaces.current.canvas:
+            canvas.variable_clicked.emit(min(session.selection.variables))
+
+    def show_why() -> WhyPanel:
+        workspaces.current.show_view("why")
+        return panels().why
+
+    def has_link() -> bool:
+        return in_run() and bool(session.selection.link)
+
+    def apply_remedy() -> None:
+        panels().why.apply_main_remedy()
+
+    return {
+        "Run/play": [
+            stepping("forward", "Step forward", "Right", step),
+            stepping("back", "Step back", "Left", Playhead.back),
+            stepping("play", "Play or pause", "Space", Playhead.toggle),
+            stepping("first", "To the start", "Home", lambda playhead: playhead.go(0)),
+            stepping("last", "To the end", "End", lambda playhead: playhead.go(END)),
+            Command("faster", "Faster", ".", lambda: change_speed(1), in_run),
+            Command("slower", "Slower", ",", lambda: change_speed(-1), in_run),
+            Command("perturb", "Perturb or flip the selected variable", "X", perturb, has_variable),
+            Command("new-seed", "New seed", "R", lambda: panels().settings.new_seed(), in_run),
+            Command("cancel", "Cancel the work under way", "Ctrl+.", session.cancel_work),
+        ],
+        "Run/explain": [
+            Command("why", "Why?", "W", show_why, in_run),
+            Command("remedy", "Apply the remedy", "Shift+W", apply_remedy, in_run),
+            Command(
+                "test-link", "Test the selected link", "T", lambda: show_why().test_link(), has_link
+            ),
+        ],
+    }

@@ -1,20 +1,14 @@
 """What the commands that act on the selection need to know about it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from linkviz.gui.workspaces.command import Context
 from linkviz.problem.model import Problem
-
-if TYPE_CHECKING:
-    from linkviz.gui.shell.window import MainWindow
 
 
 class SelectionCommands:
-    def __init__(self, window: MainWindow) -> None:
-        self._window, self._session = window, window.session
+    def __init__(self, context: Context) -> None:
+        self._context, self._session = context, context.session
 
     @property
     def _problem(self) -> Problem:
@@ -27,20 +21,11 @@ class SelectionCommands:
     def _selected(self, least: int) -> bool:
         return len(self._session.selection.variables) >= least
 
-    def _touched(self) -> list[int]:
-        """The blocks that hold a selected variable."""
-        tables = self._problem.lookup.tables
-        return (
-            [int(n) for n in np.unique(tables.block_of[np.isin(tables.member, self._variables)])]
-            if self._variables
-            else []
-        )
-
     def _blocks(self) -> list[int]:
         """The selected blocks, or else those whose variables are all selected."""
-        chosen = self._session.selection
-        return sorted(chosen.blocks) or [
-            n
-            for n in self._touched()
-            if chosen.variables.issuperset(self._problem.blocks[n].variables)
-        ]
+        chosen, problem = self._session.selection, self._problem
+        if chosen.blocks or not chosen.variables:
+            return sorted(chosen.blocks)
+        tables = problem.lookup.tables
+        touched = np.unique(tables.block_of[np.isin(tables.member, self._variables)]).tolist()
+        return [n for n in touched if chosen.variables.issuperset(problem.blocks[n].variables)]

@@ -1,7 +1,5 @@
 """The Structure menu."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 
@@ -10,30 +8,24 @@ import numpy as np
 from linkviz.document import edits
 from linkviz.document.layout import LAYOUTS
 from linkviz.gui.dialogs.questions import ask_text
-from linkviz.gui.shell.commands.command import Command, Menu
 from linkviz.gui.shell.commands.selection import SelectionCommands
 from linkviz.gui.workers import tasks
+from linkviz.gui.workspaces.command import Command, Menus, submenu
 from linkviz.problem.edits import renamed, with_inputs
 from linkviz.runtime.arrays import Floats
 from linkviz.runtime.errors import InputError
 
+_MOST_MERGED = 100  # each merge rebuilds the problem while the window waits
 _NUDGES = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 
 
 class StructureCommands(SelectionCommands):
     _layouts = 0  # so that asking again gives another force-directed layout
 
-    def menu(self) -> Menu:
-        session, window = self._session, self._window
+    def menus(self) -> Menus:
         some, several = partial(self._selected, 1), partial(self._selected, 2)
         layouts = [
-            Command(
-                f"layout-{kind}",
-                title,
-                f"Ctrl+Alt+{number}",
-                partial(self._lay_out, kind),
-                submenu="Layout",
-            )
+            Command(f"layout-{kind}", title, f"Ctrl+Alt+{number}", partial(self._lay_out, kind))
             for number, (kind, title) in enumerate(LAYOUTS.items(), start=1)
         ]
         nudges = [
@@ -43,55 +35,44 @@ class StructureCommands(SelectionCommands):
                 f"Shift+{key}",
                 partial(self._nudge, by),
                 some,
-                submenu="Move",
             )
             for key, by in _NUDGES.items()
         ]
-        return [
-            Command("add-variable", "Add a variable", "V", self._add_variable),
-            Command("make-block", "Make a block", "B", self._make_block, some),
-            Command("join", "Add to the block", "J", self._join, self._block_to_join),
-            Command("leave", "Take out of its last block", "Shift+J", self._leave, some),
-            Command("merge", "Merge variables", "M", self._merge, several),
-            Command("split", "Split a shared variable", "S", self._split, some),
-            Command("rename", "Name the variable…", "F2", self._rename, some),
-            Command(
-                "generate",
-                "Generate…",
-                "Ctrl+G",
-                lambda: window.show_workspace("design").show_view("generate"),
-            ),
-            None,
-            *layouts,
-            *nudges,
-            Command("align-row", "Align in a row", "A", partial(self._align, 1), several),
-            Command(
-                "align-column", "Align in a column", "Shift+A", partial(self._align, 0), several
-            ),
-            Command("pin", "Pin or unpin", "P", self._pin, some),
-            Command(
-                "snap",
-                "Snap to the grid",
-                "G",
-                lambda: setattr(session, "snaps", not session.snaps),
-                checked=lambda: session.snaps,
-            ),
-            Command(
-                "lasso",
-                "Select with a lasso",
-                "L",
-                lambda: setattr(session, "lassos", not session.lassos),
-                checked=lambda: session.lassos,
-            ),
-        ]
+        return {
+            "Structure/build": [
+                Command("add-variable", "Add a variable", "V", self._add_variable),
+                Command("make-block", "Make a block", "B", self._make_block, some),
+                Command("join", "Add to the block", "J", self._join, self._block_to_join),
+                Command("leave", "Take out of its last block", "Shift+J", self._leave, some),
+                Command("merge", "Merge variables", "M", self._merge, several),
+                Command("split", "Split a shared variable", "S", self._split, some),
+                Command("rename", "Name the variable…", "F2", self._rename, some),
+            ],
+            "Structure/arrange": [
+                *submenu("Layout", layouts),
+                *submenu("Move", nudges),
+                Command("align-row", "Align in a row", "A", partial(self._align, 1), several),
+                Command(
+                    "align-column", "Align in a column", "Shift+A", partial(self._align, 0), several
+                ),
+                Command("pin", "Pin or unpin", "P", self._pin, some),
+                self._switch("snap", "Snap to the grid", "G", "snaps"),
+                self._switch("lasso", "Select with a lasso", "L", "lassos"),
+            ],
+        }
+
+    def _switch(self, name: str, text: str, keys: str, flag: str) -> Command:
+        """Turns a flag of the session on and off."""
+        is_on = partial(getattr, self._session, flag)
+        return Command(
+            name, text, keys, lambda: setattr(self._session, flag, not is_on()), checked=is_on
+        )
 
     def _block_to_join(self) -> list[int]:
+        """The one selected block, if further variables are selected too."""
         whole = self._blocks()
-        return (
-            whole
-            if len(whole) == 1 and self._problem.blocks[whole[0]].order < len(self._variables)
-            else []
-        )
+        can_grow = len(whole) == 1 and self._problem.blocks[whole[0]].order < len(self._variables)
+        return whole if can_grow else []
 
     def _add_variable(self) -> None:
         self._session.camera = None
@@ -121,8 +102,8 @@ class StructureCommands(SelectionCommands):
 
     def _merge(self) -> None:
         document, (kept, *others) = self._session.document, self._variables
-        if len(others) > 100:
-            raise InputError("Merge at most 100 variables at a time.")
+        if len(others) > _MOST_MERGED:
+            raise InputError(f"Merge at most {_MOST_MERGED} variables at a time.")
         for gone in reversed(others):
             document = edits.merge(document, kept, gone)
         self._session.edit(f"Merge into {self._problem.name(kept)}", document)
@@ -135,16 +116,12 @@ class StructureCommands(SelectionCommands):
 
     def _rename(self) -> None:
         variable = self._variables[0]
-        name = ask_text(
-            self._window,
-            "Name the variable",
-            f"A name for s{variable + 1}:",
-            self._problem.name(variable),
-        )
+        question, old = f"A name for s{variable + 1}:", self._problem.name(variable)
+        name = ask_text(self._context.parent, "Name the variable", question, old)
         if name is not None:
+            problem = renamed(self._problem, variable, name)
             self._session.edit(
-                f"Name s{variable + 1}",
-                replace(self._session.document, problem=renamed(self._problem, variable, name)),
+                f"Name s{variable + 1}", replace(self._session.document, problem=problem)
             )
 
     def _lay_out(self, kind: str) -> None:
@@ -153,15 +130,13 @@ class StructureCommands(SelectionCommands):
         def take(positions: Floats) -> None:
             if self._problem is problem:
                 self._session.camera = None
-                self._session.edit(
-                    f"Lay out: {LAYOUTS[kind].lower()}",
-                    edits.move(self._session.document, positions),
-                )
+                moved = edits.move(self._session.document, positions)
+                self._session.edit(f"Lay out: {LAYOUTS[kind].lower()}", moved)
                 self._session.view_changed.emit()
 
         seed = self._layouts if kind == "force" else 0
         pinned = self._session.document.pinned
-        self._window.errands.start(
+        self._context.loading.start(
             "Laying out", take, tasks.lay_out, problem, self._session.positions, kind, pinned, seed
         )
 

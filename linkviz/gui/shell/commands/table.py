@@ -1,54 +1,60 @@
 """The commands of a window, as Qt actions in their menus."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, cast
 
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from linkviz.gui.shell.commands import editing, files, lessons, running, structure, viewing
-from linkviz.gui.shell.commands.command import Command
-from linkviz.runtime.errors import InputError
+from linkviz.gui.state.session import Session
+from linkviz.gui.workspaces.command import Command, Menus
 
-if TYPE_CHECKING:
-    from linkviz.gui.shell.window import MainWindow
-
+_MENUS = "File", "Edit", "Structure", "Run", "View", "Lessons", "Help"
 _CONTEXT_MENU = (
-    *("make-block", "join", "leave", "merge", "split", "rename", ""),
-    *("copy", "paste", "duplicate", "delete", ""),
-    *("align-row", "align-column", "pin", "focus", "fit"),
+    ("make-block", "join", "leave", "merge", "split", "rename"),
+    ("copy", "paste", "duplicate", "delete"),
+    ("align-row", "align-column", "pin", "focus", "fit"),
 )
 
 
 class CommandTable:
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
-        self.files = files.FileCommands(window)
-        menus = {
-            "&File": self.files.menu(),
-            "&Edit": editing.EditCommands(window).menu(),
-            "&Structure": structure.StructureCommands(window).menu(),
-            "&Run": running.run_menu(window),
-            "&View": viewing.view_menu(window),
-            "&Lessons": lessons.lessons_menu(window, self.files),
-            "&Help": viewing.help_menu(window),
-        }
+    def __init__(self, window: QMainWindow, session: Session) -> None:
+        self._window, self._session = window, session
         self.commands: dict[str, Command] = {}
         self.actions: dict[str, QAction] = {}
-        for title, commands in menus.items():
-            targets = {"": window.menuBar().addMenu(title)}
-            for command in commands:
-                if not command:
-                    targets[""].addSeparator()
-                    continue
-                if command.submenu not in targets:
-                    targets[command.submenu] = targets[""].addMenu(command.submenu)
-                targets[command.submenu].addAction(self._action(command))
-        file_menu = cast(QMenu, window.menuBar().actions()[0].menu())
-        file_menu.insertMenu(self.actions["import"], self.files.recent)
+        self.menus = {title: window.menuBar().addMenu(f"&{title}") for title in _MENUS}
         self.context_menu = QMenu(window)
+
+    def fill(self, declared: Iterable[Menus]) -> None:
+        sections: Menus = {}
+        for menus in declared:
+            for place, commands in menus.items():
+                sections.setdefault(place, []).extend(commands)
+        for place in sorted(sections, key=lambda place: _MENUS.index(place.partition("/")[0])):
+            self._add_section(self.menus[place.partition("/")[0]], sections[place])
+
+    def refresh(self) -> None:
+        for name, command in self.commands.items():
+            self.actions[name].setEnabled(bool(command.enabled()))
+            if command.checked:
+                self.actions[name].setChecked(command.checked())
+
+    def show_context_menu(self, point: QPoint) -> None:
+        self.context_menu.clear()
+        for section in _CONTEXT_MENU:
+            actions = (self.actions[name] for name in section)
+            self.context_menu.addSeparator()  # Qt hides one that separates nothing
+            self.context_menu.addActions([action for action in actions if action.isEnabled()])
+        self.context_menu.popup(point)
+
+    def _add_section(self, menu: QMenu, commands: list[Command]) -> None:
+        if not menu.isEmpty():
+            menu.addSeparator()
+        for command in commands:
+            if command.submenu and command.submenu not in self.menus:
+                self.menus[command.submenu] = menu.addMenu(command.submenu)
+            self.menus.get(command.submenu, menu).addAction(self._action(command))
 
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window, checkable=bool(command.checked))
@@ -60,23 +66,6 @@ class CommandTable:
         return action
 
     def _run(self, command: Command, _: bool = False) -> None:
-        try:
+        with self._session.reporting_errors():
             command.run()
-        except InputError as error:
-            self._window.session.noticed.emit(str(error), True)
         self.refresh()
-
-    def refresh(self) -> None:
-        for name, command in self.commands.items():
-            self.actions[name].setEnabled(bool(command.enabled()))
-            if command.checked:
-                self.actions[name].setChecked(command.checked())
-
-    def fill_context_menu(self) -> QMenu:
-        self.context_menu.clear()
-        for name in _CONTEXT_MENU:
-            if not name:
-                self.context_menu.addSeparator()
-            elif self.actions[name].isEnabled():
-                self.context_menu.addAction(self.actions[name])
-        return self.context_menu

@@ -19,9 +19,9 @@ from linkviz.formats.sources import open_source
 from linkviz.formats.sweep_file import SweepFile, read_sweep
 from linkviz.formats.text import read_text
 from linkviz.gui.dialogs.questions import ask_choice, ask_file_to_save
-from linkviz.gui.shell.formula_bar import is_named_problem
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import action_button, button, framed, label, progress_bar, row
+from linkviz.gui.widgets.formula_bar import is_named_problem
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Workspace
 from linkviz.gui.workspaces.experiments import sentences

@@ -1,18 +1,17 @@
 """Exporting what the window shows, or a whole run as a sheet, pages, TikZ or a film."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QApplication, QDialog, QLabel
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QWidget
 
 from linkviz.draw.export.files import DEFAULT_SIZE, FILM_SIZE, save_figure, to_image
 from linkviz.draw.export.request import FILMS, LARGEST, SMALLEST, STILLS, TEX, Request
 from linkviz.draw.primitives.figure import Figure, message
 from linkviz.draw.primitives.theme import DARK, LIGHT
 from linkviz.gui.dialogs.questions import ask_file_to_save, dialog_buttons
+from linkviz.gui.shell.exports import Exports
 from linkviz.gui.widgets.controls import (
     Choice,
     button,
@@ -25,10 +24,8 @@ from linkviz.gui.widgets.controls import (
     spin,
 )
 from linkviz.gui.workers import tasks
+from linkviz.gui.workspaces.base import Workspace
 from linkviz.runtime.errors import InputError
-
-if TYPE_CHECKING:
-    from linkviz.gui.shell.window import MainWindow
 
 _PREVIEW = 520, 325
 _KINDS = {
@@ -55,18 +52,18 @@ def _suffixes(subject: Figure | _Rendering) -> tuple[str, ...]:
     return subject.suffixes if isinstance(subject, _Rendering) else STILLS
 
 
-def copy_figure(window: MainWindow) -> None:
-    for title, figure in window.workspace.figures().items():
+def copy_figure(workspace: Workspace) -> None:
+    for title, figure in workspace.figures().items():
         QApplication.clipboard().setImage(to_image(figure, DEFAULT_SIZE))
-        window.session.noticed.emit(f"{title}: copied. Ctrl+E exports the other views.", False)
+        workspace.session.noticed.emit(f"{title}: copied. Ctrl+E exports the other views.", False)
         return
     raise InputError("There is no figure to copy yet.")
 
 
-def _renderings(window: MainWindow) -> dict[str, _Rendering]:
-    outcome, playhead = window.current_outcome(), window.workspace.playhead
+def _renderings(workspace: Workspace) -> dict[str, _Rendering]:
+    outcome, playhead = workspace.current_outcome(), workspace.playhead
     if not outcome or not playhead:
-        return {"Graph as TikZ": _Rendering("structure", TEX)} if window.workspace.canvas else {}
+        return {"Graph as TikZ": _Rendering("structure", TEX)} if workspace.canvas else {}
     if outcome.run.method == "lllc":
         return {
             "Graph as TikZ": _Rendering("graph", TEX),
@@ -85,13 +82,13 @@ def _renderings(window: MainWindow) -> dict[str, _Rendering]:
 
 
 class ExportDialog(QDialog):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
+    def __init__(self, parent: QWidget, workspace: Workspace, exports: Exports) -> None:
+        super().__init__(parent)
         self.setWindowTitle("Export a figure")
-        self._window = window
+        self._parent, self._workspace, self._exports = parent, workspace, exports
         self._subjects: dict[str, Figure | _Rendering] = {
-            **window.workspace.figures(),
-            **_renderings(window),
+            **workspace.figures(),
+            **_renderings(workspace),
         }
         self.subject = Choice({title: title for title in self._subjects}, self._choose)
         self.kind = Choice({})
@@ -127,32 +124,21 @@ class ExportDialog(QDialog):
             self.dark.isChecked(),
         )
         self.deleteLater()
-        window = self._window
-        if accepted and isinstance(subject, _Rendering):
-            window.exports.require_idle()
-        if not (
-            chosen := accepted
-            and ask_file_to_save(
-                window,
-                "Export",
-                window.saving.file_stem,
-                {_KINDS[own]: own for own in (suffix, *_suffixes(subject))},
-            )
-        ):
+        if not accepted:
+            return
+        session, exports = self._workspace.session, self._exports
+        if isinstance(subject, _Rendering):
+            exports.require_idle()
+        kinds = {_KINDS[ending]: ending for ending in (suffix, *_suffixes(subject))}
+        if not (chosen := ask_file_to_save(self._parent, "Export", session.file_stem, kinds)):
             return
         if isinstance(subject, _Rendering):
             request = Request(chosen[0], subject.view, subject.step, size, subject.pages, dark)
-            outcome = None if subject.view == "structure" else window.current_outcome()
-            window.exports.start(
-                "Drawing",
-                tasks.render,
-                request,
-                window.session.document,
-                outcome,
-            )
+            outcome = None if subject.view == "structure" else self._workspace.current_outcome()
+            exports.start("Drawing", tasks.render, request, session.document, outcome)
         else:
             save_figure([subject], chosen[0], size, DARK if dark else LIGHT)
-            window.exports.report_saved(chosen[0])
+            exports.report_saved(chosen[0])
 
     @property
     def _size(self) -> tuple[int, int]:
@@ -175,10 +161,10 @@ class ExportDialog(QDialog):
         if not isinstance(subject, _Rendering):
             return subject
         if subject.view == "tree":
-            return self._window.workspace.panels["tree"].figures().get("Decision tree", message(""))
+            return self._workspace.panels["tree"].figures().get("Decision tree", message(""))
         from linkviz.draw.export.render import Views  # loads pyqtgraph
 
-        views = Views(self._window.session.document, self._window.current_outcome())
+        views = Views(self._workspace.session.document, self._workspace.current_outcome())
         return (
             views.pages(min(len(views.outcome.run.perturbed), 2))[-1]
             if subject.pages
@@ -204,5 +190,5 @@ class ExportDialog(QDialog):
         QApplication.clipboard().setImage(
             to_image(self._figure(), self._size, DARK if self.dark.isChecked() else LIGHT)
         )
-        self._window.session.noticed.emit(f"{self.subject.key}: copied.", False)
+        self._workspace.session.noticed.emit(f"{self.subject.key}: copied.", False)
         self.reject()

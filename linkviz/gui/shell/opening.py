@@ -1,0 +1,101 @@
+"""Opening documents and files, each in the workspace that suits it."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from linkviz.document.model import Document
+from linkviz.document.origin import Origin, file_digest
+from linkviz.formats.sources import Opened, Reading, open_source
+from linkviz.formats.sweep_file import is_sweep_file
+from linkviz.gui.dialogs.consent import with_earlier_consent
+from linkviz.gui.dialogs.questions import ImportDialog, ask_file_to_open
+from linkviz.gui.shell.lesson import LessonBar
+from linkviz.gui.shell.recent import remember_file
+from linkviz.gui.shell.saving import Saving
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.banner import Banner
+from linkviz.gui.workers import tasks
+from linkviz.gui.workers.worker import Slot
+from linkviz.gui.workspaces.stack import WorkspaceStack
+
+
+@dataclass(eq=False)
+class Opener:
+    session: Session
+    workspaces: WorkspaceStack
+    loading: Slot
+    saving: Saving
+    lesson: LessonBar
+    notice: Banner
+    _last_import: str = ""
+
+    def open_document(
+        self,
+        document: Document,
+        origin: Origin | None = None,
+        method: str = "",
+        is_saved: bool = True,
+    ) -> None:
+        workspaces = self.workspaces
+        self.notice.hide()
+        self.session.open(with_earlier_consent(document), origin, is_saved)
+        stays = workspaces.isVisible() and workspaces.current.canvas and not method
+        # Work beyond the scenes stays in view, since paging on and saving would replace it.
+        is_lesson = any(scene.document == document.content for scene in document.scenes)
+        if document.scenes and not is_lesson:
+            self.notice.tell_briefly("This document has scenes. Page Down starts them.")
+        if is_lesson:
+            self.lesson.go(0)
+        elif not document.problem.variables:
+            workspaces.switch_to("design")
+        elif (method or document.default_method) == "lllc" or document.optima.strings:
+            workspaces.switch_to("optima")
+        elif not stays:
+            workspaces.switch_to("detect")
+
+    def replace_document(self, document: Document, is_saved: bool = True) -> None:
+        if self.saving.may_discard():
+            self.open_document(document, is_saved=is_saved)
+
+    def open_bundled(self, name: str) -> None:
+        self.replace_document(open_source(name).document)
+
+    def open(self, source: str | Path, reading: Reading | None = None) -> None:
+        if isinstance(source, Path) and is_sweep_file(source):
+            self.workspaces.switch_to("experiments").open_results(source)
+        else:
+            take = partial(self._take, source, reading, file_digest(source))
+            self.loading.start("Opening", take, tasks.open_problem, source, reading or Reading())
+
+    def ask_for_file(self) -> None:
+        title = "Open a document, an instance file or results"
+        if path := ask_file_to_open(self.workspaces.window(), title):
+            self.open(path)
+
+    def ask_how_to_read(self, source: str = "") -> None:
+        if answer := ImportDialog(self.workspaces.window(), source or self._last_import).ask():
+            self._last_import = answer[0]
+            self.open(*answer)
+
+    def show_gallery(self) -> None:
+        from linkviz.gui.dialogs.gallery import Gallery  # loads pyqtgraph
+
+        if source := Gallery(self.workspaces.window(), self.session.theme).ask():
+            self.open_bundled(source)
+
+    def _take(
+        self, source: str | Path, reading: Reading | None, digest: str, opened: Opened
+    ) -> None:
+        before = self.session.origin
+        if not self.saving.may_discard():
+            return
+        if self.session.origin != before and file_digest(source) != digest:
+            self.open(source, reading)  # the user has just saved to this very file
+            return
+        self.open_document(opened.document, Origin.of(opened.document, opened.path, digest))
+        if opened.format:
+            remember_file(Path(source))
+        if opened.taken_as:
+            offer = "Read it differently…", partial(self.ask_how_to_read, str(source))
+            self.notice.tell_briefly(f"Read as {opened.taken_as}.", offer=offer)

@@ -1,0 +1,62 @@
+"""A window's theme, and its going full screen on a projector."""
+
+from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from linkviz.draw.primitives.theme import DARK, LIGHT
+from linkviz.gui.state.preferences import is_on, remember, remembered_number
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.style import apply_theme, palette
+
+_PROJECTOR_SCALE = 1.3  # on a display of 1280×720, and in proportion on others
+_LEAST_PROPORTION = 0.8  # so that presenting never makes text smaller
+
+
+class Presenter(QObject):
+    toggled = Signal(bool)
+
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        self.is_presenting = False
+        self._before_presenting = QByteArray()
+
+    @property
+    def usual_geometry(self) -> QByteArray:
+        return self._before_presenting if self.is_presenting else self._window.saveGeometry()
+
+    def restyle(self) -> None:
+        system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        theme = DARK if is_on("dark", system_is_dark) else LIGHT
+        if self.is_presenting:
+            size = self._window.screen().size()
+            proportion = min(size.width() / 1280, size.height() / 720)
+            theme = theme.for_projector(_PROJECTOR_SCALE * max(proportion, _LEAST_PROPORTION))
+        QApplication.setPalette(palette(theme))
+        apply_theme(self._window, theme)
+        self._session.set_theme(theme)
+        self._window.update()
+
+    def toggle(self) -> None:
+        if self.is_presenting:
+            self._set_presenting(False)
+            self._window.showNormal()
+            self._window.restoreGeometry(self._before_presenting)
+        else:
+            self.present_on(remembered_number("display", -1))
+
+    def present_on(self, display: int) -> None:
+        """A display that is not there, such as −1, means the one that the window is on."""
+        window, screens = self._window, QApplication.screens()
+        screen = screens[display] if 0 <= display < len(screens) else window.screen()
+        remember("display", display)
+        self._before_presenting = self.usual_geometry
+        window.setScreen(screen)
+        self._set_presenting(True)
+        window.setGeometry(screen.geometry())
+        window.showFullScreen()
+
+    def _set_presenting(self, is_presenting: bool) -> None:
+        self.is_presenting = is_presenting
+        self.toggled.emit(is_presenting)
+        self.restyle()

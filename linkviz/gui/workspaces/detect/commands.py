@@ -1,0 +1,49 @@
+"""The Detect workspace's commands."""
+
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from linkviz.gui.workspaces.command import Command, Context, Menus
+
+if TYPE_CHECKING:
+    from linkviz.gui.workspaces.detect.workspace import DetectWorkspace
+
+
+def detect_commands(context: Context) -> Menus:
+    in_view = partial(context.workspaces.is_current, "detect")
+
+    def detect() -> "DetectWorkspace":
+        return cast("DetectWorkspace", context.workspaces.named("detect"))
+
+    def is_fine() -> bool:
+        return in_view() and detect().inspector.is_fine
+
+    def toggle_fine() -> None:
+        detect().set_fine(not is_fine())
+
+    def hunt() -> None:
+        detect().show_view("hunt")
+        detect().hunt.start()
+
+    def shrink() -> None:
+        detect().show_view("hunt")
+        detect().hunt.shrink()
+
+    def keep() -> None:
+        detect().show_view("compare")
+        detect().compare.keep()
+
+    def compare() -> None:
+        detect().show_view("compare")
+        detect().compare.run_all()
+
+    return {
+        "Run/play": [Command("fine", "Fine steps", "D", toggle_fine, in_view, is_fine)],
+        "Run/explain": [
+            Command("mistake", "Next mistake", "N", lambda: detect().next_mistake(), in_view),
+            Command("hunt", "Hunt over many seeds", "H", hunt, in_view),
+            Command("shrink", "Shrink the failure", "K", shrink, in_view),
+            Command("keep", "Keep this run to compare", "C", keep, in_view),
+            Command("compare", "Compare all methods", "Shift+C", compare, in_view),
+        ],
+    }

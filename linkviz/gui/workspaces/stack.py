@@ -1,0 +1,53 @@
+"""The workspaces of one window, and which of them is in view."""
+
+from collections.abc import Mapping
+from pkgutil import resolve_name
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget
+
+from linkviz.gui.state.session import Session
+from linkviz.gui.workspaces.base import Workspace
+
+_DEFAULT = "detect"
+
+
+class WorkspaceStack(QStackedWidget):
+    """Each is imported and built on its first visit, which keeps the start quick."""
+
+    added = Signal(Workspace)
+    switched = Signal(str)
+
+    def __init__(
+        self, session: Session, classes: Mapping[str, str], actions: Mapping[str, QAction]
+    ) -> None:
+        super().__init__()
+        self._session, self._classes, self._actions = session, classes, actions
+        self.current_name = _DEFAULT
+        self.built: dict[str, Workspace] = {}
+
+    @property
+    def current(self) -> Workspace:
+        return self.named(self.current_name)
+
+    def is_current(self, name: str) -> bool:
+        return name == self.current_name
+
+    def named(self, name: str) -> Workspace:
+        if name not in self.built:
+            workspace_class = resolve_name(f"{__package__}.{self._classes[name]}")
+            self.built[name] = workspace_class(self._session, self._actions)
+            self.addWidget(self.built[name])
+            self.added.emit(self.built[name])
+        return self.built[name]
+
+    def switch_to(self, name: str) -> Workspace:
+        """A scene from a later release may name a workspace that is not here."""
+        self.current_name = name if name in self._classes else _DEFAULT
+        self.setCurrentWidget(self.current)
+        self.switched.emit(self.current_name)
+        return self.current
+
+    def focus_current(self) -> None:
+        (self.current.canvas or self.current).setFocus()
