@@ -3,9 +3,12 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from linkviz.gui.state.session import Session
-from linkviz.gui.widgets.views import Transition
+from linkviz.gui.state.transition import Transition
 
-_STEP = 1.5  # seconds at speed 1
+_STEP = 1500  # ms at speed 1
+_ANIMATION = 650  # ms at speed 1, which leaves the rest of the step for reading
+_TOO_FAST_TO_ANIMATE = 8  # a speed at which the animation would last only a few frames
+_FRAME = 16  # ms; a display shows no faster steps
 
 
 class Playhead(QObject):
@@ -43,14 +46,14 @@ class Playhead(QObject):
     def go(self, position: int, part: int | None = None, animate: bool = False) -> None:
         self.position = min(max(position, 0), self.count)
         self.part = part if self.position else None
-        self._transition.play(round(650 / self.speed) if animate and self.speed < 8 else 0)
+        animate = animate and self.speed < _TOO_FAST_TO_ANIMATE
+        self._transition.play(round(_ANIMATION / self.speed) if animate else 0)
         self.moved.emit()
 
     def forward(self) -> None:
         if self.part is not None:
-            self.go(
-                self.position, self.part + 1 if self.part + 1 < self.parts else None, animate=True
-            )
+            part = self.part + 1 if self.part + 1 < self.parts else None
+            self.go(self.position, part, animate=True)
         elif self.position < self.count:
             self.go(self.position + 1, 0 if self.parts else None, animate=True)
 
@@ -80,7 +83,7 @@ class Playhead(QObject):
         self._clock.setInterval(self._interval())
 
     def _interval(self) -> int:
-        return max(round(1000 * _STEP / self.speed), 16)
+        return max(round(_STEP / self.speed), _FRAME)
 
     def _play_on(self) -> None:
         self.forward()

@@ -5,20 +5,23 @@ from dataclasses import replace
 from html import escape
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QShowEvent
 
 from linkviz.document import edits
 from linkviz.draw.figures.graph import GraphPicture
 from linkviz.draw.figures.graph_frame import GraphFrame, focused
-from linkviz.draw.primitives.figure import Camera, message
+from linkviz.draw.primitives.figure import message
 from linkviz.draw.primitives.theme import Theme
 from linkviz.gui.state.session import Session
+from linkviz.gui.state.transition import Transition
 from linkviz.gui.widgets.canvas.gestures import Gesture, start_gesture
-from linkviz.gui.widgets.views import Transition, ZoomView
+from linkviz.gui.widgets.canvas.view import StructureView
 from linkviz.runtime.arrays import Floats
 from linkviz.runtime.words import listing
 
+_MOVE = 450  # ms that variables take to reach new positions
+_MOST_NAMED, _MOST_LIT = 50, 12  # blocks of a hovered variable; more would slow the pointer
 _EMPTY = (
     "Double-click to add a variable.\n\n"
     "Drag a box around some variables and press B to make them a block.\n\n"
@@ -26,24 +29,18 @@ _EMPTY = (
 )
 
 
-class Canvas(ZoomView[GraphPicture]):
-    variable_clicked = Signal(int)
-    link_clicked = Signal(int, int)
-    rename_wanted = Signal()
-    menu_wanted = Signal(QPoint)
-
+class Canvas(StructureView):
     def __init__(
         self, session: Session, source: Callable[[], GraphFrame], reshapes: bool = False
     ) -> None:
-        """Where it `reshapes`, dropping a variable on a block or a variable changes the problem."""
         super().__init__(session, lambda: self._paint)
         self.reshapes = reshapes
         self._frames = source
         self._picture: GraphPicture | None = None
         self._gesture: Gesture | None = None
         self._hovered: frozenset[int] = frozenset()
-        self._leaving: Floats = session.positions  # where an animated move starts
-        self._settled: Floats = session.positions
+        self._move_from: Floats = session.positions  # of an animated move
+        self._move_to: Floats = session.positions
         self._moving = Transition(session, self, self.refresh)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -63,8 +60,8 @@ class Canvas(ZoomView[GraphPicture]):
             positions = frame.positions
             if self._gesture and self._gesture.positions is not None:
                 positions = self._gesture.positions
-            elif progress < 1 and self._leaving.shape == positions.shape:
-                positions = self._leaving + (positions - self._leaving) * progress
+            elif progress < 1 and self._move_from.shape == positions.shape:
+                positions = self._move_from + (positions - self._move_from) * progress
             lit = frame.lit_blocks | (self._gesture.lit if self._gesture else self._hovered)
             self._picture = GraphPicture(
                 replace(frame, positions=positions, lit_blocks=lit), self.area, self.session.camera
@@ -75,46 +72,14 @@ class Canvas(ZoomView[GraphPicture]):
         self._picture = None
         self.update()
 
-    def look(self, camera: Camera | None) -> None:
-        self.session.set_camera(camera)
-
-    def hold_still(self) -> None:
-        """Stop fitting the view, so that what is under the pointer stays there."""
-        if not self.session.camera:
-            fitted = self.picture().camera if self.session.positions.size else Camera(0, 0, 1)
-            self.session.camera = self.session.held_camera = fitted
-
-    def point_of(self, variable: int) -> QPoint:
-        return (QPointF(*self.picture().points[variable]) * self.session.theme.scale).toPoint()
-
-    def reveal(self, variables: frozenset[int]) -> None:
-        """Bring variables into view, close enough to read."""
-        picture = self.picture()
-        points = picture.points[list(variables)]
-        if picture.radius < 8 or not all(
-            picture.area.contains(QPointF(*point)) for point in points
-        ):
-            world = self.session.positions[list(variables)]
-            zoom = min(
-                0.7,
-                float(
-                    (np.array(picture.area.size().toTuple()) / (np.ptp(world, axis=0) + 150)).min()
-                ),
-            )
-            x, y = (world.max(axis=0) + world.min(axis=0)) / 2
-            self.look(Camera(x, y, zoom))
-
     def _follow_positions(self) -> None:
         positions, self._hovered = self.session.positions, frozenset()
         was_dragged, self._gesture = bool(self._gesture), None
-        if (
-            positions.shape == self._settled.shape
-            and (positions != self._settled).any()
-            and not was_dragged
-        ):
-            self._leaving = self._picture.frame.positions if self._picture else self._settled
-            self._moving.play(450 if self.isVisible() else 0)
-        self._settled = positions
+        has_moved = positions.shape == self._move_to.shape and (positions != self._move_to).any()
+        if has_moved and not was_dragged:
+            self._move_from = self._picture.frame.positions if self._picture else self._move_to
+            self._moving.play(_MOVE if self.isVisible() else 0)
+        self._move_to = positions
         self.refresh()
 
     def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
@@ -189,9 +154,9 @@ class Canvas(ZoomView[GraphPicture]):
             self._light(frozenset(picture.blocks_at(point)[:1]))
             return
         numbers = problem.block_numbers_of(variable)
-        blocks = listing([problem.blocks[n].label for n in numbers[:50]], most=5)
+        blocks = listing([problem.blocks[n].label for n in numbers[:_MOST_NAMED]], most=5)
         self.setToolTip(f"<qt>{escape(problem.name(variable))}, in {blocks or 'no block'}</qt>")
-        self._light(frozenset(numbers[:12]))
+        self._light(frozenset(numbers[:_MOST_LIT]))
 
     def _light(self, blocks: frozenset[int]) -> None:
         if blocks != self._hovered:

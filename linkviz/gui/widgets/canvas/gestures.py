@@ -1,10 +1,8 @@
 """What a press, drag and release on the canvas mean: one class for each gesture."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -14,37 +12,28 @@ from linkviz.document import edits
 from linkviz.document.model import Document
 from linkviz.draw.primitives.figure import NO_PEN, box, text_width, write
 from linkviz.draw.primitives.theme import SMALL, Theme, faded, pen
+from linkviz.gui.widgets.canvas.view import StructureView
 from linkviz.gui.widgets.views import is_drag
 from linkviz.runtime.arrays import Floats
 
-if TYPE_CHECKING:
-    from linkviz.gui.widgets.canvas.canvas import Canvas
-
 Keys = Qt.KeyboardModifier
 _ADDING = Keys.ShiftModifier | Keys.ControlModifier
+_LEAST_TARGET = 6  # radius in pixels; among smaller discs a drop would land on one by accident
 
 
-def start_gesture(canvas: Canvas, event: QMouseEvent) -> Gesture:
-    point, picture = canvas.place(event), canvas.picture()
-    if event.button() != Qt.MouseButton.LeftButton:
-        return Pan(canvas, point, opens_menu=event.button() == Qt.MouseButton.RightButton)
-    if (variable := picture.variable_at(point)) is not None:
-        return DragVariables(canvas, point, variable)
-    # A block moves once it is selected. Until then a drag across it selects variables.
-    if not event.modifiers() and canvas.session.selection.blocks.intersection(
-        picture.blocks_at(point)
-    ):
-        return DragVariables(canvas, point, None)
-    return Enclose(
-        canvas, point, canvas.session.lassos or bool(event.modifiers() & Keys.AltModifier)
-    )
+class _Drop(NamedTuple):
+    """What releasing a dragged variable would do besides moving it."""
+
+    hint: str = ""
+    change: Callable[[Document], Document] | None = None
+    blocks: frozenset[int] = frozenset()  # that it would change
 
 
 class Gesture:
     positions: Floats | None = None  # to show in place of the document's
     lit: frozenset[int] = frozenset()  # blocks
 
-    def __init__(self, canvas: Canvas, start: QPointF) -> None:
+    def __init__(self, canvas: StructureView, start: QPointF) -> None:
         self.canvas, self.session, self.before = canvas, canvas.session, canvas.picture()
         self.start = self.now = start
         self._is_dragging = False
@@ -74,10 +63,7 @@ class Gesture:
     def click(self, keys: Keys) -> None:
         """Select what is under the pointer: a variable, else a link, else a block."""
         session, chosen, adding = self.session, self.session.selection, keys & _ADDING
-        variable, blocks = (
-            self.before.variable_at(self.start),
-            self.before.blocks_at(self.start)[:1],
-        )
+        variable = self.before.variable_at(self.start)
         if variable is not None:
             session.select(chosen.variables ^ {variable} if adding else frozenset({variable}))
             if not adding:
@@ -86,13 +72,12 @@ class Gesture:
             session.select(link=link)
             self.canvas.link_clicked.emit(*link)
         else:
-            session.select_blocks(
-                chosen.blocks.symmetric_difference(blocks) if adding else frozenset(blocks)
-            )
+            blocks = frozenset(self.before.blocks_at(self.start)[:1])
+            session.select_blocks(chosen.blocks ^ blocks if adding else blocks)
 
 
 class Pan(Gesture):
-    def __init__(self, canvas: Canvas, start: QPointF, opens_menu: bool) -> None:
+    def __init__(self, canvas: StructureView, start: QPointF, opens_menu: bool) -> None:
         super().__init__(canvas, start)
         self._opens_menu = opens_menu
 
@@ -115,7 +100,7 @@ class Pan(Gesture):
 class Enclose(Gesture):
     """A rubber band, or a lasso."""
 
-    def __init__(self, canvas: Canvas, start: QPointF, is_lasso: bool) -> None:
+    def __init__(self, canvas: StructureView, start: QPointF, is_lasso: bool) -> None:
         super().__init__(canvas, start)
         self._is_lasso = is_lasso
         self._outline = QPolygonF([start])
@@ -143,60 +128,45 @@ class Enclose(Gesture):
 class DragVariables(Gesture):
     """Moves the selection. One variable alone may also join a block, leave one, or merge."""
 
-    def __init__(self, canvas: Canvas, start: QPointF, grabbed: int | None) -> None:
+    def __init__(self, canvas: StructureView, start: QPointF, grabbed: int | None) -> None:
         super().__init__(canvas, start)
         chosen = self.session.selection.variables
         self._moved = sorted(chosen if grabbed is None or grabbed in chosen else {grabbed})
         self._anchor = self._moved[0] if grabbed is None else grabbed
-        self._reshaping: Callable[[Document], Document] | None = None
-        self._hint = ""
+        self._drop = _Drop()
 
     def drag(self, point: QPointF, keys: Keys) -> None:
         self.canvas.hold_still()
         self.positions = self.session.positions.copy()
         shift = np.array((point - self.start).toTuple()) / self.before.camera.zoom
         if self.session.snaps:
-            shift = (
-                edits.snapped(self.positions[self._anchor] + shift) - self.positions[self._anchor]
-            )
+            anchor = self.positions[self._anchor]
+            shift = edits.snapped(anchor + shift) - anchor
         self.positions[self._moved] += shift
         if self.canvas.reshapes and len(self._moved) == 1:
-            self._hint, self._reshaping, self.lit = self._meaning(point, keys)
+            self._drop = self._drop_at(point, keys)
+            self.lit = self._drop.blocks
 
-    def _meaning(
-        self, point: QPointF, keys: Keys
-    ) -> tuple[str, Callable[[Document], Document] | None, frozenset[int]]:
+    def _drop_at(self, point: QPointF, keys: Keys) -> _Drop:
         problem, variable = self.session.document.problem, self._anchor
-        own, under = problem.block_numbers_of(variable), self.before.blocks_at(point)
+        name, its_blocks = problem.name(variable), problem.block_numbers_of(variable)
+        under = self.before.blocks_at(point)
+        is_outside = set(under).isdisjoint(its_blocks)
         if keys & Keys.ShiftModifier:
-            if left := [number for number in own if number not in under]:
+            if left := [number for number in its_blocks if number not in under]:
                 number = max(left, key=partial(self._distance_to_block, point))
                 leave = partial(edits.leave_block, number=number, variable=variable)
-                return (
-                    f"Take {problem.name(variable)} out of {problem.blocks[number].label}",
-                    leave,
-                    frozenset({number}),
-                )
-        elif self.before.radius >= 6 and not self.session.outlines.are_tangled:
+                hint = f"Take {name} out of {problem.blocks[number].label}"
+                return _Drop(hint, leave, frozenset({number}))
+        elif self.before.radius >= _LEAST_TARGET and not self.session.outlines.are_tangled:
             if (other := self.before.variable_at(point, besides=frozenset({variable}))) is not None:
                 merge = partial(edits.merge, kept=other, gone=variable)
-                return (
-                    f"Merge {problem.name(variable)} into {problem.name(other)}",
-                    merge,
-                    frozenset(),
-                )
-            if under and not set(under) & set(own):
+                return _Drop(f"Merge {name} into {problem.name(other)}", merge)
+            if under and is_outside:
                 join = partial(edits.join_block, number=under[0], variable=variable)
-                return (
-                    f"Add {problem.name(variable)} to {problem.blocks[under[0]].label}",
-                    join,
-                    frozenset(under[:1]),
-                )
-        return (
-            "Hold Shift to take it out of its block" if own and not set(under) & set(own) else "",
-            None,
-            frozenset(),
-        )
+                hint = f"Add {name} to {problem.blocks[under[0]].label}"
+                return _Drop(hint, join, frozenset(under[:1]))
+        return _Drop("Hold Shift to take it out of its block" if its_blocks and is_outside else "")
 
     def _distance_to_block(self, point: QPointF, number: int) -> float:
         members = list(self.session.document.problem.blocks[number].variables)
@@ -205,26 +175,31 @@ class DragVariables(Gesture):
     def drop(self, keys: Keys) -> None:
         assert self.positions is not None
         moved = edits.move(self.session.document, self.positions)
-        if reshaping := self._reshaping:
-            self.session.attempt(self._hint, lambda _: reshaping(moved))
+        if change := self._drop.change:
+            self.session.attempt(self._drop.hint, lambda _: change(moved))
+        elif len(self._moved) == 1:
+            self.session.edit(f"Move {moved.problem.name(self._anchor)}", moved)
         else:
-            name = (
-                moved.problem.name(self._anchor)
-                if len(self._moved) == 1
-                else f"{len(self._moved)} variables"
-            )
-            self.session.edit(f"Move {name}", moved)
+            self.session.edit(f"Move {len(self._moved)} variables", moved)
 
     def paint(self, painter: QPainter, theme: Theme) -> None:
-        if self._hint:
-            tag = box(
-                self.now.x(),
-                self.now.y() - self.before.radius - 20,
-                text_width(self._hint, SMALL) + 16,
-                22,
-            )
+        if hint := self._drop.hint:
+            above = self.now.y() - self.before.radius - 20
+            tag = box(self.now.x(), above, text_width(hint, SMALL) + 16, 22)
             tag.moveLeft(max(min(tag.left(), self.before.area.right() - tag.width()), 0))
             painter.setPen(NO_PEN)
-            painter.setBrush(QColor(theme.ink if self._reshaping else theme.muted))
+            painter.setBrush(QColor(theme.ink if self._drop.change else theme.muted))
             painter.drawRoundedRect(tag, 5, 5)
-            write(painter, tag, self._hint, theme.paper, SMALL)
+            write(painter, tag, hint, theme.paper, SMALL)
+
+
+def start_gesture(canvas: StructureView, event: QMouseEvent) -> Gesture:
+    point, picture, keys = canvas.place(event), canvas.picture(), event.modifiers()
+    if event.button() != Qt.MouseButton.LeftButton:
+        return Pan(canvas, point, opens_menu=event.button() == Qt.MouseButton.RightButton)
+    if (variable := picture.variable_at(point)) is not None:
+        return DragVariables(canvas, point, variable)
+    # A block moves once it is selected. Until then a drag across it selects variables.
+    if not keys and canvas.session.selection.blocks.intersection(picture.blocks_at(point)):
+        return DragVariables(canvas, point, None)
+    return Enclose(canvas, point, canvas.session.lassos or bool(keys & Keys.AltModifier))
