@@ -24,7 +24,7 @@ def test_every_documented_key_runs_its_command(launch, monkeypatch):
     session.select(frozenset({0, 1, 2, 3, 4}), link=(0, 1))
 
     for key in re.findall(r"`([^`]+)`", PAGE.replace(RECENT_FILES, "")):
-        [command] = [own for own in table.commands.values() if key in own.keys.split()]
+        [command] = [command for command in table.commands.values() if key in command.keys.split()]
         app.window.workspaces.switch_to("detect")
         if not command.enabled():
             app.window.workspaces.switch_to("experiments")
@@ -43,10 +43,14 @@ def test_every_documented_key_runs_its_command(launch, monkeypatch):
 def test_every_command_has_a_documented_key_that_nothing_else_has(launch):
     window = launch().window
     commands = window.commands.commands.values()
-    listed = [own for own in commands if own.submenu not in ("Examples", "Present on")]
-    assert [own.name for own in listed if f"`{own.keys.split()[0]}`" not in PAGE] == []
-    keys = [key.toString() for own in window.commands.actions.values() for key in own.shortcuts()]
-    keys += [QKeySequence.mnemonic(own.text()).toString() for own in window.menuBar().actions()]
+    listed = [command for command in commands if command.submenu not in ("Examples", "Present on")]
+    assert [command.name for command in listed if f"`{command.keys.split()[0]}`" not in PAGE] == []
+    keys = [
+        key.toString() for action in window.commands.actions.values() for key in action.shortcuts()
+    ]
+    keys += [
+        QKeySequence.mnemonic(action.text()).toString() for action in window.menuBar().actions()
+    ]
     assert all(keys)
     assert len(keys) == len(set(keys))
     # Shift with a sign is a second name for another sign, and Qt runs neither of two matches.

@@ -63,12 +63,16 @@ class Driver:
 
     @property
     def texts(self):
-        return "\n".join(own.text() for own in self.window.findChildren(QLabel) if own.isVisible())
+        return "\n".join(
+            widget.text() for widget in self.window.findChildren(QLabel) if widget.isVisible()
+        )
 
     def links(self, style):
         """Those that the canvas draws in a style, counted from 1."""
-        layers = [own for own in self.canvas.picture().frame.layers if own.style == style]
-        drawn = (as_links(own.links) + 1 for own in layers if own.opacity == 1 and own.grown)
+        layers = [layer for layer in self.canvas.picture().frame.layers if layer.style == style]
+        drawn = (
+            as_links(layer.links) + 1 for layer in layers if layer.opacity == 1 and layer.grown
+        )
         return sorted(tuple(link) for links in drawn for link in links.tolist())
 
     def settle(self):
@@ -132,7 +136,9 @@ class Driver:
 
     def button(self, start):
         buttons = self.window.findChildren(QPushButton)
-        return next(own for own in buttons if own.isVisible() and own.text().startswith(start))
+        return next(
+            widget for widget in buttons if widget.isVisible() and widget.text().startswith(start)
+        )
 
     def push(self, start):
         self.click(self.button(start))

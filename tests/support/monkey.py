@@ -63,9 +63,9 @@ class Monkey:
 
     def _visible(self, kind):
         return [
-            own
-            for own in self._window.centralWidget().findChildren(kind)
-            if own.isVisible() and own.isEnabled()
+            widget
+            for widget in self._window.centralWidget().findChildren(kind)
+            if widget.isVisible() and widget.isEnabled()
         ]
 
     def _point(self, widget):
@@ -84,7 +84,7 @@ class Monkey:
 
     def _mouse(self, widget=None, start=None):
         widget = widget or self._rng.choice(
-            [own for own in self._visible(QWidget) if not own.findChild(QWidget)]
+            [widget for widget in self._visible(QWidget) if not widget.findChild(QWidget)]
         )
         start, keys, roll = (
             start or self._point(widget),
@@ -127,7 +127,7 @@ class Monkey:
             QTest.keyClick(field, Qt.Key.Key_Return)
 
     def _choose(self):
-        if choices := [own for own in self._visible(QComboBox) if own.count()]:
+        if choices := [widget for widget in self._visible(QComboBox) if widget.count()]:
             choice = self._rng.choice(choices)
             choice.setCurrentIndex(self._rng.randrange(choice.count()))
             choice.activated.emit(choice.currentIndex())

@@ -23,30 +23,44 @@ from linkviz.gui.widgets.controls import Choice, button, check, column, form, la
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.runtime import limits
 
-_Standard = QDialogButtonBox.StandardButton
+_Button = QMessageBox.StandardButton
+_LONGEST_ANSWER = 200  # characters, far more than a name or a search needs
 
 
 def ask_text(parent: QWidget, title: str, question: str, text: str = "") -> str | None:
     answer, accepted = QInputDialog.getText(parent, title, question, text=text)
-    return answer.strip()[:200] if accepted else None
+    return answer.strip()[:_LONGEST_ANSWER] if accepted else None
+
+
+def _message_box(
+    parent: QWidget | None, icon: QMessageBox.Icon, title: str, text: str, buttons: _Button
+) -> QMessageBox:
+    return QMessageBox(icon, title, text, buttons, parent, textFormat=Qt.TextFormat.PlainText)
+
+
+def ask_to_save(parent: QWidget) -> bool | None:
+    """Whether to save unsaved work first, or None for Cancel."""
+    buttons = _Button.Save | _Button.Discard | _Button.Cancel
+    question = "Save your changes first?"
+    box = _message_box(parent, QMessageBox.Icon.Question, "Unsaved work", question, buttons)
+    answer = box.exec()
+    box.deleteLater()
+    return answer == _Button.Save if answer in (_Button.Save, _Button.Discard) else None
 
 
 def ask_choice(parent: QWidget, title: str, question: str, destructive: str, safe: str = "") -> str:
     """The text of the button chosen, or "" for Cancel. Enter never picks the destructive one."""
-    box = QMessageBox(
-        QMessageBox.Icon.Warning, title, "", QMessageBox.StandardButton.Cancel, parent
-    )
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(question)
-    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
-    answers = {box.addButton(destructive, QMessageBox.ButtonRole.DestructiveRole): destructive}
+    box = _message_box(parent, QMessageBox.Icon.Warning, title, question, _Button.Cancel)
+    box.setDefaultButton(_Button.Cancel)
+    answers: dict[object, str] = {}
+    answers[box.addButton(destructive, QMessageBox.ButtonRole.DestructiveRole)] = destructive
     if safe:
         default = box.addButton(safe, QMessageBox.ButtonRole.AcceptRole)
         box.setDefaultButton(default)
         answers[default] = safe
     box.exec()
     box.deleteLater()
-    return next((text for own, text in answers.items() if own is box.clickedButton()), "")
+    return answers.get(box.clickedButton(), "")
 
 
 def _folder() -> Path:
@@ -73,21 +87,19 @@ def ask_file_to_save(
         return None
     remember("folder", str(Path(name).parent))
     kind = filters.get(chosen, next(iter(kinds)))
-    if typed := [own for own in (kind, *kinds) if name.lower().endswith(kinds[own])]:
-        return Path(name), max(typed, key=lambda own: len(kinds[own]))
+    if typed := [other for other in (kind, *kinds) if name.lower().endswith(kinds[other])]:
+        return Path(name), max(typed, key=lambda other: len(kinds[other]))
     # The file dialog has not seen this name, so it has not asked about it.
-    path, answers = Path(name + kinds[kind]), QMessageBox.StandardButton
+    path = Path(name + kinds[kind])
     question = f"A file of that name ending in {kinds[kind]} exists. Replace it?"
-    if (
-        path.exists()
-        and QMessageBox.question(parent, title, question, defaultButton=answers.No) != answers.Yes
-    ):
-        return None
+    if path.exists():
+        answer = QMessageBox.question(parent, title, question, defaultButton=_Button.No)
+        return (path, kind) if answer == _Button.Yes else None
     return path, kind
 
 
 def dialog_buttons(dialog: QDialog, verb: str) -> QDialogButtonBox:
-    buttons = QDialogButtonBox(_Standard.Cancel)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
     accept = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
     accept.setProperty("role", "primary")
     accept.setDefault(True)
@@ -106,7 +118,7 @@ class ImportDialog(QDialog):
             source, placeholderText="A file, my_fitness.py:score, ioh:19 or C4_10"
         )
         self.source.setMinimumWidth(380)
-        titles = {name: f"{own.title}: {own.maximises}" for name, own in FORMATS.items()}
+        titles = {name: f"{kind.title}: {kind.maximises}" for name, kind in FORMATS.items()}
         self.format = Choice({"": "Recognise it by its content"} | titles)
         self.flip = check("Flip the sense: maximise −f", lambda _: None)
         self.function = Choice({name: name for name in SUB_FUNCTIONS})
@@ -114,17 +126,12 @@ class ImportDialog(QDialog):
         self.batched = check("It scores an array of strings at once", lambda _: None)
         self.timeout = spin(1, 86_400, round(Reading.timeout))
         self.timeout.setSuffix(" s for one call")
+        function = "Sub-function of a list or graph"
         self.setLayout(
             column(
                 row(self.source, button("Browse…", self._browse)),
                 label("An instance file", "heading"),
-                form(
-                    {
-                        "Format": self.format,
-                        "": self.flip,
-                        "Sub-function of a list or graph": self.function,
-                    }
-                ),
+                form({"Format": self.format, "": self.flip, function: self.function}),
                 label("A black box, whose code will run", "heading"),
                 form({"Variables": self.variables, "": self.batched, "Timeout": self.timeout}),
                 dialog_buttons(self, "Open"),
@@ -148,12 +155,8 @@ class ImportDialog(QDialog):
 
 def show_unexpected_error(parent: QWidget | None, details: str) -> QMessageBox:
     text = "linkviz ran into an unexpected error. Your work is still here, and can be saved."
-    dialog = QMessageBox(
-        QMessageBox.Icon.Critical,
-        "Unexpected error",
-        text,
-        QMessageBox.StandardButton.Close,
-        parent,
+    dialog = _message_box(
+        parent, QMessageBox.Icon.Critical, "Unexpected error", text, _Button.Close
     )
     dialog.setDetailedText(details)
     copy = dialog.addButton("Copy the details", QMessageBox.ButtonRole.ActionRole)

@@ -30,6 +30,7 @@ from linkviz.problem.sandbox import sandboxed
 _SIZE = 1400, 860
 _FIRST_PAINT = 150  # ms
 _FRAME = 40  # room for a title bar
+_FULL_COLLECTION = 60  # seconds between collections of all generations, which can drop a frame
 
 
 class Windows(QObject):
@@ -104,7 +105,7 @@ class Windows(QObject):
 
     def _collect(self) -> None:
         self._collections += 1
-        gc.collect(2 if self._collections % 60 == 0 else 1)
+        gc.collect(2 if self._collections % _FULL_COLLECTION == 0 else 1)
 
 
 def open_window(start: Start) -> None:

@@ -40,7 +40,7 @@ class RecoveryBar(QFrame):
 
     def recover(self) -> None:
         """The open document's own copy if it has one, and otherwise the newest."""
-        copies = self._own_copies() + abandoned_copies()
+        copies = self._copies_of_document() + abandoned_copies()
         if not copies:
             self.hide()
             self._session.noticed.emit("There is no unsaved work to recover.", False)
@@ -54,7 +54,7 @@ class RecoveryBar(QFrame):
         for copy in copies:
             try:
                 if self._recovery.adopt(copy):
-                    self.recovered.emit(self._account(copy))
+                    self.recovered.emit(self._describe(copy))
                     return True
             except InputError:
                 continue  # `report_damage` tells of it
@@ -71,7 +71,7 @@ class RecoveryBar(QFrame):
         elif self._copy and self._may_discard():
             self.restore([self._copy])
 
-    def _account(self, copy: Copy) -> str:
+    def _describe(self, copy: Copy) -> str:
         parts = [
             f"This is unsaved work on {copy.subject}, from a linkviz that did not close properly."
         ]
@@ -86,12 +86,12 @@ class RecoveryBar(QFrame):
             )
         return " ".join(parts)
 
-    def _own_copies(self) -> list[Copy]:
+    def _copies_of_document(self) -> list[Copy]:
         return [copy for copy in abandoned_copies() if copy.belongs_to(self._session.origin)]
 
     def _offer(self) -> None:
         self.hide()
-        if copies := self._own_copies():
+        if copies := self._copies_of_document():
             self._show(next((copy for copy in copies if not _damage(copy)), copies[0]))
 
     def _show(self, copy: Copy) -> None:

@@ -4,18 +4,17 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox, QWidget
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from linkviz.document.origin import Origin, digest_of
 from linkviz.formats.document_file import SUFFIX, save_document
-from linkviz.gui.dialogs.questions import ask_choice, ask_file_to_save
+from linkviz.gui.dialogs.questions import ask_choice, ask_file_to_save, ask_to_save
 from linkviz.gui.shell.recent import remember_file
 from linkviz.gui.state.session import Session
 from linkviz.problem.sandbox import Shipped
 from linkviz.runtime.errors import InputError
 
-_Button = QMessageBox.StandardButton
 _SAVE_AS, _REPLACE = "Save as…", "Replace it"
 
 
@@ -36,17 +35,8 @@ class Saving:
             return False
         if not self._session.has_unsaved_work:
             return True
-        buttons = _Button.Save | _Button.Discard | _Button.Cancel
-        question = QMessageBox(
-            QMessageBox.Icon.Question,
-            "Unsaved work",
-            "Save your changes first?",
-            buttons,
-            self._window,
-        )
-        question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        answer = question.exec()
-        return self.save() if answer == _Button.Save else answer == _Button.Discard
+        wants_saving = ask_to_save(self._window)
+        return self.save() if wants_saving else wants_saving is not None
 
     def save(self) -> bool:
         return self._save_to(self._session.path) if self._session.path else self.save_as()
@@ -65,8 +55,8 @@ class Saving:
 
     def _save_to(self, path: Path) -> bool:
         session, is_complete = self._session, self._finish_typing()
-        is_own_file = session.path and os.path.realpath(path) == os.path.realpath(session.path)
-        if is_own_file and (conflict := session.origin.conflict):
+        is_open_file = session.path and os.path.realpath(path) == os.path.realpath(session.path)
+        if is_open_file and (conflict := session.origin.conflict):
             question = f"{conflict}\n\nReplacing it loses whatever was saved there in the meantime."
             answer = ask_choice(self._window, "Replace the file?", question, _REPLACE, _SAVE_AS)
             if answer != _REPLACE:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit
 from linkviz.document.model import Scene
 from linkviz.gui.shell.lesson import LessonBar
 from linkviz.gui.state.session import Session
-from linkviz.gui.widgets.controls import Part, button, column, label, row
+from linkviz.gui.widgets.controls import button, column, label, row
 from linkviz.gui.widgets.tables import Table
 
 
@@ -24,32 +24,17 @@ class SceneEditor(QFrame):
         self.caption = QPlainTextEdit(placeholderText="Caption", tabChangesFocus=True)
         self.caption.setMaximumHeight(110)
         self.caption.textChanged.connect(self._write)
-        self.earlier, self.later = (
-            button("Earlier", lambda: self.move_scene(-1)),
-            button("Later", lambda: self.move_scene(1)),
-        )
+        self.earlier = button("Earlier", lambda: self.move_scene(-1))
+        self.later = button("Later", lambda: self.move_scene(1))
         self.retake = button(
             "Retake", self._retake, "Make this scene show what the window shows now"
         )
         self.remove = button("Remove", self._remove)
         head = row(label("Scenes", "heading"), None, button("Close", self.hide))
-        tools: list[Part] = [
-            row(self.earlier, self.later),
-            row(self.retake, self.remove),
-            button("Add scene", self.add, role="primary"),
-        ]
-        self.setLayout(
-            column(
-                head,
-                self.table,
-                self.title,
-                self.caption,
-                *tools,
-                margin=8,
-                spacing=5,
-                grow=self.table,
-            )
-        )
+        tools = row(self.earlier, self.later), row(self.retake, self.remove)
+        add = button("Add scene", self.add, role="primary")
+        parts = head, self.table, self.title, self.caption, *tools, add
+        self.setLayout(column(*parts, margin=8, spacing=5, grow=self.table))
         lesson.moved.connect(self._follow)
         self.hide()
 

@@ -21,9 +21,11 @@ from linkviz.gui.state.locks import claim
 from linkviz.gui.state.preferences import data_folder
 from linkviz.gui.state.session import Session
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import shortened
 
 # Beside a copy lie the path of its file and, except from the first release, the rest of its origin.
 _PATH, _DETAILS = ".origin", ".details"
+_LONGEST_TITLE = 60  # characters, since a title may be a whole formula
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,13 @@ class Copy:
     def subject(self) -> str:
         """What the work is on, for a sentence."""
         path, title = self.origin.path, self.origin.title
-        return path.name if path else f"“{title[:60]}”" if title else "an untitled document"
+        return (
+            path.name
+            if path
+            else f"“{shortened(title, _LONGEST_TITLE)}”"
+            if title
+            else "an untitled document"
+        )
 
     def belongs_to(self, origin: Origin) -> bool:
         path = self.origin.path
@@ -89,7 +97,7 @@ class Recovery(QObject):
         self._session, self._with_consent = session, with_consent
         self._copy: Copy | None = None
         self._lock: QLockFile | None = None
-        self._has_complained = False
+        self._has_warned = False
         session.changed.connect(self.update)
 
     def update(self) -> None:
@@ -103,9 +111,9 @@ class Recovery(QObject):
             else:
                 self._start_copy()
         except InputError as error:
-            if not self._has_complained:
+            if not self._has_warned:
                 session.noticed.emit(f"No recovery copy is being kept. {error}", True)
-            self._has_complained = True
+            self._has_warned = True
 
     def discard(self) -> None:
         if self._copy and self._lock:

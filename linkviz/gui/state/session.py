@@ -25,7 +25,9 @@ from linkviz.problem.truth import Truth
 from linkviz.runtime.arrays import Floats, Link
 from linkviz.runtime.errors import InputError
 
+Change = Callable[[Document], Document]
 _UNDO_STEPS = 1000
+_LONGEST_STEM = 60  # characters, since a title may be a whole formula
 _QUICK_TRUTH = 60_000  # Walsh coefficients that take no noticeable time
 
 
@@ -90,11 +92,11 @@ class Session(QObject):
         self._slots: list[Slot] = []
         self._truth_slot = self.slot("quick", self)
 
-    def slot(self, lane: str, parent: QObject) -> Slot:
-        """Slots of one lane share a process, which starts when it is first needed."""
-        if lane not in self.workers:
-            self.workers[lane] = Worker(self)
-        self._slots.append(Slot(self.workers[lane], parent))
+    def slot(self, worker: str, parent: QObject) -> Slot:
+        """Slots that name one worker share its process, which starts when it is first needed."""
+        if worker not in self.workers:
+            self.workers[worker] = Worker(self)
+        self._slots.append(Slot(self.workers[worker], parent))
         return self._slots[-1]
 
     def cancel_work(self) -> None:
@@ -107,8 +109,10 @@ class Session(QObject):
             worker.stop()
 
     def open(self, document: Document, origin: Origin | None = None, is_saved: bool = True) -> None:
-        scenes = tuple(replace(scene, document=_ready(scene.document)) for scene in document.scenes)
-        document = _ready(replace(document, scenes=scenes))
+        scenes = tuple(
+            replace(scene, document=_completed(scene.document)) for scene in document.scenes
+        )
+        document = _completed(replace(document, scenes=scenes))
         self.origin = origin or Origin.of(document)
         self.saved = document if is_saved else Document()
         self.camera = self._before_lesson = None
@@ -124,7 +128,7 @@ class Session(QObject):
     def edit(self, label: str, document: Document, gesture: object = None) -> None:
         if document != self.document:
             document = edits.without_outdated_title(self.document, document)
-            self.history.push(_Swap(self, label, _ready(document), gesture))
+            self.history.push(_Swap(self, label, _completed(document), gesture))
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
@@ -134,10 +138,10 @@ class Session(QObject):
         except InputError as error:
             self.noticed.emit(str(error), True)
 
-    def attempt(self, label: str, change: Callable[[Document], Document]) -> None:
+    def attempt(self, label: str, change: Change, gesture: object = None) -> None:
         """An edit that may be refused, in which case the user is told why."""
         with self.reporting_errors():
-            self.edit(label, change(self.document))
+            self.edit(label, change(self.document), gesture)
 
     def use_structure(self, source: Document) -> None:
         """Take a family's or an example's blocks. Raises InputError if they do not fit."""
@@ -159,10 +163,8 @@ class Session(QObject):
         if problem is not before.problem:
             self.outlines = Outlines.of_blocks(problem)
             self._find_truth()
-            if (problem.variables, len(problem.blocks)) != (
-                before.problem.variables,
-                len(before.problem.blocks),
-            ):
+            old = before.problem
+            if problem.variables != old.variables or len(problem.blocks) != len(old.blocks):
                 self.selection = Selection()
         self.changed.emit()
         self.selection_changed.emit()
@@ -203,7 +205,7 @@ class Session(QObject):
     @property
     def file_stem(self) -> str:
         name = self.path.stem if self.path else self.document.title
-        return re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "structure"
+        return re.sub(r"[^\w-]+", "-", name).strip("-")[:_LONGEST_STEM] or "structure"
 
     @property
     def work(self) -> Document:
@@ -224,7 +226,7 @@ class Session(QObject):
         if now.content in (scene.document for scene in saved.scenes):
             return False
         known = [saved, *(scene.document for scene in saved.scenes)]
-        return bool(self.path) or not any(_work(now) == _work(other) for other in known)
+        return bool(self.path) or _edited_parts(now) not in map(_edited_parts, known)
 
     def frame(self) -> GraphFrame:
         """The structure with no links, for each workspace to add its own to."""
@@ -240,10 +242,7 @@ class Session(QObject):
 
     def _find_truth(self) -> None:
         problem = self.document.problem
-        if (
-            sum(min(1 << min(block.order, 20), block.order**2 + 65_536) for block in problem.blocks)
-            < _QUICK_TRUTH
-        ):
+        if sum(1 << block.order for block in problem.blocks) < _QUICK_TRUTH:
             self._truth_slot.cancel()
             self.truth = problem.truth
         else:
@@ -255,7 +254,7 @@ class Session(QObject):
         self.view_changed.emit()
 
 
-def _ready(document: Document) -> Document:
+def _completed(document: Document) -> Document:
     """With positions and seeds, so that what is saved reopens to the same picture and run."""
     if document.run.seed is None or document.optima.seed is None:
         run = document.run.seeded()
@@ -265,10 +264,10 @@ def _ready(document: Document) -> Document:
 
 
 def _is_in_a_scene(document: Document, scenes: tuple[Scene, ...]) -> bool:
-    return any(_work(document) == _work(scene.document) for scene in scenes)
+    return any(_edited_parts(document) == _edited_parts(scene.document) for scene in scenes)
 
 
-def _work(document: Document) -> tuple[object, ...]:
+def _edited_parts(document: Document) -> tuple[object, ...]:
     """The settings that suit a user's own function are work too, but a seed is not."""
     problem = document.problem
     settings = (document.run, document.optima) if problem.box else ()
@@ -279,5 +278,5 @@ def _work(document: Document) -> tuple[object, ...]:
         document.positions,
         document.pinned,
         document.optima.strings,
-        [replace(own, seed=None) for own in settings],
+        [replace(method_settings, seed=None) for method_settings in settings],
     )

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QFrame
 
 from linkviz.gui.widgets.controls import button, label, progress_bar, row, set_role
 from linkviz.gui.workers.worker import Slot
+from linkviz.runtime.words import shortened
 
 Offer = tuple[str, Callable[[], None]]  # a button's text, and what it does
-_LONGEST = 420  # characters
-_PATIENCE = 250  # ms of work before it is worth showing
+_LONGEST = 420  # characters, so that a notice never crowds out the workspace
+_NOTICE_TIME, _FAILURE_TIME = 9000, 20_000  # ms; a failure takes longer to read and act on
+_PROGRESS_DELAY = 250  # ms of work before it is worth showing
 
 
 class Banner(QFrame):
@@ -36,7 +38,7 @@ class Banner(QFrame):
         share: float | None = None,
     ) -> None:
         self._expiry.stop()
-        self.text.setText(text if len(text) <= _LONGEST else text[:_LONGEST] + "…")
+        self.text.setText(shortened(text, _LONGEST))
         set_role(self, "alarm" if is_failure else "notice")
         self._offer = offer
         self.action.setText(offer[0] if offer else "")
@@ -49,7 +51,7 @@ class Banner(QFrame):
 
     def tell_briefly(self, text: str, is_failure: bool = False, offer: Offer | None = None) -> None:
         self.tell(text, is_failure, offer)
-        self._expiry.start(20_000 if is_failure else 9000)
+        self._expiry.start(_FAILURE_TIME if is_failure else _NOTICE_TIME)
 
     def _act(self) -> None:
         self.hide()
@@ -64,7 +66,7 @@ class Activity(Banner):
         super().__init__()
         self.prefix = ""
         self._slot, self._retry = slot, retry
-        self._delay = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._delay = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY)
         self._delay.timeout.connect(self._show_progress)
         slot.changed.connect(self._follow)
 
@@ -73,11 +75,8 @@ class Activity(Banner):
             self._delay.stop()
             self.hide()
             if self._slot.error:
-                self.tell(
-                    f"{self._slot.error} {self.prefix}",
-                    True,
-                    self._retry() if self._retry else None,
-                )
+                offer = self._retry() if self._retry else None
+                self.tell(f"{self._slot.error} {self.prefix}", True, offer)
         elif not self.isHidden():
             self._show_progress()
         elif not self._delay.isActive():

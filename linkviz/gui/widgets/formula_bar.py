@@ -16,8 +16,9 @@ from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import count
 
 _LONGEST = 3000  # variables and values in a formula that is still shown
-_LONGEST_WAIT = 5000  # ms
+_LONGEST_WAIT = 5000  # ms that Save waits for a family to be generated
 _HINT = "A formula such as trap4(s1..s4) + trap4(s3..s6), or a family such as C4_10"
+_BOX_HINT = "A black box. Type or draw the blocks that you expect, to compare."
 
 
 def is_named_problem(text: str) -> bool:
@@ -65,11 +66,8 @@ class FormulaBar(QWidget):
         self.line = _Line(self)
         self.summary = label(role="muted")
         self.error = label(role="error", wrap=True)
-        layout = column(
-            row(self._lead, self.line, self.summary, spacing=10, grow=self.line),
-            self.error,
-            spacing=2,
-        )
+        top = row(self._lead, self.line, self.summary, spacing=10, grow=self.line)
+        layout = column(top, self.error, spacing=2)
         layout.setContentsMargins(12, 4, 12, 6)
         self.setLayout(layout)
         self.line.textChanged.connect(self._check)
@@ -88,11 +86,7 @@ class FormulaBar(QWidget):
     def revert(self) -> None:
         problem = self._shown = self._session.document.problem
         is_long = sum(block.order + len(block.values) for block in problem.blocks) > _LONGEST
-        hint = (
-            "A black box. Type or draw the blocks that you expect, to compare."
-            if problem.box
-            else _HINT
-        )
+        hint = _BOX_HINT if problem.box else _HINT
         self.line.setPlaceholderText(
             "Too long to show here. Typing replaces it." if is_long else hint
         )
@@ -100,7 +94,7 @@ class FormulaBar(QWidget):
         self.line.document().setModified(False)
         self._lead.setText("Expected:" if problem.box else "f =")
         self._lead.setHidden(not problem.box and self.line.toPlainText().startswith("f("))
-        self._complain(None)
+        self._show_error(None)
         self._count()
 
     def commit(self) -> bool:
@@ -113,7 +107,7 @@ class FormulaBar(QWidget):
                 self._take_formula(typed)
                 return True
         except InputError as error:
-            self._complain(error)
+            self._show_error(error)
             return False
         self.line.document().setModified(False)
         self._slot.start("Generating", self._take_family, tasks.open_problem, typed, Reading())
@@ -147,7 +141,7 @@ class FormulaBar(QWidget):
 
     def _refuse(self, error: InputError) -> None:
         self.line.document().setModified(True)
-        self._complain(error)
+        self._show_error(error)
 
     def _start_afresh(self) -> None:
         """A family that is still being generated was meant for the document before."""
@@ -167,20 +161,19 @@ class FormulaBar(QWidget):
             self._read()
         except InputError as error:
             # What is merely unfinished is no error yet.
-            is_at_end = bool(error.span) and error.span[1] >= len(self.line.toPlainText().rstrip())  # type: ignore[index]
-            self._complain(None if is_at_end else error)
+            is_at_end = error.span and error.span[1] >= len(self.line.toPlainText().rstrip())
+            self._show_error(None if is_at_end else error)
         else:
-            self._complain(None)
+            self._show_error(None)
 
-    def _complain(self, error: InputError | None) -> None:
+    def _show_error(self, error: InputError | None) -> None:
         self.error.setText(str(error or ""))
         self.error.setVisible(bool(error))
         marks = []
         if error and error.span:
             text, wrong = self.line.toPlainText(), QColor(self._session.theme.wrong)
-            start, end = (
-                len(text[:at].encode("utf-16-le")) // 2 for at in error.span
-            )  # as Qt counts
+            # Qt counts in UTF-16 units.
+            start, end = (len(text[:at].encode("utf-16-le")) // 2 for at in error.span)
             cursor = self.line.textCursor()
             cursor.setPosition(max(min(start, end - 1), 0))
             cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
@@ -198,11 +191,9 @@ class FormulaBar(QWidget):
             count(problem.variables, "variable"),
             "black box" if problem.box else count(len(problem.blocks), "block"),
         ]
-        self.summary.setText(
-            " · ".join(
-                [*parts, count(len(truth.links), "link")] if truth and not problem.box else parts
-            )
-        )
+        if truth and not problem.box:
+            parts.append(count(len(truth.links), "link"))
+        self.summary.setText(" · ".join(parts))
 
     def _restyle(self) -> None:
         self.line.setFixedHeight(round(19 * self._session.theme.scale) + 11)

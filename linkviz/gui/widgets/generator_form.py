@@ -40,14 +40,7 @@ class GeneratorForm(QWidget):
 
     def call(self, **overrides: int) -> str:
         """The PROBLEM text for the form as it stands."""
-        values: dict[str, Value] = {
-            name: own.key
-            if isinstance(own, Choice)
-            else own.value()
-            if isinstance(own, QSpinBox)
-            else own.isChecked()
-            for name, own in self.controls.items()
-        }
+        values = {name: _value_of(control) for name, control in self.controls.items()}
         values |= overrides
         if "function" in values:
             values["function"] = f"{values['function']}{values.pop(ORDER)}"
@@ -90,3 +83,9 @@ class GeneratorForm(QWidget):
 
     def _change(self, _: object) -> None:
         self.changed.emit()
+
+
+def _value_of(control: Choice | QSpinBox | QCheckBox) -> Value:
+    if isinstance(control, Choice):
+        return control.key
+    return control.value() if isinstance(control, QSpinBox) else control.isChecked()

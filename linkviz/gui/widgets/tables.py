@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_MOST_FOLLOWED = 500  # rows; Qt is slow to select many separate ones
 _Role = Qt.ItemDataRole
 
 
@@ -99,7 +100,7 @@ class Table(QTableView):
 
     def follow(self, rows: Collection[int]) -> None:
         """Show a selection that was made elsewhere."""
-        rows = sorted(row for row in rows if row < self._model.rows)[:500]
+        rows = sorted(row for row in rows if row < self._model.rows)[:_MOST_FOLLOWED]
         if rows == self.selected_rows():
             return
         chosen = QItemSelection()
@@ -112,13 +113,8 @@ class Table(QTableView):
             self.scrollTo(self._model.index(rows[0], 0))
 
     def selected_rows(self) -> list[int]:
-        return sorted(
-            {
-                row
-                for span in self.selectionModel().selection().toList()
-                for row in range(span.top(), span.bottom() + 1)
-            }
-        )
+        spans = self.selectionModel().selection().toList()
+        return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from linkviz.analysis.outcome import Outcome
-from linkviz.gui.workers.worker_process import Held, Order, cancellation
+from linkviz.gui.workers.worker_process import Held, Request, cancellation
 from linkviz.problem.model import Problem
 from linkviz.runtime.child import GONE, Child
 from linkviz.runtime.errors import InputError
@@ -17,7 +17,8 @@ from linkviz.runtime.progress import Progress, silent
 
 _GRACE = 1200  # ms that a cancelled task gets before its process is replaced
 _FIRST_GRACE = 15_000  # a task's first call may be compiling, which is worth waiting for
-_MOST_HELD = 4
+_USER_GRACE = 150  # when the user cancels, and expects the work to stop
+_MOST_HELD = 4  # problems and outcomes kept in the process, so as not to be sent again
 
 
 def _ignore(value: Any) -> None:
@@ -48,7 +49,7 @@ class Worker(QObject):
         self._waiting: list[Job] = []
         self._current: Job | None = None
         self._held: dict[int, object] = {}
-        self._warm: set[Callable[..., Any]] = set()
+        self._called_before: set[Callable[..., Any]] = set()
         self._grace = QTimer(self, singleShot=True)
         self._grace.timeout.connect(self._replace_process)
         self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
@@ -74,9 +75,8 @@ class Worker(QObject):
             self._waiting.remove(job)
         elif job is self._current:
             self.warm_up().send(cancellation(job.number))
-            self._grace.start(
-                150 if at_once else _GRACE if job.task in self._warm else _FIRST_GRACE
-            )
+            usual = _GRACE if job.task in self._called_before else _FIRST_GRACE
+            self._grace.start(_USER_GRACE if at_once else usual)
 
     def stop(self) -> None:
         self._waiting.clear()
@@ -103,7 +103,7 @@ class Worker(QObject):
         older = [(key, value) for key, value in self._held.items() if key not in large]
         self._held = dict([*older, *large.items()][-_MOST_HELD:])
         arguments = tuple(Held(id(a)) if id(a) in large else a for a in job.arguments)
-        self.warm_up().send(Order(job.number, job.task, arguments, fresh, set(self._held)))
+        self.warm_up().send(Request(job.number, job.task, arguments, fresh, set(self._held)))
 
     def _receive(self, generation: int, boxed: list[Any]) -> None:
         job, message = self._current, boxed[0]
@@ -111,13 +111,11 @@ class Worker(QObject):
             return
         if message is GONE:
             self._replace_process()
-            message = (
-                "failed",
-                InputError("The worker process ended unexpectedly. Your work is safe."),
-            )
+            error = InputError("The worker process ended unexpectedly. Your work is safe.")
+            message = "failed", error
         elif job and message[0] in ("done", "failed"):
             self._grace.stop()
-            self._warm.add(job.task)
+            self._called_before.add(job.task)
             self._current = None
             self._start_next()
         kind, value = message

@@ -20,7 +20,7 @@ class Held(NamedTuple):
     key: int
 
 
-class Order(NamedTuple):
+class Request(NamedTuple):
     number: int
     task: Callable[..., Any]
     arguments: tuple[Any, ...]
@@ -38,7 +38,7 @@ def cancellation(number: int) -> tuple[str, int]:
 
 class _Server:
     def __init__(self) -> None:
-        self._orders: SimpleQueue[Order] = SimpleQueue()
+        self._requests: SimpleQueue[Request] = SimpleQueue()
         self._held: dict[int, Any] = {}
         self._number = self._cancelled = -1
         self._reported = 0.0
@@ -48,18 +48,17 @@ class _Server:
         if message[0] == _CANCEL:
             self._cancelled = message[1]
         else:
-            self._orders.put(message)
+            self._requests.put(message)
 
     def serve(self) -> None:
         while True:
-            order = self._orders.get()
-            self._number = order.number
-            self._held = {
-                key: value for key, value in (self._held | order.fresh).items() if key in order.kept
-            }
-            arguments = [self._held[a.key] if isinstance(a, Held) else a for a in order.arguments]
+            request = self._requests.get()
+            self._number = request.number
+            held = self._held | request.fresh
+            self._held = {key: held[key] for key in request.kept & held.keys()}
+            arguments = [self._held[a.key] if isinstance(a, Held) else a for a in request.arguments]
             try:
-                self._send(("done", self._run(order.task, arguments)))
+                self._send(("done", self._run(request.task, arguments)))
             except _CancelledError:
                 self._send(("done", None))
             except InputError as error:

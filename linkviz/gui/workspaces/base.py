@@ -83,9 +83,8 @@ class Workspace(QWidget):
             splitter.addWidget(part)
         self._usual_share = share
         self.share_width(share)
-        body = row(self.sidebar, splitter, spacing=0, grow=splitter)
-        self.setLayout(column(framed(body, "bar"), bar, spacing=0))
-        self.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        body = framed(row(self.sidebar, splitter, spacing=0, grow=splitter), "bar")
+        self.setLayout(column(body, bar, spacing=0, grow=body))
         self.session.theme_changed.connect(self.refresh)
 
     def share_width(self, share: float | None = None) -> None:
@@ -133,12 +132,8 @@ class Workspace(QWidget):
             self.playhead.go(self.playhead.position, self.playhead.part)
         figures = self.panels[self.view].figures() if self.panels else {}
         if self.canvas:
-            clean = replace(
-                self.canvas.frame(),
-                selected=frozenset(),
-                lit_blocks=frozenset(),
-                pinned=frozenset(),
-            )
+            none: frozenset[int] = frozenset()
+            clean = replace(self.canvas.frame(), selected=none, lit_blocks=none, pinned=none)
             figures = {"Graph": graph_figure(clean)} | figures
         return figures
 
@@ -170,9 +165,9 @@ class RunWorkspace(Workspace):
     playhead: Playhead
     timeline: Timeline
 
-    def __init__(self, session: Session, lane: str) -> None:
+    def __init__(self, session: Session, name: str) -> None:
         super().__init__(session)
-        self.runner = Runner(session, lane, self)
+        self.runner = Runner(session, name, self)
         self.playhead = Playhead(session, self)
         self.timeline = Timeline(session, self.playhead)
         self.canvas = Canvas(session, self.frame)

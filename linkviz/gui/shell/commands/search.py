@@ -49,10 +49,8 @@ class CommandSearch(QDialog):
             if all(w in f"{name} {action.iconText()}".lower() for w in words)
         ]
         first = words[0] if words else ""
-        self._matches = sorted(
-            found,
-            key=lambda own: (not own.isEnabled(), not own.iconText().lower().startswith(first)),
-        )
+        found.sort(key=lambda action: not action.iconText().lower().startswith(first))
+        self._matches = sorted(found, key=lambda action: not action.isEnabled())
         self.table.set_rows(len(self._matches))
         self.table.follow([0])
 

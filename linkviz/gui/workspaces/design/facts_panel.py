@@ -24,6 +24,7 @@ _ROWS = (
     "Optimum",
 )
 _WAITING = "…"
+_MOST_NAMED, _MOST_BITS = 6, 120  # links and bits, so that a row stays a few lines high
 
 
 class FactsPanel(Panel):
@@ -68,8 +69,10 @@ class FactsPanel(Panel):
             return {}
 
         def names(links: Links) -> str:
-            shown = [problem.link_name(link) for link in link_tuples(links[:6])]
-            return listing(shown + [f"{len(links) - 6:,} more"] * (len(links) > 6))
+            shown = [problem.link_name(link) for link in link_tuples(links[:_MOST_NAMED])]
+            return listing(
+                shown + [f"{len(links) - len(shown):,} more"] * (len(links) > len(shown))
+            )
 
         degree = np.bincount(truth.links.ravel(), minlength=max(problem.variables, 1))
         texts = {
@@ -107,11 +110,11 @@ class FactsPanel(Panel):
             return {}
         optimum = "Out of reach at this treewidth."
         if facts.optimum:
-            string = "".join(map(str, facts.optimum.string[:120].tolist()))
+            string = "".join(map(str, facts.optimum.string[:_MOST_BITS].tolist()))
             spaced = " ".join(string[at : at + 10] for at in range(0, len(string), 10))
             optimum = (
                 f"f = {rounded(facts.optimum.value)} at "
-                f"{spaced}{'…' * (len(facts.optimum.string) > 120)}"
+                f"{spaced}{'…' * (len(facts.optimum.string) > _MOST_BITS)}"
             )
         return {
             "Components": f"{facts.components:,}",

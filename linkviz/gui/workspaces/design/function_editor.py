@@ -11,6 +11,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QWidget
 
 from linkviz.document import edits
+from linkviz.document.model import Document
 from linkviz.draw.figures.function_plot import FunctionPlot, function_figure
 from linkviz.draw.primitives.figure import Figure, message
 from linkviz.draw.primitives.theme import Theme
@@ -28,7 +29,7 @@ FUNCTION_TITLES = {name: name for name in SUB_FUNCTIONS} | {
     BY_ONES: "own values",
     TABLE: "own table",
 }
-_MOST_INPUTS_LISTED = 40
+_MOST_INPUTS_LISTED = 40  # about as many as a menu can show
 
 
 def read_number(text: str) -> float:
@@ -40,8 +41,8 @@ def read_number(text: str) -> float:
 
 
 def _with_value(index: int, value: float, block: Block) -> Block:
-    own = block if block.values else with_function(block, BY_ONES)
-    return replace(own, values=(*own.values[:index], value, *own.values[index + 1 :]))
+    block = block if block.values else with_function(block, BY_ONES)
+    return replace(block, values=(*block.values[:index], value, *block.values[index + 1 :]))
 
 
 class _Plot(FigureView):
@@ -61,11 +62,8 @@ class _Plot(FigureView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag:
             plot, index = self._drag
-            self._editor.change(
-                "Change a value",
-                partial(_with_value, index, plot.value_at(self.place(event).y())),
-                plot,
-            )
+            value = plot.value_at(self.place(event).y())
+            self._editor.change("Change a value", partial(_with_value, index, value), plot)
         elif block := self._editor.block:
             on_point = FunctionPlot(block, self.area).index_at(self.place(event)) is not None
             self.setCursor(Qt.CursorShape.SizeVerCursor if on_point else Qt.CursorShape.ArrowCursor)
@@ -115,11 +113,8 @@ class FunctionEditor(QWidget):
     @property
     def _numbers(self) -> list[int]:
         problem, selection = self._session.document.problem, self._session.selection
-        of_variable = (
-            problem.block_numbers_of(min(selection.variables))
-            if len(selection.variables) == 1
-            else []
-        )
+        is_one = len(selection.variables) == 1
+        of_variable = problem.block_numbers_of(min(selection.variables)) if is_one else []
         return sorted(selection.blocks) or of_variable[:1] or [0] * bool(problem.blocks)
 
     @property
@@ -127,13 +122,9 @@ class FunctionEditor(QWidget):
         return self._session.document.problem.blocks[self._numbers[0]] if self._numbers else None
 
     def refresh(self) -> None:
-        block, numbers, is_presenting = (
-            self.block,
-            self._numbers,
-            self._session.theme.is_for_projector,
-        )
-        self._controls.setVisible(bool(block) and not is_presenting)
-        self.values.setVisible(bool(block) and not is_presenting)
+        block, numbers = self.block, self._numbers
+        for control in self._controls, self.values:
+            control.setVisible(bool(block) and not self._session.theme.is_for_projector)
         self.values.set_rows(len(block.outputs) if block else 0)
         if block:
             self._title.setText(
@@ -155,22 +146,18 @@ class FunctionEditor(QWidget):
         gesture: object = None,
         every: bool = False,
     ) -> None:
-        document = self._session.document
-        try:
-            changes: dict[int, Block | None] = {
-                n: change(document.problem.blocks[n]) for n in self._numbers[: None if every else 1]
-            }
-            self._session.edit(text, edits.with_blocks(document, changes), gesture)
-        except InputError as error:
-            self._session.noticed.emit(str(error), True)
+        numbers = self._numbers if every else self._numbers[:1]
+
+        def edit(document: Document) -> Document:
+            blocks = document.problem.blocks
+            return edits.with_blocks(document, {n: change(blocks[n]) for n in numbers})
+
+        self._session.attempt(text, edit, gesture)
         self.refresh()
 
     def _set_function(self, function: str) -> None:
-        self.change(
-            f"Use {FUNCTION_TITLES[function]}",
-            partial(with_function, function=function),
-            every=True,
-        )
+        change = partial(with_function, function=function)
+        self.change(f"Use {FUNCTION_TITLES[function]}", change, every=True)
 
     def _set_weight(self, text: str) -> None:
         self.change(

@@ -17,7 +17,6 @@ from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Panel
 from linkviz.problem.truth import Truth
-from linkviz.runtime.errors import InputError
 
 
 class GeneratePanel(Panel):
@@ -59,10 +58,8 @@ class GeneratePanel(Panel):
 
     def use(self) -> None:
         if self._made:
-            try:
+            with self._session.reporting_errors():
                 self._session.use_structure(self._made)
-            except InputError as error:
-                self._session.noticed.emit(str(error), True)
         else:
             self._when_ready = [self.use]
 

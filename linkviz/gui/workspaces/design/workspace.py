@@ -35,6 +35,7 @@ from linkviz.runtime.arrays import Bits, Floats, among, as_links
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import count, listing, rounded
 
+_JUST_BELOW = 1 - 1e-9  # so that links whose strengths differ by rounding hide together
 _HINT = (
     "Double-click to add a variable. Drag a box to select, then press B for a block. "
     "Blocks overlap where they share variables."
@@ -54,14 +55,8 @@ class DesignWorkspace(Workspace):
         self.facts = FactsPanel(session, self.try_string)
         self.generate = GeneratePanel(session)
         history = Panel()
-        history.setLayout(
-            column(
-                having(
-                    QUndoView(session.history, emptyLabel="As opened"),
-                    frameShape=QFrame.Shape.NoFrame,
-                )
-            )
-        )
+        undo_view = QUndoView(session.history, emptyLabel="As opened")
+        history.setLayout(column(having(undo_view, frameShape=QFrame.Shape.NoFrame)))
         self.weakest = slider(100, lambda _: self.canvas.refresh(), "Hide the weaker links")
         self.bits = Field(
             self._read_string, "Type a string of 0 and 1 to see f and each block's share"
@@ -130,17 +125,11 @@ class DesignWorkspace(Workspace):
         frame, truth = self.session.frame(), self.session.truth
         if truth:
             share = self.weakest.value() / 100
-            weakest = (
-                float(np.quantile(truth.strength, share, method="lower")) * (1 - 1e-9)
-                if len(truth.links) and share
-                else 0
-            )
+            weakest = 0.0
+            if len(truth.links) and share:
+                weakest = float(np.quantile(truth.strength, share, method="lower")) * _JUST_BELOW
             frame = replace(frame, layers=structure_layers(frame.problem, truth, weakest))
-        if (
-            self.string is not None
-            and len(self.string) == frame.problem.variables
-            and self._outlines
-        ):
+        if self._outlines and self.string is not None and len(self.string) == len(frame.positions):
             frame = replace(frame, bits=self.string, outlines=[self._outlines])
         return frame
 
@@ -172,11 +161,9 @@ class DesignWorkspace(Workspace):
             ]
             self._outlines = replace(self.session.outlines, labels=labels)
         self.bits.display("" if self.string is None else strings_as_text(self.string[None])[0])
-        self.fitness.setText(
-            ""
-            if self.shares is None
-            else f"{'expected ' * bool(problem.box)}f = {rounded(self.shares.sum())}"
-        )
+        lead = "expected f" if problem.box else "f"
+        total = None if self.shares is None else self.shares.sum()
+        self.fitness.setText("" if total is None else f"{lead} = {rounded(total)}")
         self.refresh()
 
     def _read_string(self, text: str) -> None:
@@ -210,11 +197,8 @@ class DesignWorkspace(Workspace):
             self.refresh()
 
     def _describe_selection(self) -> str:
-        problem, chosen, truth = (
-            self.session.document.problem,
-            self.session.selection,
-            self.session.truth,
-        )
+        session = self.session
+        problem, chosen, truth = session.document.problem, session.selection, session.truth
         if chosen.link and truth:
             name, (i, j) = problem.link_name(chosen.link), chosen.link
             shared = [n for n in problem.block_numbers_of(i) if j in problem.blocks[n].variables]

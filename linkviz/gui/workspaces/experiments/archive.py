@@ -35,14 +35,14 @@ class KeptExperiment:
     def __init__(self, plan: Plan, details: Details, shown: Path | None) -> None:
         """Carry on the furthest unfinished run of the plan. The results `shown` may be one."""
         self._details, key = details, _key(plan)
-        own = [path for path in _folder().glob(f"{key}-*.csv") if claim(path)]
+        kept = [path for path in _folder().glob(f"{key}-*.csv") if claim(path)]
         # A CSV tells problems apart by their blocks, which say nothing of a black box's function.
         has_box = any(subject.problem.box for subject in plan.subjects)
         others = [] if has_box else [*filter(None, [shown]), _first_release_file()]
-        unfinished = {path: _unfinished_rows(path, plan) for path in [*own, *others]}
+        unfinished = {path: _unfinished_rows(path, plan) for path in [*kept, *others]}
         best = max(unfinished, key=lambda path: len(unfinished[path]), default=None)
         rows = unfinished[best] if best else []
-        self._lock = claim(best) if best and rows and best in own else None
+        self._lock = claim(best) if best and rows and best in kept else None
         self.path = best if best and self._lock else _folder() / f"{key}-{secrets.token_hex(4)}.csv"
         self._lock = self._lock or claim(self.path)
         self._file = SweepFile(self.path, plan)

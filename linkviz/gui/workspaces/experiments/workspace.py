@@ -74,17 +74,9 @@ class ExperimentsWorkspace(Workspace):
         self.earlier = QMenu(self)
         self.reopen = button("Earlier results", self._list_earlier, "Every experiment is kept")
         self.save_button = action_button(actions["save-results"], "Save CSV…")
-        bar = row(
-            self.start_button,
-            self.cancel_button,
-            self.progress,
-            self.status,
-            self.reopen,
-            self.save_button,
-            margin=10,
-            spacing=10,
-            grow=self.status,
-        )
+        running = self.start_button, self.cancel_button, self.progress
+        files = self.reopen, self.save_button
+        bar = row(*running, self.status, *files, margin=10, spacing=10, grow=self.status)
         panels = {
             "growth": ("Growth", self.growth),
             "success": ("Success rate", SuccessPanel(session, self.results)),
@@ -102,20 +94,20 @@ class ExperimentsWorkspace(Workspace):
         elif self._is_paused:
             self._run()
         else:
-            self._start()
+            with self.session.reporting_errors():
+                self._start(self.form.plan())
 
     def cancel(self) -> None:
         self._is_paused = False
         self.slot.cancel(by_user=True)
 
     def open_results(self, path: Path) -> None:
-        try:
+        with self.session.reporting_errors():
             text, (rows, x_label) = read_text(path), read_sweep(path)
-        except InputError as error:
-            self.session.noticed.emit(str(error), True)
-            return
-        if not self.may_discard_results():
-            return
+            if self.may_discard_results():
+                self._show_file(path, text, rows, x_label)
+
+    def _show_file(self, path: Path, text: str, rows: list[Row], x_label: str) -> None:
         self._is_paused = False
         self.slot.cancel()
         self.release_file()
@@ -146,11 +138,9 @@ class ExperimentsWorkspace(Workspace):
             return True
         question = "The experiment's results could not be kept automatically. Save them first?"
         answer = ask_choice(self, "Unsaved results", question, "Discard them", "Save…")
-        try:
+        with self.session.reporting_errors():
             return self.save_results() if answer == "Save…" else bool(answer)
-        except InputError as error:
-            self.session.noticed.emit(str(error), True)
-            return False
+        return False
 
     def release_file(self) -> None:
         if self._kept:
@@ -160,20 +150,14 @@ class ExperimentsWorkspace(Workspace):
     def debug(self, row: Row) -> None:
         """Open, in a window of its own, the largest population at which this trial failed."""
         failures = [verdict for verdict in row.trail if not verdict.passed and verdict.failing_seed]
-        try:
+        with self.session.reporting_errors():
             if not failures:
                 raise InputError("This trial has no failing run on record.")
-            problem = self._problem_of(row)
-        except InputError as error:
-            self.session.noticed.emit(str(error), True)
-            return
-        below = max(failures)
-        settings = Settings(row.method, below.population, below.failing_seed)
-        now = self.session.document
-        failing = now.content if now.problem == problem else Document(problem)
-        self.session.window_wanted.emit(
-            replace(failing.with_settings(settings), title="Failing run"), row.method
-        )
+            problem, below, now = self._problem_of(row), max(failures), self.session.document
+            settings = Settings(row.method, below.population, below.failing_seed)
+            failing = now.content if now.problem == problem else Document(problem)
+            failing = replace(failing.with_settings(settings), title="Failing run")
+            self.session.window_wanted.emit(failing, row.method)
 
     def refresh(self) -> None:
         super().refresh()
@@ -230,7 +214,7 @@ class ExperimentsWorkspace(Workspace):
         return f"{text}, {sentences.time_left(each * (size - done))}."
 
     def _outcome(self) -> str:
-        rows = sorted(self.results.rows, key=lambda own: (own.x, own.method, own.problem))
+        rows = sorted(self.results.rows, key=lambda row: (row.x, row.method, row.problem))
         size = self._details.size
         error = str(self.slot.error or "")
         if not rows:
@@ -238,7 +222,7 @@ class ExperimentsWorkspace(Workspace):
         amount = count(len(rows), "bisection")
         amount = f"{len(rows):,} of {count(size, 'bisection')}" if len(rows) < size else amount
         subject = sentences.subject_line(
-            (own.method for own in rows), (own.problem for own in rows)
+            (row.method for row in rows), (row.problem for row in rows)
         )
         parts = [error]
         if self._is_of_the_form():
@@ -260,26 +244,21 @@ class ExperimentsWorkspace(Workspace):
 
     def _invitation_to_click(self) -> str:
         rows = self.results.rows
-        has_failure = [any(verdict.failing_seed for verdict in own.trail) for own in rows]
-        has_problems = self.plan or all(map(_can_be_rebuilt, {own.problem for own in rows}))
+        has_failure = [any(verdict.failing_seed for verdict in row.trail) for row in rows]
+        has_problems = self.plan or all(map(_can_be_rebuilt, {row.problem for row in rows}))
         if self.view != "growth" or not any(has_failure) or not has_problems:
             return ""
         if not all(has_failure):
             return "Click a mark to debug a failing run, if it had one."
-        if all(own.population for own in rows):
+        if all(row.population for row in rows):
             return "Click a point to debug a run just below its threshold."
         return "Click a mark to debug a failing run."
 
-    def _start(self) -> None:
-        try:
-            plan = self.form.plan()
-        except InputError as error:
-            self.session.noticed.emit(str(error), True)
-            return
+    def _start(self, plan: Plan) -> None:
         if not self.may_discard_results():
             return
         self.release_file()
-        title = sentences.subject_line(plan.methods, (own.name for own in plan.subjects))
+        title = sentences.subject_line(plan.methods, (subject.name for subject in plan.subjects))
         self._details = Details(title, plan.size, self.form.state(), subject_key(plan.subjects[0]))
         self.plan, self._kept = plan, KeptExperiment(plan, self._details, self.results.path)
         self.results.rows, self.results.path = self._kept.rows, self._kept.path
