@@ -17,6 +17,7 @@ from linkviz.formats.document_file import save_document
 from linkviz.problem.edits import renamed
 
 AWKWARD = "<b>a_1 & 50%"
+TEX_VIEWS = [view for view, kinds in VIEWS.items() if TEX[0] in kinds]
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -104,13 +105,18 @@ def test_mp4_decodes(cli):
     assert len(frames) > 100
 
 
-@pytest.mark.parametrize("view", [view for view, kinds in VIEWS.items() if TEX[0] in kinds])
-def test_tikz_escapes_names_and_compiles(cli, view):
+@pytest.mark.parametrize("view", TEX_VIEWS)
+def test_tikz_escapes_names(cli, view):
     assert r"\textless{}b\textgreater{}a\_1 \& 50\%" in render(cli, view, "figure.tex").read_text()
-    if shutil.which("pdflatex"):
-        subprocess.run(
-            ["pdflatex", "-halt-on-error", "figure.tex"], check=True, capture_output=True
-        )
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX's pdflatex")
+@pytest.mark.parametrize("view", TEX_VIEWS)
+def test_tikz_compiles(cli, view):
+    command = ["pdflatex", "-halt-on-error", render(cli, view, "figure.tex")]
+    ended = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    assert ended.returncode == 0, ended.stdout
+    assert Path("figure.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_a_sweep_s_plot(cli):

@@ -14,6 +14,6 @@ EXPECTED = json.loads(_INDEX.read_text()) if _INDEX.exists() else {}
 
 
 def instance(name):
-    if name not in EXPECTED:
-        pytest.skip("the published instances are not here")
+    if not _INDEX.exists():
+        pytest.skip(f"the published instances are not in {INSTANCES}; set LINKVIZ_INSTANCES")
     return INSTANCES / name
