@@ -10,6 +10,7 @@ from math import ceil
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QWidget
 
 from linkviz.draw.figures.dendrogram import paint_dendrogram
 from linkviz.draw.primitives.cells import BAR_WIDTH, CellGrid, Colours, label_room
@@ -51,8 +52,8 @@ SHOWS = {
 ORDERS = {"index": "By index", "structure": "By true structure", "cluster": "By cluster"}
 _TITLE = 20  # the height of a panel's title
 _SAMPLED_ROWS = 200  # enough to find the range of the values without computing them all
-_FEWEST_CELLS = 260  # computed along a side, so that a vector file bears some enlarging
-_MOST_CELLS = 700  # and no more, so that a large window still zooms smoothly
+_FEWEST_IN_A_FILE = 260  # cells along a side, so that it bears some enlarging
+_MOST_ON_SCREEN = 700  # so that a large window still zooms smoothly
 # Outlines and bands are painted one by one, so a frame's time limits their number.
 _MOST_OUTLINED_SETS, _MOST_PIECES, _MOST_RECTANGLES, _MOST_BANDS = 3000, 12, 600, 100
 
@@ -207,8 +208,10 @@ class HeatmapPicture:
 
     def _paint_values(self, painter: QPainter, grid: CellGrid, panel: str) -> None:
         """Where cells outnumber pixels, every nth stands for its neighbours."""
-        pixels = grid.area.width() * painter.transform().m11()
-        stride = ceil(grid.window.width() / min(max(pixels, _FEWEST_CELLS), _MOST_CELLS))
+        cells = grid.area.width() * painter.transform().m11()
+        is_on_screen = isinstance(painter.device(), QWidget)
+        cells = min(cells, _MOST_ON_SCREEN) if is_on_screen else max(cells, _FEWEST_IN_A_FILE)
+        stride = ceil(grid.window.width() / cells)
         rows, columns = (self.maps.rows[at.start : at.stop : stride] for at in grid.in_view(stride))
         grid.paint_cells(painter, self.maps.colours(panel, rows, columns), stride)
 
