@@ -24,7 +24,7 @@ def link_graph(variables: int, links: Links) -> nx.Graph[int]:
 
 
 def maximal_cliques(graph: nx.Graph[int]) -> list[list[int]]:
-    """The overlapping groups of a graph. An unlinked variable is a group of its own."""
+    """The overlapping groups of a graph. An unlinked variable is a group by itself."""
     import networkx as nx
 
     cliques = list(islice(nx.find_cliques(graph), limits.BLOCKS + 1))

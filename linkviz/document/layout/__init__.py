@@ -20,6 +20,7 @@ LAYOUTS = {
     "grid": "Grid",
     "force": "Force-directed",
 }
+_CHAIN_ASPECT = 5  # a layout this many times longer than wide would fit a window only as a sliver
 
 
 def lay_out(problem: Problem, kind: str = "auto", seed: int = 0) -> Floats:
@@ -28,7 +29,9 @@ def lay_out(problem: Problem, kind: str = "auto", seed: int = 0) -> Floats:
         return grid(problem.variables, lattice_width(problem.variables, sets))
     if not sets and kind != "chain":
         return ring(problem.variables)
-    spokes = np.array([(own[0], v) for own in sets for v in own[1:]], np.int64).reshape(-1, 2)
+    spokes = np.array([(members[0], v) for members in sets for v in members[1:]], np.int64).reshape(
+        -1, 2
+    )
     labels = components(problem.variables, spokes)
     parts = members_by_label(labels)
     local = np.zeros(problem.variables, np.int64)
@@ -37,9 +40,12 @@ def lay_out(problem: Problem, kind: str = "auto", seed: int = 0) -> Floats:
     ]
     sets_by_part: list[list[tuple[int, ...]]] = [[] for _ in parts]
     numbers = local.tolist()
-    for own in sets:
-        sets_by_part[labels[own[0]]].append(tuple(numbers[v] for v in own))
-    shapes = [_shape(len(p), own, kind, seed) for p, own in zip(parts, sets_by_part, strict=True)]
+    for members in sets:
+        sets_by_part[labels[members[0]]].append(tuple(numbers[v] for v in members))
+    shapes = [
+        _shape(len(part), within, kind, seed)
+        for part, within in zip(parts, sets_by_part, strict=True)
+    ]
     positions = np.zeros((problem.variables, 2))
     for part, placed in zip(parts, pack(shapes), strict=True):
         positions[part] = placed
@@ -90,7 +96,7 @@ def _shape(variables: int, sets: list[tuple[int, ...]], kind: str, seed: int) ->
         return ring(variables)
     positions = force_directed(variables, sets, seed)
     length, width = np.ptp(positions, axis=0)
-    if kind == "auto" and length > 5 * width:  # a chain after all, of blocks that overlap widely
+    if kind == "auto" and length > _CHAIN_ASPECT * width:  # a chain of widely overlapping blocks
         return winding(positions - positions.min(axis=0) - (0, width / 2), length)
     return positions
 

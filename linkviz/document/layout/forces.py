@@ -11,9 +11,9 @@ import numpy as np
 from linkviz.document.layout.regular import SPACING
 from linkviz.runtime.arrays import Floats, Ints
 
-_ALL_PIVOTS = 330  # up to this many points
-_PIVOTS = 40
-_CLOSEST = 0.8 * SPACING
+_ALL_PIVOTS = 330  # points; all pairs are held apart up to here, at a cost that is quadratic
+_PIVOTS = 40  # beyond it: enough to fix the shape
+_CLOSEST = 0.8 * SPACING  # leaves room for outlines between two variables
 
 
 def force_directed(
@@ -25,10 +25,10 @@ def force_directed(
 ) -> Floats:
     rng = np.random.default_rng(seed)
     # A pair needs no point of its own: it is one spring.
-    hubs = [own for own in sets if len(own) > 2]
-    springs = [(*own, SPACING) for own in sets if len(own) == 2]
-    for hub, own in enumerate(hubs, start=variables):
-        springs += [(hub, v, SPACING * max(0.7, len(own) / 6.5)) for v in own]
+    hubs = [members for members in sets if len(members) > 2]
+    springs = [(*members, SPACING) for members in sets if len(members) == 2]
+    for hub, members in enumerate(hubs, start=variables):
+        springs += [(hub, v, SPACING * max(0.7, len(members) / 6.5)) for v in members]
     table = np.array(springs).reshape(-1, 3)
     ends = np.concatenate([table[:, :2], table[:, 1::-1]]).astype(np.int64)
     lengths = np.tile(table[:, 2], 2)
@@ -39,7 +39,9 @@ def force_directed(
     if start is None:
         points = _classical_scaling(distance)
     else:
-        points = np.concatenate([start, *(start[list(own)].mean(axis=0)[None] for own in hubs)])
+        points = np.concatenate(
+            [start, *(start[list(members)].mean(axis=0)[None] for members in hubs)]
+        )
     points = (points @ [1, 1j]) + rng.normal(0, SPACING / 8, (count, 2)) @ [1, 1j]
     weight = np.where(distance > 0, count / len(pivots) / np.maximum(distance, 1) ** 2, 0)
     total = weight.sum(axis=1) + np.bincount(ends[:, 0], lengths**-2, count) + 1e-12

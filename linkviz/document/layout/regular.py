@@ -32,7 +32,7 @@ def grid(variables: int, width: int = 0) -> Floats:
 
 def lattice_width(variables: int, sets: Sequence[tuple[int, ...]]) -> int:
     """The row length if the blocks are the bonds of a grid or torus in row order, else 0."""
-    if not sets or any(len(own) != 2 for own in sets):
+    if not sets or any(len(members) != 2 for members in sets):
         return 0
     steps = {abs(i - j) for i, j in sets}
     for width in sorted(steps - {1}):
@@ -64,12 +64,12 @@ def _extent(centres: Floats, sizes: Floats) -> float:
 def _shelves(sizes: Floats, width: float) -> Floats:
     centres = np.zeros_like(sizes)
     first, used, top = 0, 0.0, 0.0
-    for index, own in enumerate([*sizes[:, 0].tolist(), np.inf]):
-        if used + own > width and index > first:
+    for index, needed in enumerate([*sizes[:, 0].tolist(), np.inf]):
+        if used + needed > width and index > first:
             height = sizes[first:index, 1].max()
             centres[first:index] += -used / 2, top + height / 2
             first, used, top = index, 0.0, top + height
         if index < len(sizes):
-            centres[index, 0] = used + own / 2
-            used += own
+            centres[index, 0] = used + needed / 2
+            used += needed
     return centres

@@ -1,7 +1,7 @@
 """Chains drawn as chains and circles as circles, however their variables are numbered.
 
 Each block is a convex shape: the variables that it shares stand in a column at either end, and
-its own lie on arcs above and below. That straight ribbon is then bent.
+the others lie on arcs above and below. That straight ribbon is then bent.
 """
 
 from itertools import pairwise
@@ -12,7 +12,7 @@ import numpy as np
 from linkviz.document.layout.regular import SPACING, on_circles
 from linkviz.runtime.arrays import Floats
 
-_LONGEST_ROW = 12 * SPACING
+_LONGEST_ROW = 12 * SPACING  # fitted to a window, a longer chain is too small to read
 
 
 def ribbon(variables: int, sets: list[tuple[int, ...]], closed: bool | None) -> Floats | None:
@@ -31,8 +31,8 @@ def ribbon(variables: int, sets: list[tuple[int, ...]], closed: bool | None) -> 
 
     points, length = np.zeros((variables, 2)), 0.0
     for block, left, right in zip(blocks, joints, joints[1:], strict=False):
-        own = sorted(block.difference(left, right))
-        upper, lower = own[: ceil(len(own) / 2)], own[ceil(len(own) / 2) :]
+        unshared = sorted(block.difference(left, right))
+        upper, lower = unshared[: ceil(len(unshared) / 2)], unshared[ceil(len(unshared) / 2) :]
         column = (max(len(left), len(right)) - 1) * SPACING / 2
         width = SPACING * max(1.2 if is_circle else 1.35, 0.75 * (len(upper) + 1))
         for arc, side in (upper, -1), (lower, 1):
@@ -53,18 +53,19 @@ def ribbon(variables: int, sets: list[tuple[int, ...]], closed: bool | None) -> 
 
 def _in_sequence(variables: int, sets: list[tuple[int, ...]]) -> list[int]:
     holders: list[list[int]] = [[] for _ in range(variables)]
-    for index, own in enumerate(sets):
-        for variable in own:
+    for index, members in enumerate(sets):
+        for variable in members:
             holders[variable].append(index)
-    if any(len(own) > 2 for own in holders):
+    if any(len(blocks) > 2 for blocks in holders):
         return []
     neighbours = [
-        list(dict.fromkeys(b for v in reversed(own) for b in holders[v] if b != index))
-        for index, own in enumerate(sets)
+        list(dict.fromkeys(b for v in reversed(members) for b in holders[v] if b != index))
+        for index, members in enumerate(sets)
     ]
-    if any(len(own) > 2 for own in neighbours):
+    if any(len(adjacent) > 2 for adjacent in neighbours):
         return []
-    order = {next((index for index, own in enumerate(neighbours) if len(own) == 1), 0): None}
+    ends = (index for index, adjacent in enumerate(neighbours) if len(adjacent) == 1)
+    order = {next(ends, 0): None}
     while following := [b for b in neighbours[next(reversed(order))] if b not in order]:
         order[following[0]] = None
     return list(order)

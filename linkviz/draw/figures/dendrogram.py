@@ -28,7 +28,7 @@ def paint_dendrogram(
     cut: float | None,
     theme: Theme,
 ) -> None:
-    """`cut` is a height that is being dragged, or None for the grouping's own."""
+    """`cut` is a height that is being dragged, or None for the grouping's cut."""
     cut = grouping.cut if cut is None else cut
 
     def x(height: Floats | float) -> Floats:

@@ -34,8 +34,12 @@ from linkviz.draw.primitives.theme import LIGHT, LINK_LOOKS, Theme, faded, ink_o
 from linkviz.runtime.arrays import Link, as_links
 
 RADIUS = 20.0  # of a variable, in the world's units
-_LARGEST_FIT = 1.7
+_LARGEST_FIT = 1.7  # the zoom at which a few variables stop growing to fill the view
 _MOST_DISCS = 500  # past this, variables are dots
+_LEAST_NAMED = 7.5  # pixels of radius that a readable name needs
+_LINK_REACH = 7.0  # pixels from a link within which the pointer is on it
+_MOST_SEARCHED = 100_000  # links under the pointer; more would make it lag
+_CROWD = 300  # links that can hide a smaller layer
 _PAINT_ORDER = list(LINK_LOOKS)
 
 
@@ -79,9 +83,10 @@ class GraphPicture:
 
     def link_at(self, point: QPointF) -> Link | None:
         """Wrong links win over right ones that pass as close."""
-        best, least = None, 7.0
+        best, least = None, _LINK_REACH
         for layer in self.frame.layers:
-            if layer.opacity == 1 and 0 < len(links := self.links.visible(layer.links)) < 100_000:
+            links = self.links.visible(layer.links)
+            if layer.opacity == 1 and 0 < len(links) < _MOST_SEARCHED:
                 index, distance = self.links.nearest(links, point)
                 distance -= 2 * (layer.style not in ("known", "new", "true", "found"))
                 if distance < least:
@@ -106,7 +111,8 @@ class GraphPicture:
             self.links.paint_glow(painter, as_links(frame.lit_link), theme)
         # A crowd of wrong links must not hide the right ones, so large layers go first.
         for layer in sorted(
-            frame.layers, key=lambda own: (-(len(own.links) // 300), _PAINT_ORDER.index(own.style))
+            frame.layers,
+            key=lambda layer: (-(len(layer.links) // _CROWD), _PAINT_ORDER.index(layer.style)),
         ):
             self.links.paint(painter, layer, theme)
         self._paint_variables(painter, theme)
@@ -172,7 +178,7 @@ class GraphPicture:
             painter.drawEllipse(
                 QPointF(x + 0.72 * radius, y - 0.72 * radius), radius / 4, radius / 4
             )
-        if radius < 7.5:
+        if radius < _LEAST_NAMED:
             return
         name, size = frame.problem.name(variable), round(min(0.95 * radius + 2, 30))
         if name != f"s{variable + 1}" and text_width(name, 11) > 1.8 * radius:

@@ -44,15 +44,15 @@ def _parts(rows: Rows, attribute: int) -> dict[str, Rows]:
 
 
 def gain(attribute: int, rows: Rows = _ALL) -> float:
-    left = sum(len(part) / len(rows) * _entropy(part) for part in _parts(rows, attribute).values())
-    return _entropy(rows) - left
+    after = sum(len(part) / len(rows) * _entropy(part) for part in _parts(rows, attribute).values())
+    return _entropy(rows) - after
 
 
 def _best(rows: Rows) -> int:
     return max(range(len(ATTRIBUTES)), key=lambda attribute: gain(attribute, rows))
 
 
-def _figure(value: float) -> str:
+def _rounded(value: float) -> str:
     return f"{round(value, 5) + 0.0:g}"
 
 
@@ -65,32 +65,32 @@ def arithmetic(stage: int) -> list[str]:
             for rows in answers.values()
         )
         counts = " and ".join(f"{len(rows)} {answer}" for answer, rows in answers.items())
-        return [f"{counts}:", f"Entropy(J) = {terms} = {_figure(_entropy(_ALL))}"]
+        return [f"{counts}:", f"Entropy(J) = {terms} = {_rounded(_entropy(_ALL))}"]
     if stage in (FIRST_GAIN, SECOND_GAIN):
         attribute = stage - FIRST_GAIN
         parts = _parts(_ALL, attribute)
         terms = " ".join(
-            f"− {len(rows)}/{len(_ALL)} · {_figure(_entropy(rows))}" for rows in parts.values()
+            f"− {len(rows)}/{len(_ALL)} · {_rounded(_entropy(rows))}" for rows in parts.values()
         )
         return [
             *(
-                f"Entropy(J when {value}) = {_figure(_entropy(rows))}, over {len(rows)} days"
+                f"Entropy(J when {value}) = {_rounded(_entropy(rows))}, over {len(rows)} days"
                 for value, rows in parts.items()
             ),
-            f"Gain(J, {ATTRIBUTES[attribute][0]}) = {_figure(_entropy(_ALL))} {terms}",
-            f"Gain(J, {ATTRIBUTES[attribute][0]}) = {_figure(gain(attribute))}",
+            f"Gain(J, {ATTRIBUTES[attribute][0]}) = {_rounded(_entropy(_ALL))} {terms}",
+            f"Gain(J, {ATTRIBUTES[attribute][0]}) = {_rounded(gain(attribute))}",
         ]
     if stage == ROOT:
         return [
             ",   ".join(
-                f"Gain(J, {name[0]}) = {_figure(gain(at))}" for at, name in enumerate(ATTRIBUTES)
+                f"Gain(J, {name[0]}) = {_rounded(gain(at))}" for at, name in enumerate(ATTRIBUTES)
             )
         ]
     if stage == WHOLE_TREE:
         mixed = {value: rows for value, rows in _parts(_ALL, _best(_ALL)).items() if _entropy(rows)}
         return [
             ",   ".join(
-                f"{v}: Gain(J, {ATTRIBUTES[_best(r)][0]}) = {_figure(gain(_best(r), r))}"
+                f"{v}: Gain(J, {ATTRIBUTES[_best(r)][0]}) = {_rounded(gain(_best(r), r))}"
                 for v, r in mixed.items()
             )
         ]
@@ -100,18 +100,18 @@ def arithmetic(stage: int) -> list[str]:
 def _tree(depth: int) -> TreeDrawing:
     nodes: list[Node] = []
 
-    def grow(rows: Rows, parent: int, branch: str, left: int) -> None:
-        own, answer = len(nodes), RECORDS[rows[0]][-1]
+    def grow(rows: Rows, parent: int, branch: str, levels: int) -> None:
+        number, answer = len(nodes), RECORDS[rows[0]][-1]
         if not _entropy(rows):
             nodes.append(
-                Node(own, parent, branch, answer, len(rows), "leaf", _ANSWERS.index(answer))
+                Node(number, parent, branch, answer, len(rows), "leaf", _ANSWERS.index(answer))
             )
-        elif not left:
-            nodes.append(Node(own, parent, branch, "?", len(rows), "pending"))
+        elif not levels:
+            nodes.append(Node(number, parent, branch, "?", len(rows), "pending"))
         else:
-            nodes.append(Node(own, parent, branch, ATTRIBUTES[_best(rows)], len(rows), "test"))
+            nodes.append(Node(number, parent, branch, ATTRIBUTES[_best(rows)], len(rows), "test"))
             for value, part in _parts(rows, _best(rows)).items():
-                grow(part, own, value, left - 1)
+                grow(part, number, value, levels - 1)
 
     grow(_ALL, -1, "", depth)
     return TreeDrawing(nodes, "Jogging", gap=50, level=76)

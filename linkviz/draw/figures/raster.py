@@ -22,7 +22,8 @@ from linkviz.methods.lllc.record import Search
 from linkviz.problem.model import Problem
 
 HEADER = 24
-_NUMBER, _FACTS = 36, 118
+_NUMBER, _FACTS = 36, 118  # the widths of an optimum's number, and of its fitness and repeats
+_DIGIT, _NAME = 12, 22  # the least widths of a cell for its bit, and for its variable's name
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,7 @@ class Raster:
     picked: Sequence[int] = ()  # with two, the bits in which they differ stand out
 
     def row_height(self, area: QRectF) -> float:
-        """A few optima spread out, for the back row."""
+        """A few optima spread out, to be read from afar."""
         return min(max((area.height() - HEADER) // len(self.search.optima), 20), 40)
 
     def paint(self, painter: QPainter, area: QRectF, theme: Theme, first: int = 0) -> None:
@@ -51,7 +52,7 @@ class Raster:
         palette = [QColor(c) for c in (theme.panel, theme.muted, theme.halo, theme.wrong)]
         paint_cells(painter, grid, np.array([rgb(c) for c in palette], np.uint8)[kinds])
 
-        stride = label_stride(pitch, 30 if variables > 9 else 16) if pitch < 22 else 1
+        stride = label_stride(pitch, 30 if variables > 9 else 16) if pitch < _NAME else 1
         for v in range(stride - 1, variables, stride):
             head = box(left + (v + 0.5) * pitch, area.top() + HEADER / 2, max(pitch, 34), HEADER)
             write_variable(painter, head, self.problem.name(v), theme.muted, 13)
@@ -69,7 +70,7 @@ class Raster:
                 11,
                 RIGHT,
             )
-            for v, kind in enumerate(kinds[at].tolist() if pitch >= 12 else []):
+            for v, kind in enumerate(kinds[at].tolist() if pitch >= _DIGIT else []):
                 cell = QRectF(left + v * pitch, line.top(), pitch, height)
                 write(
                     painter,

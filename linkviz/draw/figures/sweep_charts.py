@@ -14,7 +14,7 @@ MEASURES = {"population": "Required population", "evaluations": "Evaluations"}
 
 
 def growth_chart(
-    series: Sequence[Series],
+    all_series: Sequence[Series],
     measure: str,
     x_label: str,
     fit: str = "log",
@@ -23,19 +23,19 @@ def growth_chart(
 ) -> Chart:
     """The curves are each series' means, then each series' failed problems, then fitted lines."""
     means, failures, fits = [], [], []
-    for number, own in enumerate(series):
-        x, y, error = np.array([point[:3] for point in own.measured]).reshape(-1, 3).T
-        fitted = own.fit(fit) if fit else None
-        label = f"{own.label}: {fitted}" if fitted else own.label
-        if len(own.points) == len(x) == 1:
+    for number, series in enumerate(all_series):
+        x, y, error = np.array([point[:3] for point in series.measured]).reshape(-1, 3).T
+        fitted = series.fit(fit) if fit else None
+        label = f"{series.label}: {fitted}" if fitted else series.label
+        if len(series.points) == len(x) == 1:
             label += (
-                f" on {shortened(own.points[0].rows[0].problem)}: {y[0]:,.0f} ± {error[0]:,.0f}"
+                f" on {shortened(series.points[0].rows[0].problem)}: {y[0]:,.0f} ± {error[0]:,.0f}"
             )
-        label += f" ({own.partly_succeeded})" if own.partly_succeeded else ""
-        label = label if own.measured else ""
+        label += f" ({series.partly_succeeded})" if series.partly_succeeded else ""
+        label = label if series.measured else ""
         means.append(Curve(x, y, label, number, line=not fitted, points=True, error=error))
-        failed = np.array([point.x for point in own.failed], float)
-        label = f"{own.label} {own.never_succeeded}" if own.failed else ""
+        failed = np.array([point.x for point in series.failed], float)
+        label = f"{series.label} {series.never_succeeded}" if series.failed else ""
         failures.append(
             Curve(failed, failed * 0, label, number, line=False, points=True, is_off_scale=True)
         )
@@ -52,16 +52,16 @@ def growth_chart(
     )
 
 
-def point_of_growth_chart(series: Sequence[Series], curve: int, index: int) -> Point:
-    own = series[curve % len(series)]
-    return (own.measured if curve < len(series) else own.failed)[index]
+def point_of_growth_chart(all_series: Sequence[Series], curve: int, index: int) -> Point:
+    picked = all_series[curve % len(all_series)]
+    return (picked.measured if curve < len(all_series) else picked.failed)[index]
 
 
-def success_chart(series: Sequence[Series], log_x: bool = False) -> Chart:
+def success_chart(all_series: Sequence[Series], log_x: bool = False) -> Chart:
     """A curve for the smallest and the largest problem of each series."""
     curves: list[Curve] = []
-    for own in series:
-        for point in own.points[:: max(len(own.points) - 1, 1)]:
+    for series in all_series:
+        for point in series.points[:: max(len(series.points) - 1, 1)]:
             size, rate, low, high = success_rates(point.rows)
             label = f"{shortened(point.rows[0].problem)}, {METHODS[point.rows[0].method].title}"
             is_lone = len(size) == 1  # a line through one point would show nothing

@@ -118,10 +118,10 @@ def swatch(colour: QColor | str) -> Callable[[QPainter, QRectF], None]:
 def _key_rows(texts: Sequence[str], width: float) -> list[list[tuple[int, float]]]:
     rows: list[list[tuple[int, float]]] = []
     for index, text in enumerate(texts):
-        own = _SAMPLE_WIDTH + 16 + text_width(text, SMALL)
-        if not rows or sum(taken for _, taken in rows[-1]) + own > width:
+        needed = _SAMPLE_WIDTH + 16 + text_width(text, SMALL)
+        if not rows or sum(taken for _, taken in rows[-1]) + needed > width:
             rows.append([])
-        rows[-1].append((index, own))
+        rows[-1].append((index, needed))
     return rows
 
 

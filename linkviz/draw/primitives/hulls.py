@@ -13,9 +13,11 @@ from linkviz.draw.primitives.figure import NO_BRUSH, box, text_width, write
 from linkviz.draw.primitives.theme import Theme, faded, pen
 from linkviz.runtime.arrays import Floats
 
-_MOST_DRAWN = 160
-_MOST_LABELLED = 40
-_MOST_HOLES = 30
+_MOST_DRAWN = 160  # in view; more would slow a drag
+_MOST_LABELLED = 40  # placing a label weighs every other hull
+_MOST_HOLES = 30  # in one outline, which would then be more hole than shape
+# The radius of a variable, in pixels, below which outlines, dashes and labels would be a blur.
+_LEAST_OUTLINED, _LEAST_DASHED, _LEAST_LABELLED = 3.5, 6, 8
 _COMPASS = np.array(
     [(np.sin(a), -np.cos(a)) for a in np.linspace(0, 2 * np.pi, 16, endpoint=False)]
 )
@@ -39,7 +41,7 @@ def hulls_in_view(
         return []
     flat, starts = outlines.flat
     numbers = sorted(lit)[:_MOST_DRAWN]
-    if radius >= 3.5 and not outlines.are_tangled:
+    if radius >= _LEAST_OUTLINED and not outlines.are_tangled:
         low, high = (
             np.minimum.reduceat(points[flat], starts),
             np.maximum.reduceat(points[flat], starts),
@@ -54,9 +56,11 @@ def hulls_in_view(
         members = list(outlines.members[number])
         corners = convex_hull(points[members])
         near = np.abs(points - corners.mean(axis=0)) < np.ptp(corners, axis=0) + margin + radius
-        strangers = np.setdiff1d(np.flatnonzero(near.all(axis=1)), members, assume_unique=True)
-        inside = strangers[distance_to_polygon(points[strangers], corners) < margin + 0.6 * radius]
-        if len(inside) > _MOST_HOLES:  # an outline would be all holes, so each member gets its own
+        non_members = np.setdiff1d(np.flatnonzero(near.all(axis=1)), members, assume_unique=True)
+        inside = non_members[
+            distance_to_polygon(points[non_members], corners) < margin + 0.6 * radius
+        ]
+        if len(inside) > _MOST_HOLES:  # each member gets a ring instead
             path = QPainterPath()
             for x, y in points[members].tolist():
                 path.addEllipse(QPointF(x, y), margin, margin)
@@ -85,14 +89,13 @@ def paint_hulls(
     for hull in hulls:
         is_lit = hull.number in lit
         if outlines.are_groups:
-            painter.setPen(pen(theme.accent, 2 if radius > 6 else 1))
+            painter.setPen(pen(theme.accent, 2 if radius > _LEAST_DASHED else 1))
             painter.setBrush(faded(theme.accent, 0.13))
         else:
             colour = colour_of(outlines, hull.number, theme)
             width = 2.6 if is_lit else 1.7 if radius > 9 else 1
-            painter.setPen(
-                pen(faded(colour, 1 if is_lit else strength), width, [6, 5] if radius > 6 else None)
-            )
+            dashes = [6.0, 5.0] if radius > _LEAST_DASHED else None
+            painter.setPen(pen(faded(colour, 1 if is_lit else strength), width, dashes))
             painter.setBrush(faded(colour, 0.24 if is_lit else 0.09))
         painter.drawPath(hull.path)
     painter.setBrush(NO_BRUSH)
@@ -102,7 +105,7 @@ def label_places(
     hulls: list[Hull], outlines: Outlines, points: Floats, radius: float, area: QRectF
 ) -> dict[int, QRectF]:
     """For each label, the spot beside its hull that is farthest from everything else."""
-    if not outlines.labels or radius < 8 or len(hulls) > _MOST_LABELLED:
+    if not outlines.labels or radius < _LEAST_LABELLED or len(hulls) > _MOST_LABELLED:
         return {}
     places: dict[int, QRectF] = {}
     for hull in hulls:

@@ -1,4 +1,4 @@
-"""Painting links: a few with care, or thousands in one call."""
+"""Painting links: a few as styled curves, or thousands as hairlines in one call."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -10,9 +10,12 @@ from linkviz.draw.primitives.hulls import distance_to_segments
 from linkviz.draw.primitives.theme import LINK_LOOKS, Theme, faded, pen
 from linkviz.runtime.arrays import Floats, Links
 
-_MOST_WITH_CARE = 260  # wide, dashed lines are slow
+_MOST_STYLED = 260  # wide, dashed lines are slow
 _MOST_PIXELS = 2_500_000  # of hairlines in one layer; past that, a sample stands for the rest
-_MOST_MARKS = 250
+_MOST_MARKS = 250  # more crosses would hide the links
+_MOST_OBSTACLES = 250  # variables in view; bowing weighs each against every link
+_LEAST_OBSTACLE = 5  # pixels of radius; a smaller disc hides nothing of a link
+_FAINTEST = 0.02  # an opacity below this cannot be seen
 
 
 class LinkPainter:
@@ -36,7 +39,8 @@ class LinkPainter:
         """The middle of each link. One that would run through a variable bows around it."""
         starts, ends = self._points[links[:, 0]], self._points[links[:, 1]]
         middles = (starts + ends) / 2
-        if len(links) > _MOST_WITH_CARE or self._radius < 5 or not 2 < len(self._obstacles) < 250:
+        can_bow = self._radius >= _LEAST_OBSTACLE and 2 < len(self._obstacles) < _MOST_OBSTACLES
+        if len(links) > _MOST_STYLED or not can_bow:
             return middles
         distance = distance_to_segments(self._obstacles, starts, ends)
         blocked = (distance < 0.75 * self._radius).sum(axis=0) > (self._off[links] == 0).sum(axis=1)
@@ -58,7 +62,7 @@ class LinkPainter:
 
     def paint(self, painter: QPainter, layer: Layer, theme: Theme) -> None:
         links = self.visible(layer.links)
-        if not len(links) or layer.opacity < 0.02 or not layer.grown:
+        if not len(links) or layer.opacity < _FAINTEST or not layer.grown:
             return
         crowding = (
             min(max(60 / len(links), 0.3), 1) ** 0.5 if len(links) > 3 * len(self._obstacles) else 1
@@ -67,7 +71,7 @@ class LinkPainter:
         style.setColor(faded(style.color(), layer.opacity))
         starts, ends = self._points[links[:, 0]], self._points[links[:, 1]]
         painter.setBrush(NO_BRUSH)
-        if len(links) <= _MOST_WITH_CARE:
+        if len(links) <= _MOST_STYLED:
             middles = self.middles(links)
             painter.setPen(style)
             for start, middle, end in zip(starts, middles, ends, strict=True):

@@ -142,8 +142,8 @@ def faded(colour: QColor | str, opacity: float) -> QColor:
 
 
 def rgb(colour: QColor | str) -> tuple[int, int, int]:
-    own = QColor(colour)
-    return own.red(), own.green(), own.blue()
+    parsed = QColor(colour)
+    return parsed.red(), parsed.green(), parsed.blue()
 
 
 def ink_on(colour: QColor) -> QColor:

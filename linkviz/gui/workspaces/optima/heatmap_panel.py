@@ -41,8 +41,8 @@ class HeatmapPanel(Panel):
     ) -> None:
         super().__init__()
         self._runner, self._playhead, self._with_dendrogram = runner, playhead, with_dendrogram
-        self._made: tuple[object, Heatmaps] | None = None
-        self._leaving: Ints | None = None  # the order that the rows are sliding from
+        self._cached: tuple[object, Heatmaps] | None = None
+        self._old_order: Ints | None = None  # the order that the rows are sliding from
         self._sliding = Transition(session, self, self.refresh)
         self.board = HeatmapBoard(session)
         shows = {
@@ -98,7 +98,7 @@ class HeatmapPanel(Panel):
             return None
         keys = {name: choice.key for name, choice in self.choices.items()}
         optima = None if self._with_dendrogram else min(self._playhead.position, len(run.optima))
-        if not self._made or self._made[0] != (run, keys, optima):
+        if not self._cached or self._cached[0] != (run, keys, optima):
             made = Heatmaps(
                 self._runner.problem,
                 run,
@@ -111,18 +111,18 @@ class HeatmapPanel(Panel):
                 found_outlines=keys["outlines"] in ("found", "both"),
                 with_dendrogram=self._with_dendrogram,
             )
-            self._made = (run, keys, optima), made
-        return self._made[1]
+            self._cached = (run, keys, optima), made
+        return self._cached[1]
 
     def refresh(self) -> None:
         maps, progress = self.maps(), self._sliding.progress
         if (
             maps
             and progress < 1
-            and self._leaving is not None
-            and len(self._leaving) == len(maps.rows)
+            and self._old_order is not None
+            and len(self._old_order) == len(maps.rows)
         ):
-            order = order_between(self._leaving, maps.rows, progress)
+            order = order_between(self._old_order, maps.rows, progress)
             maps = replace(maps, order=order, true_outlines=False, found_outlines=False)
         self.board.set_maps(maps)
         self.readout.setFixedHeight(round(self.readout.fontMetrics().height() * 1.4))
@@ -136,7 +136,7 @@ class HeatmapPanel(Panel):
         self.refresh()
 
     def _reorder(self, _: str) -> None:
-        self._leaving = self.board.maps.rows if self.board.maps else None
+        self._old_order = self.board.maps.rows if self.board.maps else None
         self._sliding.play(1100)
 
     def _read_out(self, i: int, j: int) -> None:
