@@ -172,6 +172,26 @@ def test_a_chart_puts_its_points_on_its_scales(is_log, share):
     assert {"Across", "Up"} <= set(texts)
 
 
+def test_a_chart_has_its_band_a_strip_above_for_what_is_off_scale_and_a_legend_below():
+    x, y = np.array([1.0, 2.0]), np.array([5.0, 5.0])
+    curves = [
+        Curve(x, y, "measured", band=(y - 2, y - 1)),
+        Curve(x, y, "gave up", series=1, line=False, points=True, is_off_scale=True),
+    ]
+    figure = chart_figure(Chart(curves, off_scale_label="Never found"))
+    shot, colour = Shot.of_figure(figure), LIGHT.series_colour(0)
+
+    def rows_across(colour):
+        return np.flatnonzero(shot.mask(colour, tolerance=3).mean(axis=1) > 0.5)
+
+    strip, line, band = map(rows_across, (tint(LIGHT.wrong, 0.08), colour, tint(colour, 0.2)))
+    assert len(strip) > 10 and len(line) > 0 and len(band) > 10
+    assert strip.max() < line.min() < np.median(band)
+    assert shot.has(LIGHT.series_colour(1), QRectF(0, strip.min(), PAGE.width(), np.ptp(strip)))
+    assert shot.has(LIGHT.series_colour(1), PAGE.adjusted(0, PAGE.height() - 60, 0, 0))
+    assert {"measured", "gave up", "Never found"} <= set(texts_of(figure))
+
+
 @pytest.mark.parametrize(
     ("axis", "texts"),
     [

@@ -126,7 +126,9 @@ def test_a_block_has_a_dashed_outline_a_tint_and_a_label(theme):
     assert shot.is_at(theme.paper, between(points[2], points[3], 0.5))
     assert 0.4 < shot.share_along(colour, points[0] + below, points[1] + below) < 0.95
     picture = GraphPicture(frame, PAGE)
-    [label] = label_places(picture.hulls[0], outlines, picture.points, radius, picture.area).values()
+    [label] = label_places(
+        picture.hulls[0], outlines, picture.points, radius, picture.area
+    ).values()
     assert shot.has(theme.readable(colour), label)
     assert "trap" in texts_of(graph_figure(frame))
 

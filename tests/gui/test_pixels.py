@@ -81,6 +81,7 @@ def test_a_step_of_ili_shows_on_the_canvas_and_in_each_panel(light):
     gains = Shot.of_widget(app.detect.tree.gains)
     bars = gains.mask(tint(LIGHT.accent, 0.45), tolerance=2)
     lengths = [np.flatnonzero(row).max() for row in bars if row[48:52].all()]
+    assert lengths
     assert lengths[0] == pytest.approx(max(lengths), abs=1) and lengths[0] > lengths[-1]
 
     app.open_tab("Strings")
@@ -199,6 +200,7 @@ def test_heatmaps_the_dendrogram_and_the_optima_of_three_traps(light):
     ones = shot.mask(LIGHT.muted, tolerance=0)[HEADER + 2]
     zeros = shot.mask(LIGHT.panel, tolerance=0)[HEADER + 2]
     columns = np.flatnonzero(ones | zeros)
+    assert len(columns) > 100
     centres = np.linspace(columns[0], columns[-1], 25)[1::2].astype(int)
     optimum = linkviz.detect("separate(trap4, blocks=3)", "lllc", seed=1).optima[0]
     assert ones[centres].tolist() == optimum.astype(bool).tolist()
