@@ -1,8 +1,7 @@
 """What `import linkviz` offers. Variables count from 0, and no Qt loads until `show`."""
 
 import os
-from collections.abc import Iterable
-from operator import index
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -13,68 +12,153 @@ from linkviz.document.origin import file_digest
 from linkviz.formats.optima import Strings
 from linkviz.formats.sources import Reading, open_source, optima_document
 from linkviz.gui.shell.start import Start
-from linkviz.methods.registry import run_detector
-from linkviz.methods.sampling.population import strings_as_text
-from linkviz.methods.settings import Settings, read_population
+from linkviz.methods.evidence.population import strings_as_text
+from linkviz.methods.options import POPULATION
+from linkviz.methods.registry import FOR_OPTIMA, method_of, settings_named
+from linkviz.methods.running import run_detector
+from linkviz.methods.settings import DEFAULT_METHOD, Settings
 from linkviz.problem.model import Problem, as_strings
 from linkviz.result import Result
 from linkviz.runtime.display import require_display
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.user_code import TIMEOUT
 
 Source = str | os.PathLike[str]
 
 
-def load(source: Source, variables: int | None = None, **reading: Any) -> Problem:
-    """Any PROBLEM: a file, a family such as "C4_10", a formula, a generator or an example.
+def load(
+    source: Source,
+    variables: int | None = None,
+    *,
+    format: str = "",
+    flip: bool = False,
+    function: str = "trap",
+    batched: bool = False,
+    timeout: float = TIMEOUT,
+    run_code: bool = False,
+) -> Problem:
+    """Return the problem that a file or a text describes.
 
-    `reading` takes `format`, `flip`, `function`, `batched`, `timeout` and `run_code`.
+    Parameters
+    ----------
+    source : str or path
+        A file, a family such as "C4_10", a formula, a generator, an example such as "figure-5",
+        or a fitness function as "my_fitness.py:score".
+    variables : int, optional
+        The length of a string, for a fitness function.
+    format : str, optional
+        The format of a file. By default it is recognised by its content.
+    flip : bool, default False
+        Maximise the negated function.
+    function : str, default "trap"
+        The sub-function for a file that lists only blocks or edges.
+    batched : bool, default False
+        The fitness function takes an array of strings, and returns a value for each.
+    timeout : float, default 30
+        Seconds to wait for one call of a fitness function.
+    run_code : bool, default False
+        Let a document run the Python files that it names.
 
+    Returns
+    -------
+    Problem
+
+    Raises
+    ------
+    InputError
+        If the source cannot be read. The message gives the place.
+
+    Examples
+    --------
     >>> load("C4_10").graph.number_of_edges()
     50
     """
-    return open_source(source, Reading(variables=variables, **reading)).document.problem
+    reading = Reading(format, flip, function, variables, batched, timeout, run_code)
+    return open_source(source, reading).document.problem
 
 
 def detect(
     problem: Problem | Source | None,
-    method: str = "ili",
+    method: str | Callable[..., Any] = DEFAULT_METHOD,
     population: int | str | None = None,
     seed: int | None = None,
     *,
     order: Iterable[int] = (),
     strings: ArrayLike | None = None,
-    **settings: Any,
+    noise: float = 0.0,
+    tolerance: float | None = None,
+    **options: Any,
 ) -> Result:
-    """Run a detector. With `strings`, LLLC needs no problem.
+    """Find the links of a problem from evaluations alone.
 
-    `settings` takes `noise` and `tolerance`, and LLLC's `distance`, `linkage`, `groups`, `cut`,
-    `overlaps` and `exit_probability`. Raises UnsettledError if population "auto" does not settle.
+    Parameters
+    ----------
+    problem : Problem, str, path or None
+        Anything that `load` takes. With `strings`, LLLC takes None.
+    method : str or callable, default "ili"
+        A built-in method, an installed plug-in, "my.py:detect", or a function
+        ``detect(fitness, rng)`` that returns or yields links, groups, weights or a graph.
+    population : int or "auto", optional
+        How many strings, rounds or climbs. By default the method finds its own.
+    seed : int, optional
+        The same seed gives the same run. By default one is drawn.
+    order : iterable of int, optional
+        The variables to perturb first. The rest follow at random.
+    strings : array_like, optional
+        A population, or local optima, with a string of 0 and 1 in each row.
+    noise : float, default 0
+        The standard deviation of Gaussian noise added to every evaluation.
+    tolerance : float, optional
+        Fitness differences this close count as the same. By default only rounding does.
+    **options
+        The method's other options, such as LLLC's `distance`, or your function's parameters.
 
-    >>> result = detect(load("figure-5"), "ili", population=200, seed=1, order=[0, 2, 1, 4, 3, 5])
+    Returns
+    -------
+    Result
+
+    Raises
+    ------
+    InputError
+        If the method lacks an option that was given, or a user's function fails.
+    UnsettledError
+        If no automatic population gives links that can be trusted.
+
+    Examples
+    --------
+    >>> result = detect("figure-5", population=200, seed=1, order=[0, 2, 1, 4, 3, 5])
     >>> [len(step.new) for step in result.steps]
     [3, 4, 1, 2, 1, 0]
+    >>> detect("figure-5", lambda fitness, rng: [(0, 1), (0, 5)]).spurious
+    [(0, 5)]
     """
     lines = () if strings is None else _as_lines(strings)
     if problem is None:
         if not lines:
-            raise InputError("Give a problem or, for LLLC, strings.")
+            raise InputError(f"Give a problem or, for {FOR_OPTIMA.title}, strings.")
         problem = optima_document(Strings(lines, ())).problem
-    asked = Settings(
-        method,
-        read_population(population),
-        None if seed is None else index(seed),
-        tuple(map(index, order)),
-        lines,
-        **settings,
-    )
+    if callable(method):
+        settings = Settings(getattr(method, "__name__", "detector"), function=method)
+    else:
+        settings = settings_named(method)
+    size = POPULATION.read(population) if isinstance(population, str) else population
+    common: dict[str, Any] = {"population": size, "seed": seed, "tolerance": tolerance}
+    common |= {"order": tuple(order) or None, "strings": lines or None, "noise": noise or None}
+    given = {name: value for name, value in common.items() if value is not None}
+    settings = method_of(settings).configure(settings, **given, **options)
     document = Document(problem) if isinstance(problem, Problem) else open_source(problem).document
-    return Result(document, run_detector(document.problem, asked))
+    return Result(document, run_detector(document.problem, settings))
 
 
 def show(subject: Problem | Result | Source | None = None) -> None:
-    """Open the window on a problem, or on a result's problem and run.
+    """Open the window, and wait until it is closed.
 
-    This waits until the window is closed, unless a Qt event loop is running (`%gui qt`).
+    It returns at once where a Qt event loop is running, as under IPython's ``%gui qt``.
+
+    Parameters
+    ----------
+    subject : Problem, Result, str or path, optional
+        What to open. A result opens on its problem and its run.
     """
     start = Start()
     if isinstance(subject, Result):

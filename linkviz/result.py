@@ -6,27 +6,65 @@ import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from linkviz.analysis.findings import Finding
 from linkviz.analysis.outcome import Outcome
 from linkviz.analysis.score import score_run
 from linkviz.document.model import Document
 from linkviz.formats.saving import save_as
-from linkviz.methods.lllc.matrices import CoAssociation
-from linkviz.methods.lllc.record import OptimaRun
-from linkviz.methods.run import Run, Step
+from linkviz.methods.evidence.coassociation import CoAssociation
+from linkviz.methods.evidence.optima import Optima
+from linkviz.methods.findings import Finding
+from linkviz.methods.run import Run
+from linkviz.problem.graphs import link_graph, link_matrix
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import Bits, Link, link_tuples
+from linkviz.runtime.arrays import Bits, Floats, Link, Links, as_links, link_tuples
 from linkviz.runtime.display import has_display, require_libraries
 
 if TYPE_CHECKING:
     import networkx as nx
 
 
+class Step(NamedTuple):
+    variable: int | None  # the one perturbed, if there is one
+    new: list[Link]
+    known: list[Link]  # found again
+    evaluations: int  # spent by the end of this step
+    withdrawn: list[Link]
+
+
 @dataclass(frozen=True, repr=False)
 class Result:
-    """A run, together with the problem that it ran on. In a notebook it shows as a picture."""
+    """A run, together with the problem that it ran on. In a notebook it shows as a picture.
+
+    Attributes
+    ----------
+    problem : Problem
+    method : str
+    seed, population : int
+        The population is None for a detector that has none.
+    links : list of tuple
+        The pairs found, sorted.
+    graph : networkx.Graph
+    matrix : ndarray
+        The same links, as a symmetric array of 0 and 1.
+    groups : list of list
+        The method's own groups, or else the maximal cliques.
+    weights : ndarray or None
+        A symmetric weight for each pair, if the method gave them.
+    steps : list of Step
+    missed, spurious : list of tuple or None
+        None for a black box.
+    notes : tuple of str
+        How far the links can be trusted.
+
+    Examples
+    --------
+    >>> import linkviz
+    >>> result = linkviz.detect("C4_5", "probe", seed=1)
+    >>> len(result.links), result.missed, result.spurious
+    (25, [], [])
+    """
 
     document: Document
     run: Run
@@ -44,7 +82,7 @@ class Result:
         return self.run.seed
 
     @property
-    def population(self) -> int:
+    def population(self) -> int | None:
         return self.run.population
 
     @property
@@ -59,7 +97,7 @@ class Result:
 
     @property
     def audit_evaluations(self) -> int:
-        """Those spent besides, on checking LLLC's groups against a black box."""
+        """Those spent besides, on checking groups against a black box."""
         return self.run.audit_evaluations
 
     @property
@@ -77,19 +115,29 @@ class Result:
 
     @property
     def graph(self) -> nx.Graph[int]:
-        return self.run.graph
+        return link_graph(self.run.variables, self.run.links)
 
     @property
     def matrix(self) -> Bits:
-        return self.run.matrix
+        return link_matrix(self.run.variables, self.run.links)
 
     @property
     def groups(self) -> list[list[int]]:
         return self.run.groups
 
     @property
+    def weights(self) -> Floats | None:
+        return self.run.weights
+
+    @cached_property
     def steps(self) -> list[Step]:
-        return self.run.steps
+        spent = self.run.timeline.spent.tolist()
+        return [
+            Step(state.variable, _pairs(state.new), _pairs(state.again), cost, _pairs(state.gone))
+            for state, cost in zip(
+                map(self.run.state, range(1, len(spent) + 1)), spent, strict=True
+            )
+        ]
 
     @property
     def missed(self) -> list[Link] | None:
@@ -101,20 +149,38 @@ class Result:
 
     @property
     def optima(self) -> Bits:
-        return self._lllc.optima
+        """The distinct local optima, one a row, for a method that climbs."""
+        return self._optima.strings
 
     @property
     def coassociation(self) -> CoAssociation:
-        """LLLC's matrices: `counts(k, q)`, `similarity(k, q)`, `consensus()` and `phi()`."""
-        return self._lllc.coassociation
+        """The optima's matrices: `counts(k, q)`, `similarity(k, q)`, `consensus()` and `phi()`."""
+        return self._optima.coassociation
 
     def explain(self) -> list[Finding]:
+        """Return the cause of each wrong link.
+
+        On a black box this spends evaluations, and lists the links that no witness confirms.
+
+        Returns
+        -------
+        list of Finding
+            Each has `link`, `kind`, `cause` and `text`.
+        """
         from linkviz.analysis.explain import explain
 
         return explain(self.problem, self.run).findings
 
     def save(self, path: str | os.PathLike[str], kind: str = "") -> None:
-        """Write the result as `linkviz detect -o` would."""
+        """Write the result as ``linkviz detect -o`` would.
+
+        Parameters
+        ----------
+        path : str or path
+            Its ending says what to write, such as ".graphml", ".csv" or ".linkviz".
+        kind : str, optional
+            An export by name, such as "matrix", whatever the ending.
+        """
         save_as(Path(path), self.document, self._outcome, kind)
 
     @cached_property
@@ -122,18 +188,22 @@ class Result:
         return Outcome(self.run, score_run(self.problem, self.run))
 
     @property
-    def _lllc(self) -> OptimaRun:
-        if not isinstance(self.run, OptimaRun):
-            raise AttributeError("Only the result of LLLC has optima and their matrices.")
-        return self.run
+    def _optima(self) -> Optima:
+        if not self.run.optima:
+            raise AttributeError(f"A result of {self._outcome.method.title} has no local optima.")
+        return self.run.optima
 
     def _repr_png_(self) -> bytes:
         require_libraries(for_window=False)
         from linkviz.draw.export.files import png_bytes, require_application
-        from linkviz.draw.export.render import Views
+        from linkviz.draw.export.render import Figures
 
         require_application(offscreen=not has_display())  # `show` may want this application later
-        return png_bytes(Views(self.document, self._outcome).still("graph", None), (720, 480))
+        return png_bytes(Figures(self.document, self._outcome).still("graph", None), (720, 480))
 
     def __repr__(self) -> str:
         return repr(self.run).replace("<Run", "<Result")
+
+
+def _pairs(links: Links) -> list[Link]:
+    return link_tuples(as_links(links))

@@ -6,12 +6,12 @@ import pytest
 
 import linkviz
 from linkviz.analysis.experiments.presets import PRESETS
-from linkviz.analysis.findings import CAUSES
-from linkviz.draw.export.request import VIEWS
+from linkviz.draw.views import DRAWN_WITHOUT_WINDOW
 from linkviz.formats.exports import EXPORTS
 from linkviz.formats.instances import FORMATS
 from linkviz.formats.sources import bundled
-from linkviz.methods.registry import METHODS
+from linkviz.methods.findings import GENERAL_CAUSES
+from linkviz.methods.registry import METHODS, method_named
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.problem.generators import FAMILIES, format_call
 from tests.support.published import ROOT
@@ -44,7 +44,18 @@ def test_examples_run(cli, language, text):
 
 def test_every_name_is_documented():
     calls = [format_call(family, {}) for family in FAMILIES]
-    names = [*CAUSES, *METHODS, *VIEWS, *EXPORTS, *FORMATS, *SUB_FUNCTIONS, *PRESETS, *calls]
+    methods = [*METHODS.values(), method_named("my.py:detect")]
+    causes = set(GENERAL_CAUSES).union(*(method.causes for method in methods))
+    names = [
+        *causes,
+        *METHODS,
+        *DRAWN_WITHOUT_WINDOW,
+        *EXPORTS,
+        *FORMATS,
+        *SUB_FUNCTIONS,
+        *PRESETS,
+        *calls,
+    ]
     names += [*bundled("examples"), *bundled("lessons")]
     assert [name for name in names if not any(f"`{name}`" in text for text in PAGES.values())] == []
 

@@ -5,16 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkviz.analysis.findings import Finding
 from linkviz.analysis.score import Score
-from linkviz.methods.evidence.witness import Witness, WitnessRun
-from linkviz.methods.ili.record import IliRun
-from linkviz.methods.precision.behaviour import Behaviour
-from linkviz.methods.precision.examiner import Examiner
+from linkviz.methods.evaluation.examiner import Examiner
+from linkviz.methods.evaluation.fitness import Fitness
+from linkviz.methods.evaluation.prober import Prober
+from linkviz.methods.evaluation.witness import WitnessSearch, varied_strings, witnesses_in
+from linkviz.methods.evidence.behaviour import Behaviour
+from linkviz.methods.evidence.witness import Witness
+from linkviz.methods.findings import Finding
 from linkviz.methods.run import Run
-from linkviz.methods.sampling.fitness import Fitness
-from linkviz.methods.sampling.prober import Prober
-from linkviz.methods.sampling.witness import WitnessSearch, varied_strings, witnesses_in
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Bits, Links, link_tuples
@@ -47,13 +46,14 @@ def explain_black_box(
     found = score.spurious if score else run.links
     doubtful = np.concatenate([found, score.missed]) if score else found
     strings = varied_strings(_STRINGS_A_LINK, problem.variables, run.seed)
-    tested = _test(fitness, run.settings, doubtful, strings, progress, _own_witnesses(run))
+    tested = _test(fitness, run.settings, doubtful, strings, progress, _claimed_witnesses(run))
     none = f"None of {count(tested.strings, 'further string')} is a witness"
-    step_of = dict(zip(link_tuples(run.links), run.found_in.tolist(), strict=True))
+    steps = run.found_in(found) if run.steps else [None] * len(found)
+    step_of = dict(zip(link_tuples(found), steps, strict=True))
 
     def findings() -> Iterator[Finding]:
         for link, witness in zip(link_tuples(doubtful), tested.witnesses, strict=True):
-            step = step_of.get(link) if len(run.perturbed) else None
+            step = step_of.get(link)
             if link not in step_of:
                 reason = (
                     _why_missed(fitness, run, link)
@@ -72,10 +72,9 @@ def explain_black_box(
     return list(findings()), tested.behaviour
 
 
-def _own_witnesses(run: Run) -> dict[frozenset[int], Witness]:
+def _claimed_witnesses(run: Run) -> dict[frozenset[int], Witness]:
     """A run's witnesses may be too rare for other strings to show."""
-    witnesses = run.witnesses if isinstance(run, WitnessRun) else []
-    return {frozenset(witness[:2]): witness for witness in witnesses}
+    return {frozenset(witness[:2]): witness for witness in run.witnesses or ()}
 
 
 def _test(
@@ -106,7 +105,7 @@ def _test(
 def _why_missed(fitness: Fitness, run: Run, link: tuple[int, int]) -> tuple[str, str]:
     real = "A witness shows that this link is real"
     if (
-        isinstance(run, IliRun | WitnessRun)
+        run.sample
         and not fitness.behaviour.noise
         and not any(witnesses_in(fitness, run.sample, np.array([link])))
     ):

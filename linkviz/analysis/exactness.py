@@ -5,9 +5,10 @@ from pkgutil import resolve_name
 
 import numpy as np
 
-from linkviz.methods.registry import method_named, run_detector
-from linkviz.methods.sampling.fitness import Fitness
-from linkviz.methods.sampling.population import Population
+from linkviz.methods.evaluation.fitness import Fitness
+from linkviz.methods.evidence.population import Population
+from linkviz.methods.registry import method_of
+from linkviz.methods.running import run_detector
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
 from linkviz.runtime.progress import Progress, silent
@@ -19,7 +20,7 @@ class Judge:
     def __init__(self, problem: Problem, settings: Settings, progress: Progress = silent) -> None:
         self._progress = progress
         self._problem, self._settings = problem, replace(settings, strings=())
-        scanner = method_named(settings.method).scanner
+        scanner = method_of(settings).scanner
         self._scan = resolve_name(scanner) if scanner and not problem.box else None
         self._links = problem.truth.links
         # By pair, either way round: its number among the true links, from 1.

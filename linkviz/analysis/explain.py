@@ -1,24 +1,25 @@
 """Why a run went wrong, link by link."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pkgutil import resolve_name
 
 from linkviz.analysis.black_box_links import explain_black_box
-from linkviz.analysis.findings import Explanation, Finding
-from linkviz.analysis.missed_links import MissReview
-from linkviz.analysis.remedies import find_remedies
+from linkviz.analysis.exactness import Judge
 from linkviz.analysis.score import Score, score_run
-from linkviz.analysis.spurious_links import StepReview
-from linkviz.analysis.variety import Variety
-from linkviz.analysis.wrong_groups import explain_groups
-from linkviz.methods.evidence.witness import WitnessRun
-from linkviz.methods.ili.record import IliRun
-from linkviz.methods.lllc.record import OptimaRun
+from linkviz.methods.diagnosis.causes import larger
+from linkviz.methods.findings import GENERAL_CAUSES, Explanation, Finding, Remedy
+from linkviz.methods.registry import FALLBACK, method_of
 from linkviz.methods.run import Run
+from linkviz.methods.settings import Settings
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import link_tuples
+from linkviz.runtime.errors import CodeError
 from linkviz.runtime.progress import Progress, silent
+
+_MOST_VARIABLES_FOR_FALLBACK = 3000  # past that its trial takes minutes
 
 
 def explain(problem: Problem, run: Run, progress: Progress = silent) -> Explanation:
@@ -26,52 +27,56 @@ def explain(problem: Problem, run: Run, progress: Progress = silent) -> Explanat
 
     A black box has no truth, so there the findings come from a search for witnesses.
     """
+    meanings = {**GENERAL_CAUSES, **method_of(run.settings).causes}
     if problem.box == NO_FITNESS:
-        return Explanation(list(_unchecked(score_run(problem, run))))
+        return Explanation(list(_unchecked(score_run(problem, run))), meanings)
     if problem.box:
         findings, behaviour = explain_black_box(problem, run, score_run(problem, run), progress)
         is_news = behaviour.resolution > run.behaviour.resolution or (
             behaviour.noise and not run.behaviour.noise
         )
-        return Explanation(findings, notes=behaviour.notes if is_news else ())
-    found = Explanation(find_causes(problem, run, progress))
-    causes = [cause for cause, _ in found.causes]
-    return Explanation(found.findings, find_remedies(problem, run, causes, progress))
+        return Explanation(findings, meanings, notes=behaviour.notes if is_news else ())
+    found = Explanation(find_causes(problem, run, progress), meanings)
+
+    @cache
+    def works(settings: Settings) -> bool:
+        judge = Judge(problem, settings, lambda *_: progress(0.95, "Trying a remedy"))
+        try:
+            return judge.cost_if_exact(settings.population, settings.seed) is not None
+        except CodeError:  # a user's detector need not cope with other settings
+            return False
+
+    for cause, _ in found.causes:
+        working = (remedy for remedy in _candidates(run, cause) if works(remedy.settings))
+        if remedy := next(working, None):
+            found.remedies[cause] = remedy
+    return found
 
 
 def find_causes(problem: Problem, run: Run, progress: Progress = silent) -> list[Finding]:
     score = score_run(problem, run)
     assert score
-    findings = []
-    for finding in _findings(problem, run, score):
+    explainer, findings = resolve_name(method_of(run.settings).explainer), []
+    for finding in explainer(problem, run, score.spurious, score.missed):
         findings.append(finding)
         progress(0.9 * len(findings) / (len(score.spurious) + len(score.missed)), "Explaining")
     return sorted(findings, key=lambda finding: (finding.step or 0, finding.link))
 
 
-def _findings(problem: Problem, run: Run, score: Score) -> Iterator[Finding]:
-    if isinstance(run, OptimaRun):
-        yield from explain_groups(problem, run, score)
-        return
-    assert isinstance(run, IliRun | WitnessRun)
-    variety = Variety(problem, run, run.sample)
-    by_step = defaultdict(list)
-    for link, step in zip(
-        link_tuples(score.spurious), run.found_in[score.is_spurious].tolist(), strict=True
-    ):
-        by_step[step].append(link)
-    for step, links in by_step.items():
-        if isinstance(run, IliRun):
-            yield from StepReview(problem, run, step, variety).findings(links)
-            continue
-        # The pair is not linked, so its true change of df is zero on every string.
-        reason = (
-            ("noise", "Noise alone moved df past the tolerance, and was taken for a witness.")
-            if run.settings.noise
-            else ("unknown", "Its change of df is at the edge of what 64-bit floats resolve.")
+def _candidates(run: Run, cause: str) -> Iterator[Remedy]:
+    """The method's own remedies, then another method, and last an easier problem."""
+    method, asked = method_of(run.settings), run.fixed_settings
+    yield from method.remedies(method, run, cause)
+    fallback = Settings(FALLBACK.name, seed=run.seed, noise=asked.noise)
+    # Whoever debugs a detector of their own wants it mended, and not replaced.
+    is_replaceable = "output" not in method.views and fallback != run.settings
+    if is_replaceable and run.variables <= _MOST_VARIABLES_FOR_FALLBACK:
+        switch = f"Switch to {FALLBACK.title.lower()}"
+        yield Remedy("Use the default settings" if method is FALLBACK else switch, fallback)
+    if asked.noise and cause in ("noise", "tolerance"):
+        yield from larger(
+            method, run, replace(asked, noise=0.0, tolerance=None), "Turn the noise off"
         )
-        yield from (Finding(link, "spurious", *reason, step) for link in links)
-    yield from map(MissReview(problem, run, variety).finding, link_tuples(score.missed))
 
 
 def _unchecked(score: Score | None) -> Iterator[Finding]:

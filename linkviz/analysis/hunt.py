@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from linkviz.analysis.explain import find_causes
-from linkviz.analysis.findings import Explanation
 from linkviz.analysis.hunt_record import Hunt
 from linkviz.analysis.score import score_run
-from linkviz.methods.registry import run_detector
+from linkviz.methods.findings import Explanation
+from linkviz.methods.running import run_detector
 from linkviz.methods.settings import Settings
 from linkviz.problem.edits import with_blocks, without_variables
 from linkviz.problem.model import Problem

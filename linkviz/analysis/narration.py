@@ -1,23 +1,22 @@
 """Plain sentences on a run and on each of its steps."""
 
-import numpy as np
-
 from linkviz.analysis.outcome import Outcome
-from linkviz.methods.ili.record import OriginalIliRun
-from linkviz.methods.registry import METHODS
-from linkviz.methods.run import Run
+from linkviz.methods.run import Run, State
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import link_tuples
-from linkviz.runtime.words import count, listing
+from linkviz.runtime.arrays import as_links
+from linkviz.runtime.words import count
 
 
 def describe_run(outcome: Outcome) -> str:
     """Such as “ILI with 800 strings”."""
-    method = METHODS[outcome.run.method]
-    unit = (
-        "optima" if outcome.run.method == "lllc" and outcome.run.settings.strings else method.unit
-    )
-    return f"{method.title} with {count(outcome.run.population, unit[:-1], unit)}"
+    method, run = outcome.method, outcome.run
+    if run.population is None:
+        return method.title
+    if run.optima and run.settings.strings:
+        return f"{method.title} with {count(run.population, 'optimum', 'optima')}"
+    if not method.unit.endswith("s"):
+        return f"{method.title} with a {method.unit or 'population'} of {run.population:,}"
+    return f"{method.title} with {count(run.population, method.unit[:-1])}"
 
 
 def describe_cost(run: Run) -> str:
@@ -43,39 +42,24 @@ def verdict(outcome: Outcome) -> str:
     )
 
 
+def step_name(problem: Problem, state: State) -> str:
+    """That of the variable in hand, or else its number."""
+    return str(state.position) if state.variable is None else problem.name(state.variable)
+
+
 def describe_step(problem: Problem, outcome: Outcome, step: int) -> str:
     """What the method did, which is a fact even where its conclusion is wrong."""
-    run, score = outcome.run, outcome.score
-    variable, own = int(run.perturbed[step]), run.sightings_of(step)
-    sightings = run.sightings[own]
-    name = problem.name(variable)
-    partners = np.sort(sightings[sightings[:, 0] == variable, 1]).tolist()
-    others = listing([problem.name(partner) for partner in partners], most=6)
-    new = int(run.is_new[own].sum())
-    tally = count(new, "new link") if new else "no new links"
-    if run.method == "probe":
-        sentence = f"Halving the suspects of {name} leads to {others}: {tally}."
-    elif run.method == "linc" and step == len(run.perturbed) - 1:
-        sentence = f"{name} has been tested against every other variable already."
-    elif run.method == "linc":
-        sentence = (
-            f"Pair by pair, the df measured for {name} changes with {others}: {tally}."
-            if partners
-            else f"The df measured for {name} changes with none of the variables still to come."
-        )
-    elif not partners:
-        sentence = f"Flipping {name} gives a tree that tests no other variable: {tally}."
-    elif isinstance(run, OriginalIliRun):
-        sentence = f"The tree of {name} tests {others}. They form a group and are removed: {tally}."
-    else:
-        sentence = f"Flipping {name} gives a tree that tests {others}: {tally}."
+    state, score, describe = (
+        outcome.run.state(step + 1),
+        outcome.score,
+        outcome.method.describe_step,
+    )
+    assert describe
+    sentence = describe(problem, state)
     if score:
-        spurious = run.links[score.is_spurious & (run.found_in == step)]
         for kind, links in (
-            (score.spurious_word.capitalize(), spurious),
+            (score.spurious_word.capitalize(), as_links(state.new[score.are_spurious(state.new)])),
             ("Missed", score.missed[score.missed_in == step]),
         ):
-            if len(links):
-                names = [problem.link_name(link) for link in link_tuples(links[:3])]
-                sentence += f" {kind}: {listing(names + [''] * (len(links) - 3), most=2)}."
+            sentence += f" {kind}: {problem.link_names(links, most=2)}." if len(links) else ""
     return sentence

@@ -4,8 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from linkviz.analysis.score import Score, score_run
-from linkviz.methods.registry import METHODS, run_detector
+from linkviz.methods.contract import Method
+from linkviz.methods.registry import METHODS, method_of
 from linkviz.methods.run import Run, UnsettledError
+from linkviz.methods.running import run_detector
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import partners
@@ -20,6 +22,10 @@ class Outcome:
     run: Run
     score: Score | None
     doubt: str = ""
+
+    @property
+    def method(self) -> Method:
+        return method_of(self.run.settings)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -41,9 +47,11 @@ class Outcome:
         return set(partners(self.score.true_links, variable)) if self.score else None
 
 
-def run_and_score(problem: Problem, settings: Settings, progress: Progress = silent) -> Outcome:
+def run_and_score(
+    problem: Problem, settings: Settings, progress: Progress = silent, earlier: Run | None = None
+) -> Outcome:
     try:
-        run, doubt = run_detector(problem, settings, progress), ""
+        run, doubt = run_detector(problem, settings, progress, earlier), ""
     except UnsettledError as error:
         run, doubt = error.run, str(error)
     return Outcome(run, score_run(problem, run), doubt)
@@ -52,14 +60,15 @@ def run_and_score(problem: Problem, settings: Settings, progress: Progress = sil
 def compare_methods(
     problem: Problem, settings: Settings, progress: Progress = silent
 ) -> list[Outcome]:
-    """Each method with its own default population. Those that refuse the settings are left out."""
+    """Each built-in method with its default population, but those that refuse the problem."""
     outcomes = []
-    for done, method in enumerate(METHODS):
+    for done, method in enumerate(METHODS.values()):
 
         def report(share: float, doing: str, done: int = done) -> None:
             progress((done + share) / len(METHODS), doing)
 
-        own = replace(settings, method=method, population=None, strings=())
+        adopted = replace(method.adopt(settings, unit=""), population=None, strings=())
         with suppress(InputError):
-            outcomes.append(run_and_score(problem, own, report))
+            if adopted.noise == settings.noise:  # or it would have an easier problem
+                outcomes.append(run_and_score(problem, adopted, report))
     return outcomes

@@ -8,10 +8,10 @@ from pathlib import Path
 import typer
 
 from linkviz.cli import convert, detect, evaluate, explain, info, render, sweep, window
-from linkviz.cli.options import with_option_groups
+from linkviz.cli.options import methods_with_flags, with_option_groups
 from linkviz.cli.terminal import note, standard_streams
 from linkviz.methods.run import UnsettledError
-from linkviz.runtime.errors import InputError
+from linkviz.runtime.errors import CodeError, InputError
 
 BAD_INPUT = 2
 UNSETTLED = 3
@@ -48,11 +48,14 @@ def main(arguments: list[str] | None = None) -> None:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["--help", "-h"]},
     )
+    methods = methods_with_flags(arguments)
     for name, command in COMMANDS.items():
-        app.command(name)(with_option_groups(command))
+        app.command(name)(with_option_groups(command, methods))
     try:
         app([_shielded(argument) for argument in arguments], prog_name="linkviz")
     except (InputError, UnsettledError) as error:
+        if isinstance(error, CodeError) and error.traceback:
+            note(error.traceback.rstrip())
         note(f"linkviz: {error}")
         sys.exit(BAD_INPUT if isinstance(error, InputError) else UNSETTLED)
 

@@ -29,5 +29,7 @@ def convert(
 ) -> None:
     """Write a problem, or its true links, in another format."""
     opened = reading.open(problem)
-    check_save(file, opened, input_files(problem, opened.document.problem), kind=kind)
+    check_save(
+        file, opened, input_files(problem, opened.document.problem, opened.document.run), kind=kind
+    )
     save_as(file, opened.document, kind=kind)

@@ -14,7 +14,7 @@ from linkviz.cli.options import AsJson, OptionalProblem, ReadOptions, RunOptions
 from linkviz.cli.terminal import link_listing, print_json, progress_bar
 from linkviz.formats.report import run_report
 from linkviz.formats.saving import check_save, save_as
-from linkviz.methods.registry import METHODS, run_detector
+from linkviz.methods.running import run_detector
 from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
 
@@ -34,7 +34,13 @@ def detect(
     opened, settings = run.prepare(problem, reading)
     loaded = opened.document.problem
     if output:
-        check_save(output, opened, input_files(problem, loaded, run.strings), settings.method, kind)
+        check_save(
+            output,
+            opened,
+            input_files(problem, loaded, settings, run.strings),
+            settings.method,
+            kind,
+        )
     elif kind:
         raise InputError("--as says what -o writes. Give -o FILE too.")
     with progress_bar() as progress:
@@ -56,7 +62,7 @@ def print_summary(outcome: Outcome) -> None:
 
 
 def _print_links(problem: Problem, outcome: Outcome) -> None:
-    if METHODS[outcome.run.method].returns_groups:
+    if outcome.run.reported_groups is not None:
         for group in outcome.run.groups:
             print("Group:", *map(problem.name, group))
     elif len(outcome.run.links):

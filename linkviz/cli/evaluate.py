@@ -6,7 +6,7 @@ from typer import Argument
 
 from linkviz.cli.options import AsJson, ProblemText, ReadOptions
 from linkviz.cli.terminal import print_json
-from linkviz.methods.sampling.population import strings_from_text
+from linkviz.methods.evidence.population import strings_from_text
 from linkviz.runtime.words import rounded
 
 

@@ -1,11 +1,11 @@
 """linkviz explain"""
 
-from linkviz.analysis.findings import CAUSES, NO_REMEDY
 from linkviz.analysis.outcome import run_and_score
 from linkviz.cli.detect import print_summary
 from linkviz.cli.options import AsJson, OptionalProblem, ReadOptions, RunOptions
 from linkviz.cli.terminal import print_json, progress_bar
 from linkviz.formats.report import from_one
+from linkviz.methods.findings import NO_REMEDY
 from linkviz.methods.run import UnsettledError
 from linkviz.runtime.words import count
 
@@ -45,6 +45,6 @@ def explain(
         for cause, links in explanation.causes:
             none = "" if loaded.box else f" {NO_REMEDY}"
             remedy = f" Remedy: {remedies[cause]}." if cause in remedies else none
-            print(f"\n{cause} ({count(links, 'link')}): {CAUSES[cause]}{remedy}")
+            print(f"\n{cause} ({count(links, 'link')}): {explanation.meanings[cause]}{remedy}")
     if outcome.doubt:
         raise UnsettledError(outcome.doubt, outcome.run)

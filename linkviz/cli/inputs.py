@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
-from linkviz.problem.code import file_function
+from linkviz.document.model import Document
+from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
 
 
-def input_files(source: str, problem: Problem, strings: Path | None = None) -> list[Path]:
+def input_files(
+    source: str, problem: Problem, settings: Settings, strings: Path | None = None
+) -> list[Path]:
     """`source` is the PROBLEM as typed. Where it is no file, its path matches none."""
-    function = file_function(problem)
-    return [path for path in (Path(source), function and function.path, strings) if path]
+    code = (code.path for code in Document(problem, run=settings).code)
+    return [path for path in (Path(source), *code, strings) if path]

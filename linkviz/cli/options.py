@@ -1,10 +1,11 @@
 """The arguments that several commands share, and how they become a document and its settings."""
 
 import inspect
-import re
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
 from functools import wraps
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
@@ -13,10 +14,12 @@ from typer import Argument, Option
 from linkviz.cli.terminal import note
 from linkviz.formats.instances import FORMATS
 from linkviz.formats.sources import Opened, Reading, open_source, optima_document, read_strings
-from linkviz.methods.registry import METHODS, method_named
-from linkviz.methods.settings import DISTANCES, LINKAGES, Settings, read_population
-from linkviz.problem.sandbox import TIMEOUT
+from linkviz.methods.contract import Method
+from linkviz.methods.options import SEED, STRINGS
+from linkviz.methods.registry import FOR_OPTIMA, METHODS, method_named, method_of
+from linkviz.methods.settings import DEFAULT_METHOD, Settings
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.user_code import TIMEOUT
 
 _PROBLEM = (
     "A file, a family (C4_10), a formula, a generator, an example (figure-5), "
@@ -31,7 +34,8 @@ def _option(panel: str, text: str, *names: str, **more: Any) -> Any:
     return Option(*names, help=text, rich_help_panel=panel, show_default=False, **more)
 
 
-_READ, _RUN, _LLLC = "Reading PROBLEM", "The run", "LLLC"
+_READ, _RUN = "Reading PROBLEM", "The run"
+_METHOD = f"One of {', '.join(METHODS)}, a plug-in, or my.py:detect. Default: {DEFAULT_METHOD}."
 
 
 @dataclass(frozen=True)
@@ -43,9 +47,9 @@ class ReadOptions:
     batched: Annotated[
         bool, _option(_READ, "The function takes an array of strings.", "--batched")
     ] = False
-    timeout: Annotated[float, _option(_READ, "Seconds to wait for one call (30).", min=0.01)] = (
-        TIMEOUT
-    )
+    timeout: Annotated[
+        float, _option(_READ, "Seconds to wait for your own code (30).", min=0.01)
+    ] = TIMEOUT
     run_code: Annotated[
         bool, _option(_READ, "Let a document run the Python file that it names.", "--run-code")
     ] = False
@@ -59,81 +63,96 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class RunOptions:
-    method: Annotated[str, _option(_RUN, f"One of {', '.join(METHODS)}. Default: ili.")] = ""
-    population: Annotated[
-        str, _option(_RUN, "Strings, rounds or climbs. Default: auto; 400 for LLLC.", metavar="N")
-    ] = ""
-    seed: Annotated[int | None, _option(_RUN, "Without it, one is drawn and printed.")] = None
-    order: Annotated[str, _option(_RUN, "The order of perturbation, as in 1,3,2.")] = ""
-    strings: Annotated[Path | None, _option(_RUN, "ILI's population, or LLLC's optima.")] = None
-    noise: Annotated[float | None, _option(_RUN, "Add Gaussian noise of this deviation.")] = None
-    tolerance: Annotated[float | None, _option(_RUN, "df values this close are one class.")] = None
-    distance: Annotated[str | None, _option(_LLLC, f"One of {', '.join(DISTANCES)}.")] = None
-    linkage: Annotated[str | None, _option(_LLLC, f"One of {', '.join(LINKAGES)}.")] = None
-    groups: Annotated[int | None, _option(_LLLC, "How many groups. Default: automatic.")] = None
-    cut: Annotated[float | None, _option(_LLLC, "The height at which to cut.")] = None
-    overlaps: Annotated[
-        bool | None,
-        _option(_LLLC, "Whether groups may share variables.", "--overlaps/--no-overlaps"),
-    ] = None
-    exit_probability: Annotated[
-        float | None, _option(_LLLC, "The chance of ending the search after each climb.")
-    ] = None
+    method: str = ""
+    given: Mapping[str, str | bool] = field(default_factory=dict)  # as typed, by option
+
+    @property
+    def strings(self) -> Path | None:
+        return Path(str(self.given[STRINGS.name])) if STRINGS.name in self.given else None
 
     def prepare(
         self, problem: str, reading: ReadOptions, method: str = ""
     ) -> tuple[Opened, Settings]:
         """The document, and its own settings overlaid with those given. `method` is a default."""
         strings = read_strings(self.strings) if self.strings else None
-        method = self.method.lower() or method
-        if problem:
-            opened = reading.open(problem)
-        elif strings and method in ("", "lllc"):
-            opened, method = Opened(optima_document(strings)), "lllc"
-        else:
-            raise InputError("Give a PROBLEM. Only LLLC can do with --strings alone.")
-        method = method or opened.document.default_method
-        method_named(method)
-        settings = opened.document.settings_for(method)
-        given = {name: value for name, value in vars(self).items() if value not in (None, "")}
-        given["method"] = method
-        if self.population:
-            given |= {"population": read_population(self.population), "strings": ()}
-        if self.order:
-            given["order"] = _read_order(self.order)
-        if strings:
-            given["strings"] = strings.lines
-        if self.groups or self.cut is not None:
-            given |= {"groups": self.groups, "cut": self.cut}
-        return opened, replace(settings, **given).seeded()
-
-
-def _read_order(text: str) -> tuple[int, ...]:
-    numbers = re.findall(r"[^,;\s]+", text.lower())
-    if not all(re.fullmatch(r"[sx]?\d{1,9}", number) for number in numbers):
-        raise InputError(f"The order must list variables, as in 1,3,2, not “{text[:40]}”.")
-    return tuple(int(number.lstrip("sx")) - 1 for number in numbers)
-
-
-def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Let a command take ReadOptions and RunOptions whole, while Typer sees their fields."""
-    hints = get_type_hints(command, include_extras=True)
-    groups = {name: hint for name, hint in hints.items() if hint in (ReadOptions, RunOptions)}
-    parameters = [p for p in inspect.signature(command).parameters.values() if p.name not in groups]
-    for group in groups.values():
-        parameters += [
-            inspect.Parameter(
-                f.name, inspect.Parameter.KEYWORD_ONLY, default=f.default, annotation=f.type
+        opened = reading.open(problem) if problem else strings and Opened(optima_document(strings))
+        name = self.method or method
+        if not opened or (not problem and name and name.lower() != FOR_OPTIMA.name):
+            raise InputError(
+                f"Give a PROBLEM. Only {FOR_OPTIMA.title} can do with --strings alone."
             )
-            for f in fields(group)
-        ]
+        settings = opened.document.settings_for(name) if name else opened.document.default_settings
+        chosen = method_of(settings)
+        values = {
+            key: chosen.require(key).read(str(text))
+            for key, text in self.given.items()
+            if key != STRINGS.name
+        }
+        if strings:
+            values[STRINGS.name] = strings.lines
+        if reading.timeout != TIMEOUT and chosen.option("timeout"):
+            values["timeout"] = reading.timeout
+        return opened, chosen.configure(settings, **values).seeded()
+
+
+def methods_with_flags(arguments: list[str]) -> list[Method]:
+    """The built-in ones, and any other that the command line names."""
+    words = [part for argument in arguments for part in argument.split("=", 1)]
+    methods = list(METHODS.values())
+    for name in (name for flag, name in pairwise(words) if flag == "--method"):
+        with suppress(InputError):  # the command itself will say so
+            methods.append(method_named(name))
+    return methods
+
+
+def _flags_of(methods: Iterable[Method]) -> dict[str, Any]:
+    """The annotation of a parameter for each option. The option itself reads what was typed."""
+    flags: dict[str, Any] = {"method": Annotated[str | None, _option(_RUN, _METHOD)]}
+    for method in methods:
+        for option in (option for option in (SEED, *method.options) if option.name not in flags):
+            panel, flag = _RUN if option.is_common else method.title, option.name.replace("_", "-")
+            text = option.help + f" One of {', '.join(option.choices)}." * bool(option.choices)
+            if option.kind is bool:
+                flags[option.name] = Annotated[
+                    bool | None, _option(panel, text, f"--{flag}/--no-{flag}")
+                ]
+            else:
+                metavar = (
+                    "FILE" if option is STRINGS else "N" if option.kind in (int, float) else "TEXT"
+                )
+                flags[option.name] = Annotated[
+                    str | None, _option(panel, text, f"--{flag}", metavar=metavar)
+                ]
+    return flags
+
+
+def with_option_groups(command: Callable[..., None], methods: list[Method]) -> Callable[..., None]:
+    """Let a command take `reading` and `run` whole, while Typer sees their flags."""
+    hints, signature = get_type_hints(command), inspect.signature(command).parameters
+    parameters = {name: p for name, p in signature.items() if name not in ("reading", "run")}
+
+    def add(name: str, annotation: Any, default: Any = None) -> None:
+        parameters[name] = inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+        )
+
+    reading_fields = fields(ReadOptions) if "reading" in hints else ()
+    taken = {*parameters, *(entry.name for entry in reading_fields), "help", "json", "as"}
+    flags = _flags_of(methods) if "run" in hints else {}
+    for name in (run_names := [name for name in flags if name not in taken]):
+        add(name, flags[name])
+    for entry in reading_fields:
+        add(entry.name, entry.type, entry.default)
 
     @wraps(command)
     def spread(**given: Any) -> None:
-        for name, group in groups.items():
-            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
+        if reading_fields:
+            given["reading"] = ReadOptions(**{f.name: given.pop(f.name) for f in reading_fields})
+        if flags:
+            typed = {name: value for name in run_names if (value := given.pop(name)) is not None}
+            given["run"] = RunOptions(typed.pop("method", ""), typed)
         command(**given)
 
-    spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    spread.__signature__ = inspect.Signature(list(parameters.values()))  # type: ignore[attr-defined]
+    spread.__annotations__ = {name: parameter.annotation for name, parameter in parameters.items()}
     return spread

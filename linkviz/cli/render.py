@@ -10,8 +10,10 @@ from linkviz.analysis.outcome import run_and_score
 from linkviz.cli.inputs import input_files
 from linkviz.cli.options import OptionalProblem, ReadOptions, RunOptions
 from linkviz.cli.terminal import note, progress_bar
-from linkviz.draw.export.request import LLLC_VIEWS, VIEWS, Request
+from linkviz.draw.export.request import Request
+from linkviz.draw.views import DRAWN_WITHOUT_WINDOW, VIEWS
 from linkviz.formats.files import check_writable
+from linkviz.methods.registry import FOR_OPTIMA, method_of
 from linkviz.methods.run import UnsettledError
 from linkviz.runtime.display import require_libraries
 from linkviz.runtime.errors import InputError
@@ -22,7 +24,7 @@ def render(
     problem: OptionalProblem = "",
     *,
     output: Annotated[Path, Option("--output", "-o", help="svg, pdf, png, tex, tikz, gif or mp4.")],
-    view: Annotated[str, Option(help=f"One of {', '.join(VIEWS)}.")] = "graph",
+    view: Annotated[str, Option(help=f"One of {', '.join(DRAWN_WITHOUT_WINDOW)}.")] = "graph",
     step: Annotated[int | None, Option(help="How many steps are done, or optima added.")] = None,
     size: Annotated[str, Option(help="In pixels, as in 1920x1080.", show_default=False)] = "",
     pages: Annotated[bool, Option("--pages", help="For steps: one step a PDF page.")] = False,
@@ -37,9 +39,11 @@ def render(
     require_libraries(for_window=False)
     from linkviz.draw.export.render import render as draw
 
-    opened, settings = run.prepare(problem, reading, "lllc" if view in LLLC_VIEWS else "")
-    request.check_method(settings.method)
-    check_writable(output, input_files(problem, opened.document.problem, run.strings))
+    opened, settings = run.prepare(
+        problem, reading, FOR_OPTIMA.name if VIEWS[view].evidence else ""
+    )
+    request.check(method_of(settings))
+    check_writable(output, input_files(problem, opened.document.problem, settings, run.strings))
     with progress_bar() as progress:
         outcome = None
         if view != "structure":

@@ -16,7 +16,8 @@ from linkviz.cli.terminal import note, progress_bar
 from linkviz.draw.export.request import Request
 from linkviz.formats.files import check_writable
 from linkviz.formats.sweep_file import SweepFile, is_sweep_file, saved_seed
-from linkviz.methods.settings import draw_seed
+from linkviz.methods.registry import settings_named
+from linkviz.methods.settings import DEFAULT_METHOD, draw_seed
 from linkviz.runtime.display import require_libraries
 from linkviz.runtime.errors import InputError
 
@@ -31,7 +32,9 @@ def sweep(
     ] = None,
     *,
     output: Annotated[Path, Option("--output", "-o", help="The CSV to write, or to carry on.")],
-    method: Annotated[list[str] | None, Option(help="Repeat it for several. Default: ili.")] = None,
+    method: Annotated[
+        list[str] | None, Option(help=f"Repeat it for several. Default: {DEFAULT_METHOD}.")
+    ] = None,
     preset: Annotated[str, Option(help=f"In place of PROBLEM: {', '.join(PRESETS)}.")] = "",
     quick: Annotated[bool, Option("--quick", help="A preset's short form.")] = False,
     trials: Annotated[int | None, Option(help="Bisections for each problem. Default: 50.")] = None,
@@ -59,13 +62,16 @@ def sweep(
         require_libraries(for_window=False)
     names = dict.fromkeys(problems or [])
     subjects = tuple(Subject(name, reading.open(name).document.problem) for name in names)
-    inputs = [path for each in subjects for path in input_files(each.name, each.problem)]
-    _check_outputs(output, plot, inputs)
     plan = preset_named(preset).plan(quick) if preset else Plan(subjects)
+    typed = ",".join(method or plan.methods).split(",")
+    settings = tuple(dict.fromkeys(map(settings_named, typed)))
+    inputs = [p for s in subjects for m in settings for p in input_files(s.name, s.problem, m)]
+    _check_outputs(output, plot, inputs)
     seed = saved_seed(output) if seed is None else seed
     plan = replace(
         plan,
-        methods=tuple(dict.fromkeys(",".join(method).split(","))) if method else plan.methods,
+        methods=tuple(each.method for each in settings),
+        settings=settings,
         trials=plan.trials if trials is None else trials,
         seed=draw_seed() if seed is None else seed,
         protocol=_overridden(

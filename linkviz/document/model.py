@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from linkviz.methods.registry import METHODS
+from linkviz.methods.custom import code_of, digest_of
+from linkviz.methods.registry import FOR_OPTIMA, settings_named, shows_optima
 from linkviz.methods.settings import Settings
 from linkviz.problem.blackbox import NO_FITNESS
+from linkviz.problem.code import file_function, with_consent
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Link
+from linkviz.runtime.user_code import UserCode
 
 Point = tuple[float, float]
 
@@ -19,7 +24,7 @@ class Document:
     positions: tuple[Point, ...] = ()  # one a variable; empty until it has been laid out
     pinned: frozenset[int] = frozenset()  # variables that a layout leaves alone
     run: Settings = field(default_factory=Settings)  # of the Detect workspace
-    optima: Settings = field(default_factory=lambda: Settings("lllc"))  # of Local optima
+    optima: Settings = field(default_factory=lambda: Settings(FOR_OPTIMA.name))  # of Local optima
     title: str = ""
     notes: str = ""
     scenes: tuple[Scene, ...] = ()
@@ -30,21 +35,26 @@ class Document:
         return replace(self, title="", notes="", scenes=())
 
     @property
-    def default_method(self) -> str:
-        return "lllc" if self.problem.box == NO_FITNESS else self.run.method
+    def default_settings(self) -> Settings:
+        return self.optima if self.problem.box == NO_FITNESS else self.run
 
     def settings_for(self, method: str) -> Settings:
-        """The document's settings for a method. A population is kept only where its unit is."""
-        if method == "lllc":
-            return self.optima
-        if METHODS[method].unit == METHODS[self.run.method].unit:
-            return replace(self.run, method=method)
-        return replace(self.run, method=method, population=None, strings=())
+        """The document's settings, as far as they apply to a method that the user names."""
+        return settings_named(method, self.optima if shows_optima(method) else self.run)
 
     def with_settings(self, settings: Settings) -> Document:
-        if settings.method == "lllc":
-            return replace(self, optima=settings)
-        return replace(self, run=settings)
+        is_for_optima = not settings.function and shows_optima(settings.method)
+        return replace(self, optima=settings) if is_for_optima else replace(self, run=settings)
+
+    @property
+    def code(self) -> list[UserCode]:
+        """The functions in Python files that it names: its fitness and its detector."""
+        return list(filter(None, [file_function(self.problem), code_of(self.run)]))
+
+    def with_consent(self) -> Document:
+        """The document, allowed to run those files as they stand now."""
+        run = replace(self.run, agreed=digest_of(self.run.method))
+        return replace(self, problem=with_consent(self.problem), run=run)
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,7 @@ class Scene:
     caption: str = ""
     workspace: str = "detect"
     view: str = ""  # the workspace's panel; empty for its first
+    state: Mapping[str, Any] = field(default_factory=dict, hash=False)  # of that view
     step: int = 0  # steps done, or optima added
     part: int | None = None  # of a step that is opened into its parts
     selected: tuple[int, ...] = ()

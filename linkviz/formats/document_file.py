@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +11,18 @@ import numpy as np
 
 from linkviz.document.model import Document, Point, Scene
 from linkviz.formats.files import write_bytes
+from linkviz.formats.saved_settings import read_settings, relative, saved_settings
 from linkviz.formats.text import checked_name
-from linkviz.methods.registry import METHODS, method_named
-from linkviz.methods.settings import Settings
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox
 from linkviz.problem.block import Block
 from linkviz.problem.code import FileFunction, IohProblem
 from linkviz.problem.functions import BY_ONES, TABLE
 from linkviz.problem.model import Problem
-from linkviz.problem.sandbox import TIMEOUT
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.user_code import TIMEOUT
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".linkviz"
 
 
@@ -69,6 +68,7 @@ class _Scene(_Record, kw_only=True):
     caption: str = ""
     workspace: str = "detect"
     view: str = ""
+    state: dict[str, Any] = {}
     step: int = 0
     part: int | None = None
     selected: tuple[int, ...] = ()
@@ -144,12 +144,22 @@ def parse_document(text: str, folder: Path) -> Document:
             state["link"] = scene.link and tuple(
                 sorted(_from_zero(scene.link, before.problem, "link"))
             )
+            if file.version == 1:
+                state["view"], state["state"] = _unpacked(scene.view)
             scenes.append(Scene(before, **state))
     except RecursionError:
         raise InputError("It is nested too deeply to be a document.") from None
     except msgspec.DecodeError as error:
         raise InputError(f"{_with_line(str(error), text)}.") from error
     return replace(document, scenes=tuple(scenes))
+
+
+def _unpacked(view: str) -> tuple[str, dict[str, Any]]:
+    """Version 1 kept a view's state in its name, as "heatmaps:show=phi" or "search:1,5"."""
+    name, _, packed = view.partition(":")
+    if name == "search" and packed:
+        return name, {"optima": [int(number) for number in re.findall(r"[1-9]\d{0,8}", packed)]}
+    return name, dict(re.findall(r"(\w+)=([^,]*)", packed))
 
 
 def _with_line(message: str, text: str) -> str:
@@ -196,10 +206,6 @@ def _content(document: Document, folder: Path) -> _Content:
         for block in problem.blocks
     )
 
-    def changed(settings: Settings, default: Settings) -> dict[str, Any]:
-        own = vars(settings) | {"order": _from_one(settings.order)}
-        return {key: value for key, value in own.items() if value != getattr(default, key)}
-
     return _Content(
         title=document.title,
         notes=document.notes,
@@ -207,8 +213,8 @@ def _content(document: Document, folder: Path) -> _Content:
         names=problem.names,
         blocks=tuple(blocks),
         fitness=_fitness(problem.box, folder) if problem.box else None,
-        run=changed(document.run, Document().run),
-        optima=changed(document.optima, Document().optima),
+        run=saved_settings(document.run, Document().run, folder),
+        optima=saved_settings(document.optima, Document().optima, folder),
         positions=document.positions,
         pinned=_from_one(sorted(document.pinned)),
     )
@@ -217,9 +223,9 @@ def _content(document: Document, folder: Path) -> _Content:
 def _fitness(box: BlackBox, folder: Path) -> _Fitness:
     match function := box.function:
         case FileFunction():
-            same_drive = function.path.drive == folder.drive
-            path = Path(os.path.relpath(function.path, folder)) if same_drive else function.path
-            return _Fitness(path.as_posix(), function.name, function.batched, function.timeout)
+            return _Fitness(
+                relative(function.path, folder), function.name, function.batched, function.timeout
+            )
         case IohProblem():
             return _Fitness(ioh=function.number, instance=function.instance)
     return _Fitness()  # a function that lives only in a script cannot be saved
@@ -269,22 +275,12 @@ def _document(content: _Content, folder: Path) -> Document:
     if not all(abs(part) <= 1e7 for position in content.positions for part in position):
         raise InputError("Positions must lie within ±10,000,000.")
 
-    def settings(given: dict[str, Any], default: Settings) -> Settings:
-        for key in given.keys() - vars(default).keys():
-            raise InputError(f"There is no run setting “{key}”.")
-        read = msgspec.convert(asdict(default) | given, Settings)
-        if (method_named(read.method) is METHODS["lllc"]) != (default.method == "lllc"):
-            raise InputError(
-                "LLLC's settings go under “optima”, and the other methods' under “run”."
-            )
-        return replace(read, order=_from_zero(read.order, problem, "order"))
-
     return Document(
         problem=problem,
         positions=content.positions,
         pinned=frozenset(_from_zero(content.pinned, problem, "pinned")),
-        run=settings(content.run, Document().run),
-        optima=settings(content.optima, Document().optima),
+        run=read_settings(content.run, Document().run, problem, folder),
+        optima=read_settings(content.optima, Document().optima, problem, folder),
         title=content.title,
         notes=content.notes,
     )

@@ -14,7 +14,7 @@ from linkviz.formats.files import write_bytes
 from linkviz.formats.instances.adf import format_adf
 from linkviz.formats.python_module import format_module
 from linkviz.formats.table import format_csv
-from linkviz.methods.lllc.record import OptimaRun
+from linkviz.methods.registry import shows_optima
 from linkviz.methods.run import Run
 from linkviz.problem.graphs import link_graph, link_matrix, maximal_cliques
 from linkviz.problem.model import Problem
@@ -44,8 +44,8 @@ class Material:
 
     @property
     def consensus(self) -> Floats:
-        assert isinstance(self.run, OptimaRun)
-        return self.run.coassociation.consensus()
+        assert self.run and self.run.optima
+        return self.run.optima.coassociation.consensus()
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,10 @@ class Export:
 
     def check(self, problem: Problem, method: str) -> None:
         """Refuse what a run of this method could not give. With no run, `method` is empty."""
-        if self.made_from == "consensus" and method != "lllc":
-            raise InputError("Only an LLLC run has a consensus matrix.")
+        if self.made_from == "consensus" and not shows_optima(method):
+            raise InputError(
+                "Only a run with local optima, such as LLLC's, has a consensus matrix."
+            )
         if problem.box and (self.made_from == "blocks" or not method):
             raise InputError("A black box has no known blocks to write. Export a run's links.")
 
@@ -107,13 +109,13 @@ EXPORTS = {
     ),
     "npy": Export("Structure matrix for NumPy", (".npy",), lambda m: _npy(m.matrix)),
     "consensus": Export(
-        "LLLC's consensus matrix as CSV",
+        "Consensus matrix as CSV",
         (".consensus.csv",),
         lambda m: _matrix_csv(m.names, m.consensus),
         "consensus",
     ),
     "consensus-npy": Export(
-        "LLLC's consensus matrix for NumPy",
+        "Consensus matrix for NumPy",
         (".consensus.npy",),
         lambda m: _npy(m.consensus),
         "consensus",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linkviz.analysis.outcome import Outcome
-from linkviz.methods.registry import METHODS
+from linkviz.runtime.arrays import as_links
 
 
 def from_one(variables: ArrayLike) -> Any:
@@ -28,14 +28,15 @@ def run_report(outcome: Outcome) -> dict[str, Any]:
         "spurious": from_one(score.spurious) if score else None,
         "steps": [
             {
-                "variable": step.variable + 1,
-                "new": from_one(step.new),
-                "known": from_one(step.known),
+                "variable": None if state.variable is None else state.variable + 1,
+                "new": from_one(as_links(state.new)),
+                "known": from_one(as_links(state.again)),
             }
-            for step in run.steps
+            | ({"withdrawn": from_one(as_links(state.gone))} if len(state.gone) else {})
+            for state in map(run.state, range(1, run.steps + 1))
         ],
         "notes": list(run.all_notes),
     }
-    if METHODS[run.method].returns_groups:
+    if run.reported_groups is not None:
         report["groups"] = [from_one(group) for group in run.groups]
     return report

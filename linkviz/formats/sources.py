@@ -18,6 +18,7 @@ from linkviz.formats.instances.recognition import recognise
 from linkviz.formats.instances.results import is_run_report
 from linkviz.formats.optima import Strings, parse_strings
 from linkviz.formats.text import read_text
+from linkviz.methods.registry import FOR_OPTIMA
 from linkviz.methods.settings import Settings
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox
 from linkviz.problem.code import FileFunction, IohProblem, with_consent
@@ -25,12 +26,11 @@ from linkviz.problem.formula import parse_formula
 from linkviz.problem.generators import FAMILIES, generate, parse_call
 from linkviz.problem.model import Problem
 from linkviz.problem.pbo import require_pbo_problem
-from linkviz.problem.sandbox import TIMEOUT
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.user_code import FUNCTION_IN_FILE, TIMEOUT
 
 DOCUMENT = "linkviz"  # as the name of a format
 
-_PYTHON_FUNCTION = re.compile(r"(.+\.py):(\w+)")
 _IOH = re.compile(r"ioh:(\d{1,9})(?::(\d{1,9}))?", re.IGNORECASE)
 
 
@@ -69,9 +69,8 @@ def open_source(source: str | os.PathLike[str], reading: Reading | None = None) 
         problem = replace(
             problem, blocks=tuple(replace(b, weight=-b.weight) for b in problem.blocks)
         )
-    if reading.run_code:
-        problem = with_consent(problem)
-    return replace(opened, document=replace(opened.document, problem=problem))
+    document = replace(opened.document, problem=problem)
+    return replace(opened, document=document.with_consent() if reading.run_code else document)
 
 
 def bundled(folder: str) -> dict[str, Traversable]:
@@ -97,7 +96,7 @@ def read_strings(path: Path) -> Strings:
 def optima_document(strings: Strings) -> Document:
     """A document for optima that come with no fitness function."""
     problem = Problem(len(strings.lines[0]), names=strings.names, box=NO_FITNESS)
-    return Document(problem, optima=Settings("lllc", strings=strings.lines))
+    return Document(problem, optima=Settings(FOR_OPTIMA.name, strings=strings.lines))
 
 
 def _open_file(path: Path, reading: Reading) -> Opened:
@@ -155,7 +154,7 @@ def _open_text(text: str, reading: Reading) -> Document:
 
 
 def _black_box(text: str, reading: Reading) -> Problem | None:
-    python, ioh = _PYTHON_FUNCTION.fullmatch(text[:4096]), _IOH.fullmatch(text)
+    python, ioh = FUNCTION_IN_FILE.fullmatch(text[:4096]), _IOH.fullmatch(text)
     if not (python or ioh):
         if text.lower().startswith("ioh:"):
             raise InputError("Give IOH's problem and instance by number: ioh:19 or ioh:19:51.")

@@ -6,13 +6,13 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 
 from linkviz.analysis.experiments.plan import Plan, Row, Verdict
 from linkviz.formats.files import write_text
 from linkviz.formats.table import as_typed, format_csv
 from linkviz.formats.text import read_text
-from linkviz.methods.registry import method_named
 from linkviz.runtime.errors import InputError
 
 _RESULTS = ("problem", "variables", "method", "trial", "population", "evaluations")
@@ -25,7 +25,10 @@ class SweepFile:
 
     def __init__(self, path: Path, plan: Plan) -> None:
         self._path, self._plan = path, plan
-        self._fingerprints = {subject.name: subject.fingerprint for subject in plan.subjects}
+        self._subjects = {subject.name: subject for subject in plan.subjects}
+        self._fingerprint = cache(
+            lambda name, method: plan.fingerprint(self._subjects[name], method)
+        )
         self.rows: list[Row] = []
 
     def resume(self) -> None:
@@ -37,13 +40,13 @@ class SweepFile:
         rows = {}
         for record in _records(self._path, whole_lines=True) if self._path.exists() else []:
             row, plan = _row(self._path, record), self._plan
-            if row.problem not in self._fingerprints or row.method not in plan.methods:
+            if row.problem not in self._subjects or row.method not in plan.methods:
                 self._refuse(f"it has rows for {row.method} on {row.problem}")
             if row.trial > plan.trials:
                 self._refuse(f"it has more than {plan.trials} trials")
             for name, value in self._settings(row).items():
                 if record.get(name) != str(value):
-                    changed = f"{row.problem} has changed since it was written"
+                    changed = f"{row.problem}, or a detector, has changed since it was written"
                     self._refuse(
                         changed if name == "fingerprint" else f"its {name} is {record.get(name)}"
                     )
@@ -62,7 +65,7 @@ class SweepFile:
 
     def write(self) -> None:
         """Write all the rows, in an order that does not depend on who finished first."""
-        place = {name: index for index, name in enumerate(self._fingerprints)}
+        place = {name: index for index, name in enumerate(self._subjects)}
         rows = sorted(self.rows, key=lambda row: (place[row.problem], row.method, row.trial))
         write_text(self._path, format_csv([COLUMNS, *map(self._cells, rows)]))
 
@@ -76,7 +79,7 @@ class SweepFile:
         return {
             "seed": plan.seed,
             **asdict(plan.protocol),
-            "fingerprint": self._fingerprints[row.problem],
+            "fingerprint": self._fingerprint(row.problem, row.method),
         }
 
     def _cells(self, row: Row) -> list[object]:
@@ -140,7 +143,6 @@ def _row(path: Path, record: dict[str, str]) -> Row:
         verdicts = (
             [int(part) for part in entry.split(":")] for entry in record.get("trail", "").split()
         )
-        method_named(record["method"])
         return Row(
             problem=as_typed(record["problem"]),
             variables=int(record["variables"]),

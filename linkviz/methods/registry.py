@@ -1,74 +1,56 @@
-"""The table of detectors, and the one way to run them."""
+"""Every method by its name: the built-in ones, installed plug-ins, and functions in files."""
 
-from __future__ import annotations
+from dataclasses import replace
 
-from dataclasses import dataclass, replace
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING
-
-from linkviz.methods.run import Run, UnsettledError
+from linkviz.methods import custom, ili, linc, lllc, probe
+from linkviz.methods.contract import Method
 from linkviz.methods.settings import Settings
-from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
-from linkviz.runtime.progress import Progress, silent
 from linkviz.runtime.words import listing
 
-if TYPE_CHECKING:
-    from linkviz.methods.sampling.fitness import Fitness
+_BUILT_IN = ili.MODIFIED, ili.ORIGINAL, probe.PROBING, linc.LINC, lllc.LLLC
+METHODS = {method.name: method for method in _BUILT_IN}
+FALLBACK = probe.PROBING  # tried as a remedy for every other method
+FOR_OPTIMA = lllc.LLLC  # for strings that come with no fitness function
 
 
-@dataclass(frozen=True)
-class Method:
-    title: str
-    # A function (Fitness, Settings, Progress) -> Run, by name, so that listing compiles nothing.
-    detector: str
-    unit: str = "strings"  # what its population counts
-    returns_groups: bool = False
-    # Optional: (Fitness, Population) -> links in batches, for callers that stop at a wrong one.
-    scanner: str = ""
-    cap: int = 131_072  # the largest population that a search for one will try
-
-
-METHODS = {
-    "ili": Method(
-        "ILI", "linkviz.methods.ili.modified:detect", scanner="linkviz.methods.ili.modified:scan"
-    ),
-    "ili-original": Method(
-        "Original ILI", "linkviz.methods.ili.original:detect", returns_groups=True
-    ),
-    "probe": Method("Probing", "linkviz.methods.probe.detector:detect", unit="rounds", cap=4096),
-    "linc": Method(
-        "LINC",
-        "linkviz.methods.linc.detector:detect",
-        scanner="linkviz.methods.linc.detector:scan",
-        cap=16_384,
-    ),
-    "lllc": Method("LLLC", "linkviz.methods.lllc.detector:detect", "climbs", True, cap=16_384),
-}
+def method_names() -> list[str]:
+    """Those that need no file. Finding the plug-ins reads every installed package's metadata."""
+    return list(dict.fromkeys([*METHODS, *custom.plug_ins()]))
 
 
 def method_named(name: str) -> Method:
-    if name not in METHODS:
-        raise InputError(f"There is no method “{name}”. There are {listing(list(METHODS))}.")
-    return METHODS[name]
+    """This runs no code from a file."""
+    if method := METHODS.get(name) or custom.method_named(name):
+        return method
+    raise InputError(
+        f"There is no method “{name[:100]}”. There are {listing(method_names(), most=20)}, "
+        "and your own as my.py:detect."
+    )
 
 
-def run_detector(problem: Problem, settings: Settings, progress: Progress = silent) -> Run:
-    """Run a method. It gets to evaluate the problem, and never to see it."""
-    method = method_named(settings.method)
-    if not problem.variables:
-        raise InputError("The problem has no variables.")
-    from linkviz.methods.sampling.fitness import Fitness
-
-    settings = settings.seeded()
-    fitness = Fitness(problem, settings)
-    try:
-        return with_behaviour(resolve_name(method.detector)(fitness, settings, progress), fitness)
-    except UnsettledError as error:
-        raise UnsettledError(str(error), with_behaviour(error.run, fitness)) from None
+def method_of(settings: Settings) -> Method:
+    function = settings.function
+    return custom.method_of_function(function) if function else method_named(settings.method)
 
 
-def with_behaviour(run: Run, fitness: Fitness) -> Run:
-    is_unknown = fitness.is_black_box and fitness.evaluations
-    repeated = fitness.repeated if is_unknown else None
-    return replace(run, behaviour=replace(fitness.behaviour, repeated=repeated))
+def title_of(name: str) -> str:
+    """For saved results, whose method may no longer be there."""
+    return METHODS[name].title if name in METHODS else custom.title_of(name)
+
+
+def settings_named(text: str, now: Settings | None = None) -> Settings:
+    """The settings of a method as a user names it, with what applies of those `now` in force.
+
+    Naming a function in a file is agreeing to run it.
+    """
+    name = text.strip()
+    name = name.lower() if name.lower() in METHODS else custom.full_name(name)
+    method = method_named(name)
+    settings = method.adopt(now, method_of(now).unit) if now else Settings(name)
+    return replace(settings, agreed=custom.digest_of(name))
+
+
+def shows_optima(name: str) -> bool:
+    """Whether a method's runs belong in the Local optima workspace, and not in Detect."""
+    return name.lower() in METHODS and "search" in METHODS[name.lower()].views

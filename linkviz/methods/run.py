@@ -1,56 +1,47 @@
-"""The immutable record of a run, from which every view is drawn."""
+"""The immutable record of a run: a sequence of states, from which every view is drawn."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from linkviz.methods.precision.behaviour import Behaviour
+from linkviz.methods.evidence.behaviour import Behaviour
+from linkviz.methods.evidence.optima import Hierarchy, Optima
+from linkviz.methods.evidence.population import Population
+from linkviz.methods.evidence.witness import Witness
 from linkviz.methods.settings import Settings
-from linkviz.problem.graphs import link_graph, link_matrix, maximal_cliques
-from linkviz.runtime.arrays import (
-    Bits,
-    Flags,
-    Ints,
-    Link,
-    Links,
-    as_links,
-    link_keys,
-    link_tuples,
-    links_of_keys,
-)
-
-if TYPE_CHECKING:
-    import networkx as nx
-
-
-@dataclass(frozen=True)
-class Step:
-    variable: int  # the one perturbed
-    new: list[Link]
-    known: list[Link]  # found again
-    evaluations: int  # spent by the end of this step
+from linkviz.methods.timeline import NO_STEPS, NO_VARIABLE, Timeline
+from linkviz.problem.graphs import clique_links, link_graph, maximal_cliques
+from linkviz.runtime.arrays import NO_LINKS, Flags, Floats, Links, link_keys, links_of_keys
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Run:
-    """What a detector found, step by step. A method adds its own evidence in a subclass."""
+    """What a method found. It has a timeline of links, or groups, or both."""
 
     settings: Settings  # as asked, with the seed filled in
     variables: int
-    population: int  # strings, rounds or climbs
+    population: int | None  # strings, rounds or climbs; None for a method that has none
     evaluations: int  # of this run alone
-    perturbed: Ints  # by step
-    spent: Ints  # by step: the evaluations so far
-    sightings: Links  # every (variable, partner) that was reported, in order
-    sighted_in: Ints  # by sighting: its step
-    notes: tuple[str, ...] = ()  # what the method has to say about how far to trust it
-    behaviour: Behaviour = field(default_factory=Behaviour)  # of the function
     search_evaluations: int = 0  # that went into finding the population
     audit_evaluations: int = 0  # that went into checking the result afterwards
+    timeline: Timeline = NO_STEPS
+    reported_groups: list[list[int]] | None = None
+    weights: Floats | None = None  # symmetric, by pair
+
+    # The evidence that views draw on.
+    sample: Population | None = None  # the strings on which every pair had its chance
+    witnesses: list[Witness] | None = None  # by sighting
+    optima: Optima | None = None
+    hierarchy: Hierarchy | None = None
+    output: str = ""  # what the method printed
+
+    notes: tuple[str, ...] = ()  # what the method has to say about how far to trust it
+    chosen: Mapping[str, str] = field(default_factory=dict)  # for options that were left to it
+    behaviour: Behaviour = field(default_factory=Behaviour)  # of the function
 
     @property
     def method(self) -> str:
@@ -61,63 +52,42 @@ class Run:
         return self.settings.seed
 
     @property
+    def steps(self) -> int:
+        return len(self.timeline)
+
+    def state(self, position: int) -> State:
+        """With so many steps done. A run with no steps always stands at its result."""
+        return State(self, position)
+
+    @cached_property
+    def links(self) -> Links:
+        """The links found, as sorted rows (i, j) with i < j."""
+        if self.steps:
+            return self.timeline.links
+        return links_of_keys(np.unique(link_keys(clique_links(self.reported_groups or []))))
+
+    def found_in(self, links: Links) -> list[int]:
+        """For some of its links, the step from which each stays."""
+        places = np.searchsorted(link_keys(self.links), link_keys(links))
+        steps: list[int] = self.timeline.found_in[places].tolist()
+        return steps
+
+    @property
+    def groups(self) -> list[list[int]]:
+        """The method's own groups or, where it finds only links, their maximal cliques."""
+        if self.reported_groups is None:
+            return maximal_cliques(link_graph(self.variables, self.links))
+        return self.reported_groups
+
+    @property
     def all_notes(self) -> tuple[str, ...]:
         """With what it found out about the function."""
         return *self.behaviour.notes, *self.notes, *self.behaviour.assurances
-
-    @cached_property
-    def _distinct(self) -> tuple[Links, Ints]:
-        keys, first = np.unique(link_keys(as_links(self.sightings)), return_index=True)
-        return links_of_keys(keys), first
-
-    @property
-    def links(self) -> Links:
-        """The links found, as sorted rows (i, j) with i < j."""
-        return self._distinct[0]
-
-    @cached_property
-    def found_in(self) -> Ints:
-        """By link: the step that first found it."""
-        return self.sighted_in[self._distinct[1]]
-
-    @cached_property
-    def is_new(self) -> Flags:
-        """By sighting: whether it is the first of its link."""
-        first = np.zeros(len(self.sightings), bool)
-        first[self._distinct[1]] = True
-        return first
-
-    def sightings_of(self, step: int) -> slice:
-        return slice(*np.searchsorted(self.sighted_in, [step, step + 1]).tolist())
-
-    def step(self, index: int) -> Step:
-        own = self.sightings_of(index)
-        links, new = as_links(self.sightings[own]), self.is_new[own]
-        variable, spent = int(self.perturbed[index]), int(self.spent[index])
-        return Step(variable, link_tuples(links[new]), link_tuples(links[~new]), spent)
-
-    @cached_property
-    def steps(self) -> list[Step]:
-        return [self.step(index) for index in range(len(self.perturbed))]
-
-    @property
-    def graph(self) -> nx.Graph[int]:
-        return link_graph(self.variables, self.links)
 
     @property
     def fixed_settings(self) -> Settings:
         """Its settings, asking by number for the population that it came to."""
         return replace(self.settings, population=self.population, strings=())
-
-    @property
-    def matrix(self) -> Bits:
-        """The symmetric structure matrix, with 1 for a link."""
-        return link_matrix(self.variables, self.links)
-
-    @property
-    def groups(self) -> list[list[int]]:
-        """The method's own groups or, where it finds only links, their maximal cliques."""
-        return maximal_cliques(self.graph)
 
     def __repr__(self) -> str:
         return (
@@ -126,12 +96,94 @@ class Run:
         )
 
 
+class State:
+    """A run after some of its steps. Links go from the variable that reported them."""
+
+    def __init__(self, run: Run, position: int) -> None:
+        self.run, self.position = run, position
+        self._timeline, self._step = run.timeline, position - 1
+        self._in_step = run.timeline.sightings_of(self._step)
+
+    @property
+    def variable(self) -> int | None:
+        """The one in hand during the last step."""
+        in_hand = self._timeline.variables[self._step] if self._has_step else NO_VARIABLE
+        return None if in_hand == NO_VARIABLE else int(in_hand)
+
+    @property
+    def evaluations(self) -> int:
+        if self.position >= self.run.steps:
+            return self.run.evaluations
+        return int(self._timeline.spent[self._step]) if self._has_step else 0
+
+    @property
+    def reported(self) -> Links:
+        """All that the last step reported."""
+        return self._timeline.sightings[self._in_step]
+
+    @property
+    def partners(self) -> list[int]:
+        """Those that the last step reported for the variable in hand."""
+        return sorted(self.reported[self.reported[:, 0] == self.variable, 1].tolist())
+
+    @property
+    def new(self) -> Links:
+        return self.reported[self._timeline.is_new[self._in_step]]
+
+    @property
+    def again(self) -> Links:
+        """Reported by the last step, and already there."""
+        return self.reported[~self._timeline.is_new[self._in_step]]
+
+    @property
+    def gone(self) -> Links:
+        """Withdrawn by the last step."""
+        withdrawn = self._timeline.withdrawn_in
+        return NO_LINKS if withdrawn is None else self._timeline.sightings[withdrawn == self._step]
+
+    @property
+    def known(self) -> Links:
+        """From earlier steps, and still there."""
+        return self._standing(self._in_step.start, repeats=False)
+
+    @property
+    def links(self) -> Links:
+        return self._standing(self._in_step.stop, repeats=False)
+
+    @property
+    def sightings(self) -> Links:
+        """`links`, once for each time that they were reported."""
+        return self._standing(self._in_step.stop, repeats=True)
+
+    @property
+    def done(self) -> Flags:
+        """By variable: whether it has been in hand."""
+        return np.isin(np.arange(self.run.variables), self._timeline.variables[: self.position])
+
+    @property
+    def set_aside(self) -> Flags | None:
+        """By variable: whether an earlier step took it out."""
+        set_aside_in = self._timeline.set_aside_in
+        return None if set_aside_in is None else set_aside_in < self._step
+
+    @property
+    def _has_step(self) -> bool:
+        return 0 < self.position <= self.run.steps
+
+    def _standing(self, end: int, repeats: bool) -> Links:
+        timeline = self._timeline
+        if not self.run.steps:
+            return self.run.links
+        stands = timeline.ends_in[:end] > min(self._step, len(timeline) - 1)
+        return timeline.sightings[:end][stands if repeats else stands & timeline.is_new[:end]]
+
+
 class UnsettledError(RuntimeError):
     """No automatic population gave links that can be trusted. `run` shows how they go wrong."""
 
-    def __init__(self, message: str, run: Run) -> None:
-        super().__init__(message, run)
-        self.run = run
+    def __init__(self, message: str, run: Run, obstacle: str = "") -> None:
+        super().__init__(message, run, obstacle)
+        self.run, self.obstacle = run, obstacle
 
     def __str__(self) -> str:
         return str(self.args[0])

@@ -16,8 +16,9 @@ from linkviz.problem.graphs import link_graph
 from linkviz.problem.lookup import Lookup
 from linkviz.problem.truth import Truth, find_truth
 from linkviz.runtime import limits
-from linkviz.runtime.arrays import Bits, Floats, Link
+from linkviz.runtime.arrays import Bits, Floats, Link, Links, as_links, link_tuples
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import listing
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -83,6 +84,11 @@ class Problem:
 
     def link_name(self, link: Link) -> str:
         return f"{self.name(link[0])}–{self.name(link[1])}"
+
+    def link_names(self, links: Links, most: int) -> str:
+        """The first few links as in a sentence, and how many more there are."""
+        named = [self.link_name(link) for link in link_tuples(as_links(links[: most + 1]))]
+        return listing(named + [""] * (len(links) - len(named)), most)
 
     def block_numbers_of(self, variable: int) -> list[int]:
         tables = self.lookup.tables

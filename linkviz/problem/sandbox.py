@@ -19,8 +19,8 @@ from linkviz.problem.blackbox import BlackBox, FitnessError, Outputs, failure
 from linkviz.runtime.arrays import Bits
 from linkviz.runtime.child import GONE, Child, connect_to_parent
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.user_code import TIMEOUT
 
-TIMEOUT = 30.0
 _LOADING = -1
 _TIME_TO_LOAD = 60.0
 

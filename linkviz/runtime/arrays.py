@@ -13,6 +13,8 @@ Words = NDArray[np.uint64]
 Link = tuple[int, int]
 Links = NDArray[np.int64]  # shape (links, 2)
 
+NO_LINKS: Links = np.zeros((0, 2), np.int64)
+
 
 def as_links(pairs: ArrayLike) -> Links:
     """Pairs of variables as rows (i, j) with i < j, in the order given."""

@@ -1,4 +1,4 @@
-"""The error that users are meant to read."""
+"""The errors that users are meant to read."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,11 @@ class InputError(ValueError):
     def __init__(self, message: str, span: tuple[int, int] | None = None) -> None:
         super().__init__(message)
         self.span = span  # the offending characters of a typed text
+
+
+class CodeError(InputError):
+    """A user's detector failed. The message names the line, where there is one."""
+
+    def __init__(self, message: str, output: str = "", traceback: str = "") -> None:
+        super().__init__(message)
+        self.output, self.traceback = output, traceback  # what it had printed, and Python's account

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import linkviz
 from linkviz.analysis.explain import explain, find_causes
-from linkviz.analysis.inspection import step_detail
 from linkviz.analysis.outcome import run_and_score
+from linkviz.methods.ili.inspection import step_detail
 from linkviz.methods.registry import METHODS
 from tests.support import references
 from tests.support.references import fitness, flip
@@ -67,12 +67,14 @@ class Case:
 
     def is_found_when_clean(self):
         def tests(root):
-            step = self.run.perturbed.tolist().index(root)
+            step = self.run.timeline.variables.tolist().index(root)
             candidates = np.flatnonzero(self.run.candidates(step))
             return references.tree_of(self.problem, self.strings, root, candidates)
 
         ends = self.link, self.link[::-1]
-        return any(other in tests(root) for root, other in ends if root in self.run.perturbed)
+        return any(
+            other in tests(root) for root, other in ends if root in self.run.timeline.variables
+        )
 
     def small_sample(self):
         return self.has_expected_gain() and self.was_outscored()
@@ -118,7 +120,7 @@ class Case:
         return any(self.changes) and (by_trees or self.run.method == "probe")
 
     def removed(self):
-        groups, turns = self.run.groups, self.run.perturbed.tolist()
+        groups, turns = self.run.groups, self.run.timeline.variables.tolist()
         place = {v: number for number, group in enumerate(groups) for v in group}
         if self.finding.kind == "missed":
             return min(self.link, key=place.get) not in turns
@@ -141,13 +143,13 @@ class Case:
         return not self.is_grouped() and self.link in self.true
 
     def constant_bit(self):
-        return any(len(set(self.run.optima[:, v])) == 1 for v in self.link)
+        return any(len(set(self.run.optima.strings[:, v])) == 1 for v in self.link)
 
     def few_optima(self):
         return len(self.run.optima) < 20 and self.run.population < 10 * len(self.run.optima)
 
     def rare_optimum(self):
-        optima = self.run.optima.tolist()
+        optima = self.run.optima.strings.tolist()
         for block in (own for own in self.problem.blocks if set(own.variables) & set(self.link)):
             alone = linkviz.Problem(self.problem.variables, (block,))
             best = alone.evaluate(references.all_strings(alone.variables)).max()

@@ -14,6 +14,7 @@ from linkviz.analysis.experiments.presets import PRESETS
 from linkviz.analysis.experiments.summary import success_rates, summarise
 from linkviz.formats.sweep_file import read_sweep
 from linkviz.methods.registry import METHODS
+from linkviz.methods.settings import Settings
 from tests.support.boxes import is_exact
 from tests.support.command_line import LINKVIZ
 
@@ -26,7 +27,10 @@ def subject(text):
 
 @pytest.mark.parametrize(("text", "mean"), [("C4_5", 608), ("C4_10", 777), ("C5_5", 2912)])
 def test_required_populations_agree_with_an_independent_implementation(text, mean):
-    found = [bisect(subject(text), "ili", trial, 1, Protocol()).population for trial in range(15)]
+    found = [
+        bisect(subject(text), Settings("ili"), trial, 1, Protocol()).population
+        for trial in range(15)
+    ]
     assert np.mean(found) == pytest.approx(mean, rel=0.08)
 
 
@@ -37,7 +41,7 @@ def test_a_bisection_ends_beside_a_failure_that_can_be_run_again(method):
         if method != "probe"
         else "clause(s1 ~s2 s3 ~s4 s5 ~s6) + trap(s6..s9)"
     )
-    row = bisect(tested, method, 1, 1, Protocol())
+    row = bisect(tested, Settings(method), 1, 1, Protocol())
     below = max(verdict for verdict in row.trail if not verdict.passed)
     assert below.population == row.population - 1
     assert below.runs - below.exact == 2

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 import linkviz
 from linkviz.analysis.explain import explain, find_causes
-from linkviz.analysis.findings import CAUSES, Explanation
 from linkviz.analysis.hunt import hunt, shrink
-from linkviz.analysis.inspection import step_detail
 from linkviz.analysis.outcome import compare_methods, run_and_score
-from linkviz.methods.registry import METHODS, run_detector
-from linkviz.methods.sampling.population import Population, strings_as_text
+from linkviz.methods.evidence.population import Population, strings_as_text
+from linkviz.methods.findings import GENERAL_CAUSES, Explanation
+from linkviz.methods.ili.inspection import step_detail
+from linkviz.methods.registry import METHODS
+from linkviz.methods.running import run_detector
 from linkviz.methods.settings import Settings
 from tests.support.boxes import Counted
 from tests.support.strategies import problems, seeds
@@ -31,8 +32,8 @@ CASES = {
     "constant-bit": ("trap(s1..s4) + trap(s5..s8) + 9*s1", Settings("lllc")),
     "rare-optimum": ("separate(trap12, 6)", Settings("lllc")),
     "few-optima": (TRAP5, Settings("lllc", 6)),
-    "merged": (TRAP5, Settings("lllc", groups=15)),
-    "split": (TRAP5, Settings("lllc", groups=25, overlaps=False)),
+    "merged": (TRAP5, Settings("lllc", particular=(("groups", 15),))),
+    "split": (TRAP5, Settings("lllc", particular=(("groups", 25), ("overlaps", False)))),
     "no-structure": ("maxsat(50)", Settings("lllc")),
 }
 
@@ -47,7 +48,8 @@ def test_each_cause_is_named_and_its_remedy_works(cause):
 
 
 def test_the_cases_cover_every_cause():
-    assert set(CAUSES) == {*CASES, "no-witness", "not-expected", "only-expected", "unknown"}
+    causes = set(GENERAL_CAUSES).union(*(method.causes for method in METHODS.values()))
+    assert causes == {*CASES, "no-witness", "not-expected", "only-expected", "unknown"}
 
 
 @given(

@@ -9,6 +9,7 @@ import linkviz
 from linkviz.analysis.experiments.bisection import bisect
 from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
 from linkviz.analysis.experiments.sweep import sweep
+from linkviz.methods.settings import Settings
 from tests.benchmarks import peers
 from tests.benchmarks.timing import compare, one_core, run_process, seconds, show
 from tests.support.boxes import Counted, is_exact
@@ -47,10 +48,13 @@ def probing_against_ili():
         masked = [replace(b, negated=frozenset(hidden & set(b.variables))) for b in problem.blocks]
         cases = {"": problem, ", half its bits negated": replace(problem, blocks=tuple(masked))}
         ili = np.mean(
-            [bisect(Subject("", problem), "ili", t, 1, Protocol()).evaluations for t in range(3)]
+            [
+                bisect(Subject("", problem), Settings("ili"), t, 1, Protocol()).evaluations
+                for t in range(3)
+            ]
         )
         for name, case in cases.items():
-            enough = bisect(Subject("", case), "probe", 1, 1, Protocol()).population
+            enough = bisect(Subject("", case), Settings("probe"), 1, 1, Protocol()).population
             for rounds in None, enough:
                 boxes = [Counted(case) for _ in range(30)]
                 runs = [
@@ -79,9 +83,12 @@ def lllc_against_numpy():
 def bisection_against_scikit_learn():
     problem = linkviz.load("C4_20")
     subject = Subject("C4_20", problem)
-    bisect(subject, "ili", 0, 1, Protocol())
+    bisect(subject, Settings("ili"), 0, 1, Protocol())
     with one_core():
-        ours = seconds(lambda: [bisect(subject, "ili", t, 1, Protocol()) for t in range(30)]) / 30
+        ours = (
+            seconds(lambda: [bisect(subject, Settings("ili"), t, 1, Protocol()) for t in range(30)])
+            / 30
+        )
         peer = seconds(lambda: [peers.bisection(problem, RNG) for _ in range(3)]) / 3
     compare("One bisection of C4_20", ours, peer)
 

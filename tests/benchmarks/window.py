@@ -88,7 +88,9 @@ def frames_against_graph_item():
         playhead.go(playhead.count - 1)
         app.press("Right")
         compare(
-            "An animated frame of a run", frame_time(lambda _: playhead.ticked.emit()), baseline
+            "An animated frame of a run",
+            frame_time(lambda _: playhead.frame_advanced.emit()),
+            baseline,
         )
 
         app.press("Ctrl+1")

@@ -89,7 +89,7 @@ def test_auto_that_does_not_settle_exits_with_3_and_reports_no_graph(cli):
         (["detect", "C4_5", "--population", "100000000000"], "limit"),
         (["detect", "C4_5000", "--population", "900000"], "limit"),
         (["detect", "C4_5000", "--method", "lllc"], "limit"),
-        (["detect", "C4_5", "--population", "0"], "at least 1"),
+        (["detect", "C4_5", "--population", "0"], "from 1 to"),
         (["detect", "C4_5", "--order", "1,11"], "s11"),
         (["detect", "C4_5", "--method", "magic"], "no method"),
         (["detect", "C4_5", "-o", "result.xyz"], "endings"),

@@ -34,7 +34,7 @@ def refusal(cli, monkeypatch):
     def started(*arguments):
         pytest.fail("The long work began.")
 
-    monkeypatch.setattr("linkviz.methods.sampling.fitness.Fitness.__init__", started)
+    monkeypatch.setattr("linkviz.methods.evaluation.fitness.Fitness.__init__", started)
     monkeypatch.setattr("linkviz.analysis.experiments.sweep.sweep", started)
     Path("f.py").write_text("def score(bits):\n    return sum(bits)\n")
 
@@ -86,14 +86,17 @@ def test_a_film_without_its_extra(refusal, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "says"),
     [
-        ([*DETECT, "a.consensus.npy"], "Only an LLLC run"),
+        ([*DETECT, "a.consensus.npy"], "Only a run with local optima"),
         (["detect", *BOX, "-o", "a.py"], "no known blocks"),
         (["detect", "trap(s1..s24)", "-o", "a.adf"], "limit"),
         (["detect", "C4_5", "--as", "links"], "Give -o FILE"),
-        ([*RENDER, "a.png", "--view", "tree", "--method", "probe"], "Only ILI"),
-        ([*RENDER, "a.png", "--view", "heatmaps", "--method", "ili"], "needs the method lllc"),
+        ([*RENDER, "a.png", "--view", "tree", "--method", "probe"], "needs decision trees"),
+        (
+            [*RENDER, "a.png", "--view", "heatmaps", "--method", "ili"],
+            "needs local optima or weights",
+        ),
         ([*RENDER, "a.gif", "--method", "lllc"], "no steps"),
-        (["convert", "C4_5", "a.consensus.csv"], "Only an LLLC run"),
+        (["convert", "C4_5", "a.consensus.csv"], "Only a run with local optima"),
         (["convert", *BOX, "a.graphml"], "no known blocks"),
         (["convert", *BOX, "a.adf"], "no known blocks"),
     ],

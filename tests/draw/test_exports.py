@@ -11,13 +11,13 @@ from PySide6.QtCore import QRectF
 
 import linkviz
 from linkviz.document.model import Document
-from linkviz.draw.export.request import FILMS, TEX, VIEWS
 from linkviz.draw.figures.heatmaps import HeatmapPicture, Heatmaps
+from linkviz.draw.views import DRAWN_WITHOUT_WINDOW, FILMS, TEX, VIEWS
 from linkviz.formats.document_file import save_document
 from linkviz.problem.edits import renamed
 
 AWKWARD = "<b>a_1 & 50%"
-TEX_VIEWS = [view for view, kinds in VIEWS.items() if TEX[0] in kinds]
+TEX_VIEWS = [name for name, view in VIEWS.items() if TEX[0] in view.suffixes]
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -33,7 +33,7 @@ def render(cli, view, name, *more):
     return Path(name)
 
 
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", DRAWN_WITHOUT_WINDOW)
 def test_every_view_is_vector_svg_with_names_as_typed(cli, view):
     svg = ET.parse(render(cli, view, "figure.svg"))
     texts = [element.text for element in svg.iter("{http://www.w3.org/2000/svg}text")]
@@ -41,7 +41,7 @@ def test_every_view_is_vector_svg_with_names_as_typed(cli, view):
     assert not list(svg.iter("{http://www.w3.org/2000/svg}image"))
 
 
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", DRAWN_WITHOUT_WINDOW)
 def test_every_view_is_a_png_of_the_size_asked(cli, view):
     image = Image.open(render(cli, view, "figure.png", "--size", "900x700"))
     assert image.size == (900, 700)
@@ -88,7 +88,9 @@ def test_similarity_0_1_is_not_transposed(cli):
     )
 
 
-@pytest.mark.parametrize("view", [view for view, kinds in VIEWS.items() if FILMS[0] in kinds])
+@pytest.mark.parametrize(
+    "view", [name for name, view in VIEWS.items() if FILMS[0] in view.suffixes]
+)
 def test_films_move(cli, view):
     film = Image.open(render(cli, view, "film.gif", "--size", "400x300"))
     first = np.asarray(film.convert("L"))

@@ -115,7 +115,7 @@ def test_a_truncated_file_is_an_error_and_not_a_smaller_problem(name):
         (b"3 2\n1 2 0,5\n2 3 1\n", "Line 2.*point"),
         (b"0 1 2\n2 3 4\n", "counts variables from 1"),
         (b"#N/A,2,3\n3,4,5\n", "Line 1.*#N/A"),
-        (b'{"format": "linkviz", "version": 2, "new": 1}', "newer"),
+        (b'{"format": "linkviz", "version": 3, "new": 1}', "newer"),
         (b'{"format": "linkviz",\n"version": 1,, }', "line 2"),
         (b'{"a": ' + b"[" * 200_000, "nested|truncated"),
         (bz2.compress(b"0" * 33_000_000), "limit"),

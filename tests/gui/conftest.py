@@ -1,11 +1,10 @@
-from dataclasses import replace
-
 import pytest
 from PySide6.QtCore import QEvent, Qt
 
 from linkviz.formats.sources import open_source
 from linkviz.gui.shell.app import Windows
 from linkviz.gui.shell.start import Start
+from linkviz.methods.registry import method_of
 from tests.support.driver import Driver
 
 
@@ -29,9 +28,8 @@ def launch(windows):
         document = source
         if isinstance(source, str):
             document = open_source(source).document
-            document = document.with_settings(
-                replace(document.settings_for(method or "ili"), seed=1, **settings)
-            )
+            asked = document.settings_for(method or "ili")
+            document = document.with_settings(method_of(asked).configure(asked, seed=1, **settings))
         driver = drive(windows.open(Start(document, method=method)))
         driver.settle()
         return driver

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 import linkviz
 from linkviz import UnsettledError
-from linkviz.analysis.inspection import step_detail
 from linkviz.formats.sources import open_source
 from linkviz.methods.evidence.decision_tree import LEAF, gains
+from linkviz.methods.evidence.population import Population
 from linkviz.methods.ili import modified as ili
-from linkviz.methods.sampling.population import Population
+from linkviz.methods.ili.inspection import step_detail
 from tests.support import references
 from tests.support.boxes import is_exact
 from tests.support.published import instance

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import linkviz
-from linkviz.methods.lllc.matrices import CoAssociation
-from linkviz.methods.sampling.population import Population
-from linkviz.methods.settings import DISTANCES
+from linkviz.methods.evidence.coassociation import CoAssociation
+from linkviz.methods.evidence.population import Population
+from linkviz.methods.lllc import DISTANCE
 from tests.support import references
 from tests.support.strategies import problems, seeds
 
@@ -23,13 +23,13 @@ def blocks_of(problem):
 
 @given(problems(), seeds)
 def test_climbers_equal_their_textbook_form(problem, seed):
-    search = linkviz.detect(problem, "lllc", 12, seed).run.search
+    search = linkviz.detect(problem, "lllc", 12, seed).run.optima
     starts = Population.random(12, problem.variables, seed).strings.tolist()
     ends = [tuple(references.climb(problem, start)) for start in starts]
-    assert [tuple(optimum) for optimum in search.optima] == list(dict.fromkeys(ends))
+    assert [tuple(optimum) for optimum in search.strings] == list(dict.fromkeys(ends))
     assert search.repeats.tolist() == [ends.count(end) for end in dict.fromkeys(ends)]
     assert search.string_after(3, 0).tolist() == starts[3]
-    assert search.fitness == pytest.approx(problem.evaluate(search.optima))
+    assert search.fitness == pytest.approx(problem.evaluate(search.strings))
 
 
 @given(
@@ -51,7 +51,7 @@ def test_gains_that_differ_by_the_rounding_of_either_bit_tie():
     run = linkviz.detect(
         "values[1000.1, 1000.2](s1) + 0.1*s2 + values[7.1, 7.2](s3)", "lllc", 30, 1
     ).run
-    assert all(sorted(climb.flips) == list(climb.flips) for climb in run.search.climbs)
+    assert all(sorted(climb.flips) == list(climb.flips) for climb in run.optima.climbs)
 
 
 def test_the_largest_count_is_found_beyond_the_first_rows():
@@ -107,7 +107,7 @@ def test_rough_optima_from_another_optimiser():
 
 @pytest.mark.parametrize(
     ("distance", "linkage"),
-    [*((d, "complete") for d in DISTANCES), ("phi", "average"), ("phi", "single")],
+    [*((d, "complete") for d in DISTANCE.choices), ("phi", "average"), ("phi", "single")],
 )
 def test_every_distance_and_linkage_finds_trap5_given_the_count(distance, linkage):
     result = linkviz.detect(TRAP5, "lllc", seed=1, distance=distance, linkage=linkage, groups=20)

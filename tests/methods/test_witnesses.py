@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import linkviz
 from linkviz import Problem
 from linkviz.analysis.black_box_links import search_witness
-from linkviz.methods.sampling.population import Population
+from linkviz.methods.evidence.population import Population
 from linkviz.methods.settings import Settings
 from tests.support import references
 from tests.support.boxes import Counted, is_exact

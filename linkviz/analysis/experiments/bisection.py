@@ -1,23 +1,24 @@
 """The smallest population at which a method is nearly always exact."""
 
+from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
 from linkviz.analysis.exactness import Judge
 from linkviz.analysis.experiments.plan import Protocol, Row, Subject, Verdict
-from linkviz.methods.registry import METHODS
+from linkviz.methods.registry import method_of
 from linkviz.methods.settings import Settings
 from linkviz.runtime import limits
 
 
-def bisect(subject: Subject, method: str, trial: int, seed: int, protocol: Protocol) -> Row:
+def bisect(subject: Subject, settings: Settings, trial: int, seed: int, protocol: Protocol) -> Row:
     """One trial. Its seeds depend on what it is, and not on where or when it runs."""
-    problem = subject.problem
-    identity = int(subject.fingerprint, 16), int.from_bytes(method.encode()), trial
+    problem, method = subject.problem, method_of(settings)
+    identity = int(subject.fingerprint, 16), int.from_bytes(Path(method.name).name.encode()), trial
     rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=identity))
-    judge = Judge(problem, Settings(method))
-    cap = min(protocol.cap or METHODS[method].cap, limits.POPULATION_BITS // problem.variables)
+    judge = Judge(problem, settings)
+    cap = min(protocol.cap or method.cap, limits.POPULATION_BITS // problem.variables)
     trail: list[Verdict] = []
     evaluations: dict[int, int] = {}
 
@@ -45,7 +46,7 @@ def bisect(subject: Subject, method: str, trial: int, seed: int, protocol: Proto
     return Row(
         problem=subject.name,
         variables=problem.variables,
-        method=method,
+        method=method.name,
         trial=trial,
         population=high if high in evaluations else None,
         evaluations=evaluations.get(high),

@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from linkviz.methods.registry import method_named
+from linkviz.methods.settings import DEFAULT_METHOD, Settings
 from linkviz.problem.code import file_function
 from linkviz.problem.formula import format_formula
 from linkviz.problem.model import Problem
@@ -52,15 +53,17 @@ class Subject(NamedTuple):
 @dataclass(frozen=True)
 class Plan:
     subjects: tuple[Subject, ...]
-    methods: tuple[str, ...] = ("ili",)
+    methods: tuple[str, ...] = (DEFAULT_METHOD,)
     trials: int = 50
     seed: int = 1
     protocol: Protocol = Protocol()
     x_label: str = "variables"
+    settings: tuple[Settings, ...] = ()  # of those methods that need more than their name
 
     def __post_init__(self) -> None:
-        for method in self.methods:
-            method_named(method)
+        for method in map(method_named, self.methods):
+            if not method.unit:
+                raise InputError(f"{method.title} has no population parameter to sweep.")
         if self.trials < 1 or self.seed < 0:
             raise InputError("There must be at least one trial, and the seed cannot be negative.")
         limits.require(self.size, MOST_TRIALS, "trials")
@@ -69,6 +72,16 @@ class Plan:
                 raise InputError(
                     f"{subject.name} has no blocks, so there is no truth to hold a run against."
                 )
+
+    def settings_of(self, method: str) -> Settings:
+        return next((given for given in self.settings if given.method == method), Settings(method))
+
+    def fingerprint(self, subject: Subject, method: str) -> str:
+        """The subject's, which for a user's detector also tells its code and options apart."""
+        settings = self.settings_of(method)
+        if settings == Settings(method):
+            return subject.fingerprint
+        return f"{subject.fingerprint}-{sha256(repr(settings).encode()).hexdigest()[:8]}"
 
     @property
     def size(self) -> int:

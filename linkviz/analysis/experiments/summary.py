@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkviz.analysis.experiments.plan import Row
-from linkviz.methods.registry import METHODS
+from linkviz.methods.registry import title_of
 from linkviz.runtime.arrays import Floats
 from linkviz.runtime.words import listing, shortened
 
@@ -95,7 +95,7 @@ def summarise(rows: Iterable[Row], measure: str = "population") -> list[Series]:
         grouped[row.series, row.method][row.problem].append(row)
     return [
         Series(
-            ", ".join(filter(None, [series, METHODS[method].title])),
+            ", ".join(filter(None, [series, title_of(method)])),
             [_point(own, measure) for own in by_problem.values()],
         )
         for (series, method), by_problem in grouped.items()

@@ -9,6 +9,7 @@ from threading import Thread
 from joblib import Parallel, delayed, parallel_config
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Row, Subject
+from linkviz.methods.settings import Settings
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.extras import import_extra
 
@@ -18,7 +19,7 @@ def sweep(
 ) -> Iterator[Row]:
     """The rows not yet `done`, as they finish. Every subject's first trial comes first."""
     trials = [
-        (subject, method, trial, plan.seed, plan.protocol)
+        (subject, plan.settings_of(method), trial, plan.seed, plan.protocol)
         for trial in range(1, plan.trials + 1)
         for subject in plan.subjects
         for method in plan.methods
@@ -37,10 +38,10 @@ def sweep(
         yield from parallel(delayed(_bisect)(*trial) for trial in trials)
 
 
-def _bisect(subject: Subject, method: str, trial: int, seed: int, protocol: Protocol) -> Row:
+def _bisect(subject: Subject, settings: Settings, trial: int, seed: int, protocol: Protocol) -> Row:
     from linkviz.analysis.experiments.bisection import bisect  # numba loads only where it works
 
-    return bisect(subject, method, trial, seed, protocol)
+    return bisect(subject, settings, trial, seed, protocol)
 
 
 def _end_with_parent() -> None:

@@ -16,7 +16,7 @@ from linkviz.draw.export.files import (
     save_figure,
     save_film,
 )
-from linkviz.draw.export.request import FILMS, TEX, Request
+from linkviz.draw.export.request import Request
 from linkviz.draw.export.sequences import captioned, film_shots, sheet_figure, step_figure
 from linkviz.draw.export.tikz import as_document, graph_tikz, tree_tikz
 from linkviz.draw.figures.graph import graph_figure
@@ -28,16 +28,16 @@ from linkviz.draw.figures.graph_frame import (
     run_frame,
     structure_layers,
 )
-from linkviz.draw.figures.heatmaps import Heatmaps, heatmap_figure
+from linkviz.draw.figures.heatmaps import heatmap_figure, heatmaps_of
 from linkviz.draw.figures.matrix import matrix_figure, run_matrix
 from linkviz.draw.figures.sweep_charts import growth_chart
 from linkviz.draw.figures.tree import TreeDrawing, opened_nodes, step_drawing, tree_figure
 from linkviz.draw.primitives.chart_view import chart_figure
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.primitives.theme import DARK, LIGHT
+from linkviz.draw.views import FILMS, TEX, VIEWS, ViewState
 from linkviz.formats.files import write_text
-from linkviz.methods.ili.record import IliRun
-from linkviz.methods.lllc.record import OptimaRun
+from linkviz.methods.running import step_detail
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.progress import Progress, silent
@@ -51,21 +51,26 @@ def render(
     request: Request, document: Document, outcome: Outcome | None, progress: Progress = silent
 ) -> None:
     if outcome:
-        request.check_method(outcome.run.method)
+        request.check(outcome.method, outcome.run)
     require_application()
-    views, theme = Views(document, outcome), DARK if request.dark else LIGHT
-    step = views.checked_step(request)
+    figures, theme = Figures(document, outcome, request.state), DARK if request.dark else LIGHT
+    step = figures.checked_step(request)
     if request.suffix in TEX:
         picture = (
-            tree_tikz(views.tree(step)) if request.view == "tree" else graph_tikz(views.graph(step))
+            tree_tikz(figures.tree(step))
+            if request.view == "tree"
+            else graph_tikz(figures.graph(step))
         )
         write_text(request.path, as_document(picture) if request.suffix == ".tex" else picture)
     elif request.suffix in FILMS:
         save_film(
-            views.film(request.view, step, progress), request.path, request.size or FILM_SIZE, theme
+            figures.film(request.view, step, progress),
+            request.path,
+            request.size or FILM_SIZE,
+            theme,
         )
     else:
-        pages = views.pages(step) if request.pages else [views.still(request.view, step)]
+        pages = figures.pages(step) if request.pages else [figures.still(request.view, step)]
         save_figure(pages, request.path, request.size or DEFAULT_SIZE, theme)
 
 
@@ -78,15 +83,15 @@ def render_sweep(request: Request, rows: Sequence[Row], measure: str, x_label: s
     save_figure([chart_figure(chart)], request.path, request.size or DEFAULT_SIZE)
 
 
-class Views:
+class Figures:
     """The figures of a run or, with none, of the structure. A `step` of None means the end."""
 
-    def __init__(self, document: Document, outcome: Outcome | None) -> None:
+    def __init__(
+        self, document: Document, outcome: Outcome | None, state: ViewState | None = None
+    ) -> None:
         self._document, self._problem, self._outcome = document, document.problem, outcome
-        run = outcome.run if outcome else None
-        self._steps = (
-            len(run.optima) if isinstance(run, OptimaRun) else len(run.perturbed) if run else 0
-        )
+        self._state = state or {}
+        self._steps = (outcome.run.steps or len(outcome.run.optima or ())) if outcome else 0
 
     @property
     def outcome(self) -> Outcome:
@@ -99,8 +104,7 @@ class Views:
         return GraphFrame(self._problem, positions, outlines=[Outlines.of_blocks(self._problem)])
 
     def checked_step(self, request: Request) -> int | None:
-        is_lllc = bool(self._outcome) and isinstance(self.outcome.run, OptimaRun)
-        least = int(is_lllc or request.view == "tree")
+        least = int(bool(self._outcome and self.outcome.run.optima) or request.view == "tree")
         if request.step is not None and not least <= request.step <= self._steps:
             raise InputError(f"The step must be from {least} to {self._steps:,}.")
         return request.step
@@ -108,7 +112,7 @@ class Views:
     def graph(self, step: int | None) -> GraphFrame:
         if not self._outcome:
             return replace(self._base, layers=structure_layers(self._problem, self._problem.truth))
-        if isinstance(self.outcome.run, OptimaRun):
+        if not self.outcome.run.steps and self.outcome.run.reported_groups is not None:
             return groups_frame(self._base, self.outcome)
         return (
             result_frame(self._base, self.outcome)
@@ -117,11 +121,7 @@ class Views:
         )
 
     def tree(self, step: int | None) -> TreeDrawing:
-        from linkviz.analysis.inspection import step_detail  # loads numba
-
-        run = self.outcome.run
-        assert isinstance(run, IliRun)
-        detail = step_detail(self._problem, run, (step or 1) - 1)
+        detail = step_detail(self._problem, self.outcome.run, (step or 1) - 1)
         return step_drawing(
             self._problem, self.outcome, detail, opened_nodes(detail.tree, _TESTS_SHOWN)
         )
@@ -137,15 +137,8 @@ class Views:
         if view == "matrix":
             matrix = run_matrix(self._problem, self.outcome, position)
             return matrix_figure(replace(matrix, active=None) if step is None else matrix)
-        assert isinstance(run, OptimaRun)
-        if view == "heatmaps":
-            return heatmap_figure(Heatmaps(self._problem, run, optima=step))
-        leaves = run.grouping.leaves
-        return heatmap_figure(
-            Heatmaps(
-                self._problem, run, "phi", order=leaves, found_outlines=True, with_dendrogram=True
-            )
-        )
+        state = VIEWS[view].completed(self._state)
+        return heatmap_figure(heatmaps_of(self._problem, run, state, step, view == "dendrogram"))
 
     def pages(self, step: int | None) -> list[Figure]:
         last = self._steps if step is None else step

@@ -1,26 +1,14 @@
 """What to draw, and into which file. It loads no Qt, so that `--help` can name the views."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from linkviz.draw.views import DRAWN_WITHOUT_WINDOW, FILMS, STILLS, VIEWS, ViewState, applies
+from linkviz.methods.contract import Method
+from linkviz.methods.run import Run
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import listing
 
-STILLS = (".svg", ".pdf", ".png")
-FILMS = (".gif", ".mp4")
-TEX = (".tex", ".tikz")
-
-# Each view, with the kinds of file that it can become.
-VIEWS = {
-    "graph": STILLS + TEX + FILMS,
-    "structure": STILLS + TEX,
-    "steps": STILLS + FILMS,
-    "tree": STILLS + TEX,
-    "matrix": STILLS + FILMS,
-    "heatmaps": STILLS + FILMS,
-    "dendrogram": STILLS,
-}
-LLLC_VIEWS = ("heatmaps", "dendrogram")
 SMALLEST, LARGEST = 100, 8000
 
 
@@ -32,11 +20,13 @@ class Request:
     size: tuple[int, int] | None = None
     pages: bool = False  # one step a page
     dark: bool = False
+    state: ViewState = field(default_factory=dict)  # where it differs from the view's defaults
 
     def __post_init__(self) -> None:
-        if self.view not in (*VIEWS, "chart"):
-            raise InputError(f"There is no view “{self.view}”. There are {listing(list(VIEWS))}.")
-        suffixes = VIEWS.get(self.view, STILLS)
+        if self.view not in (*DRAWN_WITHOUT_WINDOW, "chart"):
+            views = listing(DRAWN_WITHOUT_WINDOW)
+            raise InputError(f"There is no view “{self.view}”. There are {views}.")
+        suffixes = VIEWS[self.view].suffixes if self.view in VIEWS else STILLS
         if self.suffix not in suffixes:
             raise InputError(
                 f"This view can be written as {listing(suffixes)}, not “{self.suffix}”."
@@ -48,15 +38,21 @@ class Request:
                 f"Each side must be from {SMALLEST} to the limit of {LARGEST:,} pixels."
             )
 
-    def check_method(self, method: str) -> None:
-        """Refuse a view that no run of this method can give."""
-        if self.view in LLLC_VIEWS and method != "lllc":
-            raise InputError(f"The {self.view} view needs the method lllc.")
-        shows_steps = self.view == "steps" or self.suffix in FILMS
-        if method == "lllc" and shows_steps and self.view != "heatmaps":
-            raise InputError("LLLC has no steps to show. Its film is that of the heatmaps view.")
-        if self.view == "tree" and method not in ("ili", "ili-original"):
-            raise InputError("Only ILI grows trees.")
+    def refusal(self, method: Method, run: Run | None = None) -> str:
+        """Why no run of a method, or not this one, can be drawn so. Empty if it can."""
+        if not applies(self.view, method, run):
+            needs = VIEWS[self.view].needs
+            return f"The {self.view} view needs {needs}, which {method.title} does not give."
+        if self.suffix in FILMS and not applies(
+            "search" if self.view == "heatmaps" else "steps", method
+        ):
+            other = "heatmaps" if applies("search", method) else "graph"
+            return f"With {method.title}, this view has no steps. Film the {other} view."
+        return ""
+
+    def check(self, method: Method, run: Run | None = None) -> None:
+        if refusal := self.refusal(method, run):
+            raise InputError(refusal)
 
     @property
     def suffix(self) -> str:

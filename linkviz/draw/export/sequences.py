@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from linkviz.analysis.narration import describe_run, describe_step
+from linkviz.analysis.narration import describe_run, describe_step, step_name
 from linkviz.analysis.outcome import Outcome
 from linkviz.draw.figures.graph import GraphPicture, graph_figure, legend_keys
 from linkviz.draw.figures.graph_frame import GraphFrame, run_frame
@@ -84,8 +84,8 @@ def sheet_figure(base: GraphFrame, outcome: Outcome, steps: int) -> Figure:
             GraphPicture(frame, picture).paint(painter, theme)
             text = "No links"
             if position:
-                step = outcome.run.step(position - 1)
-                text = f"{base.problem.name(step.variable)}: {count(len(step.new), 'new link')}"
+                state = outcome.run.state(position)
+                text = f"{step_name(base.problem, state)}: {count(len(state.new), 'new link')}"
             write(painter, caption, f"({ascii_lowercase[index]}) {text}", theme.ink)
         paint_legend(painter, area, keys, theme)
 

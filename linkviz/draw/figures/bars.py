@@ -17,8 +17,7 @@ from linkviz.draw.primitives.figure import (
     write_wrapped,
 )
 from linkviz.draw.primitives.theme import SMALL, Theme, faded, pen
-from linkviz.methods.evidence.decision_tree import LEAF, TIE, gains
-from linkviz.methods.ili.record import IliRun, StepDetail
+from linkviz.methods.evidence.decision_tree import LEAF, TIE, StepDetail, gains
 from linkviz.problem.model import Problem
 from linkviz.runtime.words import count
 
@@ -27,11 +26,11 @@ _ROW = 19
 
 def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: int) -> Figure:
     """Every candidate's gain at a node, best first. True partners are never cut from the list."""
-    run = outcome.run
-    assert isinstance(run, IliRun)
+    sample = outcome.run.sample
+    assert sample
     rows, chosen = detail.tree.rows_of(node), int(detail.tree.tests[node])
     classes = detail.classes[rows]
-    scores = np.where(run.candidates(detail.step), gains(run.sample.strings[rows], classes), np.nan)
+    scores = np.where(detail.candidates, gains(sample.strings[rows], classes), np.nan)
     partners = outcome.true_partners(detail.variable) or set()
     ranked = [v for v in np.argsort(-scores.round(11), kind="stable").tolist() if scores[v] >= 0]
     digits = 3 if not ranked or scores[ranked[0]] > 0.01 else 5

@@ -21,11 +21,9 @@ def cost_chart(outcomes: Sequence[Outcome]) -> Chart:
     curves = []
     for number, outcome in enumerate(outcomes):
         run, score = outcome.run, outcome.score
-        spent = run.spent if len(run.spent) else np.array([run.evaluations])
-        found = np.bincount(
-            run.found_in[~score.is_spurious] if score else run.found_in, minlength=len(spent)
-        )
-        x, y = np.append(spent, run.evaluations), np.append(found.cumsum(), found.sum())
+        counted = run.links[~score.are_spurious(run.links)] if score else run.links
+        spent, found = run.timeline.spent, score.found[1] if score else run.timeline.standing()
+        x, y = np.append(spent, run.evaluations), np.append(found, len(counted))
         curves.append(
             Curve(
                 x.astype(float),
@@ -36,8 +34,8 @@ def cost_chart(outcomes: Sequence[Outcome]) -> Chart:
             )
         )
     words = {outcome.score.true_word for outcome in outcomes if outcome.score}
-    counted = " ".join([*words, "links found"]).capitalize()
-    return Chart(curves, "Evaluations of the run itself", counted, log_x=True)
+    y_label = " ".join([*words, "links found"]).capitalize()
+    return Chart(curves, "Evaluations of the run itself", y_label, log_x=True)
 
 
 def side_by_side(base: GraphFrame, outcomes: Sequence[Outcome]) -> Figure:

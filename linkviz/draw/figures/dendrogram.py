@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from linkviz.draw.primitives.axes import Axis, paint_x_axis
 from linkviz.draw.primitives.figure import NO_BRUSH, box, path_through, write
 from linkviz.draw.primitives.theme import Theme, pen
-from linkviz.methods.lllc.record import Grouping
+from linkviz.methods.evidence.optima import Hierarchy
 from linkviz.runtime.arrays import Floats
 
 _INSET = 10
@@ -24,17 +24,17 @@ def paint_dendrogram(
     painter: QPainter,
     area: QRectF,
     window: QRectF,
-    grouping: Grouping,
+    hierarchy: Hierarchy,
     cut: float | None,
     theme: Theme,
 ) -> None:
-    """`cut` is a height that is being dragged, or None for the grouping's cut."""
-    cut = grouping.cut if cut is None else cut
+    """`cut` is a height that is being dragged, or None for the hierarchy's cut."""
+    cut = hierarchy.cut if cut is None else cut
 
     def x(height: Floats | float) -> Floats:
         return np.asarray(area.right() - _INSET / 2 - height * (area.width() - 1.5 * _INSET))
 
-    heights, rows = _brackets(grouping)
+    heights, rows = _brackets(hierarchy)
     y = area.top() + (rows - window.top()) * area.height() / window.height()
     across = np.where(heights < 0, area.right(), x(heights))
     painter.save()
@@ -56,12 +56,12 @@ def paint_dendrogram(
 
 
 @lru_cache(maxsize=2)
-def _brackets(grouping: Grouping) -> tuple[Floats, Floats]:
+def _brackets(hierarchy: Hierarchy) -> tuple[Floats, Floats]:
     """Four points a merge, as heights (−1 at a leaf) and as rows."""
-    rows = (np.argsort(grouping.leaves) + 0.5).tolist()
+    rows = (np.argsort(hierarchy.leaves) + 0.5).tolist()
     heights = [-1.0] * len(rows)
     brackets = []
-    for first, second, height, _ in grouping.merges.tolist():
+    for first, second, height, _ in hierarchy.merges.tolist():
         one, other = int(first), int(second)
         brackets.append(
             [heights[one], height, height, heights[other], *[rows[one]] * 2, *[rows[other]] * 2]

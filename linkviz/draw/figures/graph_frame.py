@@ -10,16 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linkviz.analysis.difference import Difference
 from linkviz.analysis.hunt_record import Hunt
 from linkviz.analysis.outcome import Outcome
 from linkviz.draw.primitives.figure import eased
-from linkviz.methods.ili.record import OriginalIliRun
 from linkviz.problem.model import Problem
 from linkviz.problem.truth import Truth
-from linkviz.runtime.arrays import Bits, Flags, Floats, Ints, Link, Links, among, as_links
+from linkviz.runtime.arrays import NO_LINKS, Bits, Flags, Floats, Ints, Link, Links, among, as_links
 
 _LEVELS = 6
-NO_LINKS = as_links([])
 
 
 class Layer(NamedTuple):
@@ -133,45 +132,54 @@ def run_frame(
     unconfirmed: Links = NO_LINKS,
 ) -> GraphFrame:
     """A run with `position` steps done, the last of them `progress` of the way through."""
-    run, score, step = outcome.run, outcome.score, position - 1
+    state, score, grown = outcome.run.state(position), outcome.score, eased(progress)
     wrong_style = score.spurious_word if score else "unconfirmed"
-    is_wrong = score.is_spurious if score else among(run.links, unconfirmed)
-    earlier, grown = run.found_in < step, eased(progress)
-    own = run.sightings_of(step)
-    new, again = run.sightings[own][run.is_new[own]], run.sightings[own][~run.is_new[own]]
-    new_is_wrong = among(as_links(new), run.links[is_wrong & (run.found_in == step)])
+
+    def right_and_wrong(links: Links) -> tuple[Links, Links]:
+        is_wrong = score.are_spurious(links) if score else among(as_links(links), unconfirmed)
+        return links[~is_wrong], links[is_wrong]
+
+    (new, wrong_new), (known, wrong_known) = map(right_and_wrong, (state.new, state.known))
     # The links of the step before settle from new to known while this step's grow.
-    settling = run.links[(run.found_in == step - 1) & ~is_wrong]
+    settling = right_and_wrong(outcome.run.state(position - 1).new)[0]
     layers = [
-        Layer("new", new[~new_is_wrong], grown),
-        Layer("known", run.links[earlier & ~is_wrong]),
+        Layer("new", new, grown),
+        Layer("known", known),
         Layer("new", settling, opacity=1 - eased(2.5 * progress), keyed=False),
-        Layer("new", again, opacity=0.45 * float(np.sin(np.pi * grown)), keyed=False),
+        Layer("new", state.again, opacity=0.45 * float(np.sin(np.pi * grown)), keyed=False),
+        Layer("known", state.gone, 1 - grown, keyed=False),
     ]
-    if is_wrong.any():
-        layers.append(Layer(wrong_style, run.links[earlier & is_wrong]))
-        layers.append(Layer(wrong_style, new[new_is_wrong], grown, keyed=False))
+    if len(score.spurious if score else unconfirmed) or len(wrong_known) or len(wrong_new):
+        layers += [
+            Layer(wrong_style, wrong_known),
+            Layer(wrong_style, wrong_new, grown, keyed=False),
+        ]
     if score and len(score.missed):
-        layers.append(Layer("missed", score.missed[score.missed_in < step + (progress == 1)]))
-    done = np.zeros(run.variables, bool)
-    done[run.perturbed[:position]] = True
+        layers.append(Layer("missed", score.missed_by(position - (progress < 1))))
     return replace(
-        base,
-        layers=layers,
-        active=int(run.perturbed[step]) if position else None,
-        done=done,
-        dimmed=run.removed_in < step if isinstance(run, OriginalIliRun) else None,
+        base, layers=layers, active=state.variable, done=state.done, dimmed=state.set_aside
     )
 
 
 def result_frame(base: GraphFrame, outcome: Outcome) -> GraphFrame:
     """All that a run found, with no step in the foreground."""
     run, score = outcome.run, outcome.score
-    layers = [Layer("found", run.links[~score.is_spurious] if score else run.links)]
+    layers = [Layer("found", run.links[~score.are_spurious(run.links)] if score else run.links)]
     if score:
         wrong = Layer(score.spurious_word, score.spurious), Layer("missed", score.missed)
         layers += [layer for layer in wrong if len(layer.links)]
     return replace(base, layers=layers)
+
+
+def difference_frame(base: GraphFrame, outcome: Outcome, difference: Difference) -> GraphFrame:
+    """A result, with the links in which it differs from another in the foreground."""
+    changed = as_links(np.concatenate(list(difference.links.values())))
+    same = [
+        layer._replace(links=layer.links[~among(layer.links, changed)])
+        for layer in result_frame(base, outcome).layers
+    ]
+    layers = same + [Layer(style, links) for style, links in difference.links.items()]
+    return replace(base, layers=[layer for layer in layers if len(layer.links)])
 
 
 def groups_frame(base: GraphFrame, outcome: Outcome) -> GraphFrame:

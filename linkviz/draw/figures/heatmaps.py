@@ -1,4 +1,4 @@
-"""LLLC's matrices as heatmaps. Only the cells in view are ever computed, whatever the size."""
+"""A run's weights or co-association matrices. Only the cells in view are ever computed."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ from linkviz.draw.primitives.figure import (
     write,
 )
 from linkviz.draw.primitives.theme import (
+    COLOUR_MAPS,
     FOUND_OUTLINE,
     NO_VALUE,
     TRUE_OUTLINE,
@@ -33,8 +34,9 @@ from linkviz.draw.primitives.theme import (
     pen,
     rgb,
 )
-from linkviz.methods.lllc.matrices import CoAssociation
-from linkviz.methods.lllc.record import OptimaRun
+from linkviz.draw.views import ViewState
+from linkviz.methods.evidence.coassociation import CoAssociation
+from linkviz.methods.run import Run
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Floats, Ints
 
@@ -48,8 +50,16 @@ SHOWS = {
     "consensus": "Consensus",
     "phi": "Correlation φ",
     "single": "The newest optimum alone",
+    "weights": "Weight of each pair",
 }
 ORDERS = {"index": "By index", "structure": "By true structure", "cluster": "By cluster"}
+_RANGES = {"full": "Full range", "data": "Data's range"}
+_OUTLINES = {
+    "none": "No outlines",
+    "true": "True blocks",
+    "found": "Found groups",
+    "both": "Both outlines",
+}
 _TITLE = 20  # the height of a panel's title
 _SAMPLED_ROWS = 200  # enough to find the range of the values without computing them all
 _FEWEST_IN_A_FILE = 260  # cells along a side, so that it bears some enlarging
@@ -61,7 +71,7 @@ _MOST_OUTLINED_SETS, _MOST_PIECES, _MOST_RECTANGLES, _MOST_BANDS = 3000, 12, 600
 @dataclass(frozen=True, eq=False)
 class Heatmaps:
     problem: Problem
-    run: OptimaRun
+    run: Run
     show: str = "similarity"
     optima: int | None = None  # how many have been added; None for all
     order: Ints | None = None  # the variables, row by row; None for index order
@@ -85,10 +95,14 @@ class Heatmaps:
 
     @cached_property
     def counts(self) -> CoAssociation:
-        return self.run.coassociation_of(self.optima, alone=self.show == "single")
+        assert self.run.optima
+        return self.run.optima.coassociation_of(self.optima, alone=self.show == "single")
 
     def values(self, panel: str, rows: Ints, columns: Ints) -> Floats:
         measure, _, pair = panel.partition(" ")
+        if measure == "weights":
+            assert self.run.weights is not None
+            return self.run.weights.take(rows, axis=0).take(columns, axis=1)
         if not pair:
             return (self.counts.phi if measure == "phi" else self.counts.consensus)(rows, columns)
         similarity = self.counts.similarity(int(pair[0]), int(pair[1]), rows, columns)
@@ -129,9 +143,48 @@ class Heatmaps:
         return texts + ["never varied"] * bool(self.show == "phi" and self.counts.is_constant.any())
 
 
-def row_order(problem: Problem, run: OptimaRun, kind: str) -> Ints:
-    if kind == "cluster":
-        return run.grouping.leaves
+def choices_for(run: Run | None, with_dendrogram: bool) -> dict[str, dict[str, str]]:
+    """The titles of the values that each part of the view's state can take."""
+    has_weights, has_optima = bool(run and run.weights is not None), not run or bool(run.optima)
+    shows = {
+        key: title
+        for key, title in SHOWS.items()
+        if (has_weights if key == "weights" else has_optima)
+        and not (with_dendrogram and key.endswith("similarity"))
+    }
+    orders = {k: title for k, title in ORDERS.items() if k != "cluster" or not run or run.hierarchy}
+    colours = {name: name for name in COLOUR_MAPS}
+    return {
+        "show": shows,
+        "order": orders,
+        "outlines": _OUTLINES,
+        "colours": colours,
+        "range": _RANGES,
+    }
+
+
+def heatmaps_of(
+    problem: Problem, run: Run, state: ViewState, optima: int | None, with_dendrogram: bool
+) -> Heatmaps:
+    choices = choices_for(run, with_dendrogram)
+    keys = {name: state[name] if state[name] in c else next(iter(c)) for name, c in choices.items()}
+    return Heatmaps(
+        problem,
+        run,
+        show=keys["show"],
+        optima=None if with_dendrogram else optima,
+        order=row_order(problem, run, keys["order"]),
+        colour_map=keys["colours"],
+        full_range=keys["range"] == "full" and keys["show"] != "weights",
+        true_outlines=keys["outlines"] in ("true", "both"),
+        found_outlines=keys["outlines"] in ("found", "both"),
+        with_dendrogram=with_dendrogram,
+    )
+
+
+def row_order(problem: Problem, run: Run, kind: str) -> Ints:
+    if kind == "cluster" and run.hierarchy:
+        return run.hierarchy.leaves
     if kind != "structure":
         return np.arange(problem.variables)
     # Within a block, the variables that the next block shares come last.
@@ -202,8 +255,8 @@ class HeatmapPicture:
             self._paint_selection(painter, grid, selected)
             painter.restore()
             grid.paint_frame(painter, theme)
-        if maps.with_dendrogram:
-            paint_dendrogram(painter, self.dendrogram, window, maps.run.grouping, cut, theme)
+        if maps.with_dendrogram and maps.run.hierarchy:
+            paint_dendrogram(painter, self.dendrogram, window, maps.run.hierarchy, cut, theme)
         paint_legend(painter, self._whole, [_key(text) for text in maps.legend], theme)
 
     def _paint_values(self, painter: QPainter, grid: CellGrid, panel: str) -> None:

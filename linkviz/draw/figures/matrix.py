@@ -14,7 +14,7 @@ from linkviz.draw.primitives.cells import BAR_WIDTH, CellGrid, Colours, label_ro
 from linkviz.draw.primitives.figure import NO_BRUSH, Figure, above_legend, box, paint_legend, swatch
 from linkviz.draw.primitives.theme import Theme, colour_table, faded, ink_on, pen, rgb
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import Floats, Link, Links, among, as_links
+from linkviz.runtime.arrays import Floats, Link, Links
 
 _KINDS = {
     "true": "to find",
@@ -42,26 +42,21 @@ class Matrix:
 
 
 def run_matrix(problem: Problem, outcome: Outcome, position: int) -> Matrix:
-    run, score, step = outcome.run, outcome.score, position - 1
-    seen = run.sightings[: run.sightings_of(step).stop]
-    wrong = among(as_links(seen), score.spurious) if score else np.zeros(len(seen), bool)
-    is_new = (run.sighted_in[: len(seen)] == step) & run.is_new[: len(seen)]
+    state, score = outcome.run.state(position), outcome.score
+    seen, new = state.sightings, state.new
+    wrong = score.are_spurious(seen) if score else np.zeros(len(seen), bool)
     cells = [
         ("mirror", seen[~wrong, ::-1]),
         ("known", seen[~wrong]),
-        ("new", seen[~wrong & is_new]),
+        ("new", new[~score.are_spurious(new)] if score else new),
     ]
     if score:
-        cells.insert(
-            0, ("true", _both_ways(np.concatenate([run.links[~score.is_spurious], score.missed])))
-        )
-        if len(score.spurious):
+        cells.insert(0, ("true", _both_ways(score.true_links)))
+        if len(score.spurious) or wrong.any():
             cells += [("spurious-mirror", seen[wrong, ::-1]), ("spurious", seen[wrong])]
         if len(score.missed):
-            cells.append(("missed", _both_ways(score.missed[score.missed_in <= step])))
-    return Matrix(
-        problem, cells, int(run.perturbed[step]) if position and len(run.perturbed) else None
-    )
+            cells.append(("missed", _both_ways(score.missed_by(position))))
+    return Matrix(problem, cells, state.variable)
 
 
 def hunt_matrix(problem: Problem, hunt: Hunt) -> Matrix:

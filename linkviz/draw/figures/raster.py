@@ -18,7 +18,7 @@ from linkviz.draw.primitives.figure import (
     write_variable,
 )
 from linkviz.draw.primitives.theme import SMALL, Theme, ink_on, pen, rgb
-from linkviz.methods.lllc.record import Search
+from linkviz.methods.evidence.optima import Optima
 from linkviz.problem.model import Problem
 
 HEADER = 24
@@ -29,15 +29,15 @@ _DIGIT, _NAME = 12, 22  # the least widths of a cell for its bit, and for its va
 @dataclass(frozen=True, eq=False)
 class Raster:
     problem: Problem
-    search: Search
+    optima: Optima
     picked: Sequence[int] = ()  # with two, the bits in which they differ stand out
 
     def row_height(self, area: QRectF) -> float:
         """A few optima spread out, to be read from afar."""
-        return min(max((area.height() - HEADER) // len(self.search.optima), 20), 40)
+        return min(max((area.height() - HEADER) // len(self.optima), 20), 40)
 
     def paint(self, painter: QPainter, area: QRectF, theme: Theme, first: int = 0) -> None:
-        optima, variables = self.search.optima, self.problem.variables
+        optima, variables = self.optima.strings, self.problem.variables
         height = self.row_height(area)
         rows = range(first, min(first + int((area.height() - HEADER) // height), len(optima)))
         if not rows:
@@ -80,9 +80,9 @@ class Raster:
                     int(min(0.6 * height, pitch)),
                 )
             facts = QRectF(grid.right(), line.top(), _FACTS - 8, height)
-            fitness = "–" if self.search.fitness is None else signed(self.search.fitness[row], 4)
+            fitness = "–" if self.optima.fitness is None else signed(self.optima.fitness[row], 4)
             write(painter, facts.adjusted(0, 0, -56, 0), fitness, theme.ink, SMALL, RIGHT)
-            write(painter, facts, f"{self.search.repeats[row]}×", theme.muted, SMALL, RIGHT)
+            write(painter, facts, f"{self.optima.repeats[row]}×", theme.muted, SMALL, RIGHT)
             if row in self.picked:
                 painter.setPen(pen(theme.accent, 2.5))
                 painter.setBrush(NO_BRUSH)

@@ -9,8 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from linkviz.draw.primitives.figure import RIGHT, box, eased, signed, write, write_variable
 from linkviz.draw.primitives.theme import SMALL, Theme, faded, ink_on, pen
-from linkviz.methods.evidence.decision_tree import LEAF
-from linkviz.methods.ili.record import StepDetail
+from linkviz.methods.evidence.decision_tree import LEAF, StepDetail
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Bits, Ints
 

@@ -7,7 +7,7 @@ import numpy as np
 from linkviz.analysis.experiments.plan import Row
 from linkviz.analysis.experiments.summary import Point, Series, success_rates
 from linkviz.draw.primitives.chart import Chart, Curve
-from linkviz.methods.registry import METHODS
+from linkviz.methods.registry import title_of
 from linkviz.runtime.words import shortened
 
 MEASURES = {"population": "Required population", "evaluations": "Evaluations"}
@@ -63,7 +63,7 @@ def success_chart(all_series: Sequence[Series], log_x: bool = False) -> Chart:
     for series in all_series:
         for point in series.points[:: max(len(series.points) - 1, 1)]:
             size, rate, low, high = success_rates(point.rows)
-            label = f"{shortened(point.rows[0].problem)}, {METHODS[point.rows[0].method].title}"
+            label = f"{shortened(point.rows[0].problem)}, {title_of(point.rows[0].method)}"
             is_lone = len(size) == 1  # a line through one point would show nothing
             curves.append(Curve(size, rate, label, len(curves), points=is_lone, band=(low, high)))
     return Chart(curves, "Population", "Share of exact runs", "With 95% confidence bands", log_x)
@@ -87,6 +87,6 @@ def bisection_chart(row: Row, log_y: bool = False) -> Chart:
         curves,
         "Try",
         "Population",
-        f"{METHODS[row.method].title} on {shortened(row.problem)}, trial {row.trial}: {result}",
+        f"{title_of(row.method)} on {shortened(row.problem)}, trial {row.trial}: {result}",
         log_y=log_y,
     )

@@ -30,8 +30,7 @@ from linkviz.draw.primitives.figure import (
 )
 from linkviz.draw.primitives.links import paint_marks
 from linkviz.draw.primitives.theme import Theme, faded, ink_on, pen
-from linkviz.methods.evidence.decision_tree import LEAF, Tree
-from linkviz.methods.ili.record import StepDetail
+from linkviz.methods.evidence.decision_tree import LEAF, StepDetail, Tree
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Floats
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from linkviz.draw.export.files import to_image
-from linkviz.draw.export.render import Views
+from linkviz.draw.export.render import Figures
 from linkviz.draw.figures.graph import graph_figure
 from linkviz.draw.primitives.theme import Theme
 from linkviz.formats.sources import open_source
@@ -61,7 +61,7 @@ class Gallery(QDialog):
 
 
 def _thumbnail(source: str, theme: Theme) -> QIcon:
-    frame = replace(Views(open_source(source).document, None).graph(None), with_legend=False)
+    frame = replace(Figures(open_source(source).document, None).graph(None), with_legend=False)
     # Drawn large and shown small, so that outlines survive.
     width, height = _THUMBNAIL
     image = to_image(graph_figure(frame), (3 * width, 3 * height), theme)

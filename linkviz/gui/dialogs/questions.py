@@ -68,8 +68,8 @@ def _folder() -> Path:
     return Path(name) if os.path.isdir(name) else Path()  # noqa: PTH112 - no name makes this raise
 
 
-def ask_file_to_open(parent: QWidget, title: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()))
+def ask_file_to_open(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)
     if name:
         remember("folder", str(Path(name).parent))
     return Path(name) if name else None

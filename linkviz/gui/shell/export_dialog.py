@@ -1,5 +1,6 @@
 """Exporting what the window shows, or a whole run as a sheet, pages, TikZ or a film."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -7,9 +8,10 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QWidget
 
 from linkviz.draw.export.files import DEFAULT_SIZE, FILM_SIZE, save_figure, to_image
-from linkviz.draw.export.request import FILMS, LARGEST, SMALLEST, STILLS, TEX, Request
+from linkviz.draw.export.request import LARGEST, SMALLEST, Request
 from linkviz.draw.primitives.figure import Figure, message
 from linkviz.draw.primitives.theme import DARK, LIGHT
+from linkviz.draw.views import FILMS, STILLS, TEX, ViewState
 from linkviz.gui.dialogs.questions import ask_file_to_save, dialog_buttons
 from linkviz.gui.shell.exports import Exports
 from linkviz.gui.widgets.controls import (
@@ -64,21 +66,22 @@ def _renderings(workspace: Workspace) -> dict[str, _Rendering]:
     outcome, playhead = workspace.current_outcome(), workspace.playhead
     if not outcome or not playhead:
         return {"Graph as TikZ": _Rendering("structure", TEX)} if workspace.canvas else {}
-    if outcome.run.method == "lllc":
-        return {
-            "Graph as TikZ": _Rendering("graph", TEX),
-            "Film of the emerging heatmaps": _Rendering("heatmaps", FILMS),
-        }
+    step = playhead.position if outcome.run.steps else None
     renderings = {
         "All steps on one sheet": _Rendering("steps", STILLS),
         "One step a page, for slides": _Rendering("steps", (".pdf",), pages=True),
         "Film of the run": _Rendering("graph", FILMS),
-        "Graph as TikZ": _Rendering("graph", TEX, playhead.position),
+        "Graph as TikZ": _Rendering("graph", TEX, step),
+        "Tree as TikZ": _Rendering("tree", TEX, step or 1),
+        "Film of the emerging heatmaps": _Rendering("heatmaps", FILMS),
     }
-    has_tree = outcome.run.method.startswith("ili")
-    return renderings | (
-        {"Tree as TikZ": _Rendering("tree", TEX, max(playhead.position, 1))} if has_tree else {}
-    )
+    return {
+        title: rendering
+        for title, rendering in renderings.items()
+        if not Request(Path(f"a{rendering.suffixes[0]}"), rendering.view).refusal(
+            outcome.method, outcome.run
+        )
+    }
 
 
 class ExportDialog(QDialog):
@@ -133,7 +136,15 @@ class ExportDialog(QDialog):
         if not (chosen := ask_file_to_save(self._parent, "Export", session.file_stem, kinds)):
             return
         if isinstance(subject, _Rendering):
-            request = Request(chosen[0], subject.view, subject.step, size, subject.pages, dark)
+            request = Request(
+                chosen[0],
+                subject.view,
+                subject.step,
+                size,
+                subject.pages,
+                dark,
+                self._state(subject),
+            )
             outcome = None if subject.view == "structure" else self._workspace.current_outcome()
             exports.start("Drawing", tasks.render, request, session.document, outcome)
         else:
@@ -143,6 +154,10 @@ class ExportDialog(QDialog):
     @property
     def _size(self) -> tuple[int, int]:
         return self.wide.value(), self.high.value()
+
+    def _state(self, subject: _Rendering) -> ViewState:
+        panel = self._workspace.panels.get(subject.view)
+        return panel.state() if panel else {}
 
     def _choose(self, title: str) -> None:
         subject = self._subjects[title]
@@ -162,13 +177,16 @@ class ExportDialog(QDialog):
             return subject
         if subject.view == "tree":
             return self._workspace.panels["tree"].figures().get("Decision tree", message(""))
-        from linkviz.draw.export.render import Views  # loads pyqtgraph
+        from linkviz.draw.export.render import Figures  # loads pyqtgraph
 
-        views = Views(self._workspace.session.document, self._workspace.current_outcome())
+        workspace = self._workspace
+        figures = Figures(
+            workspace.session.document, workspace.current_outcome(), self._state(subject)
+        )
         return (
-            views.pages(min(len(views.outcome.run.perturbed), 2))[-1]
+            figures.pages(min(figures.outcome.run.steps, 2))[-1]
             if subject.pages
-            else views.still(subject.view, subject.step)
+            else figures.still(subject.view, subject.step)
         )
 
     def _preview(self, _: object) -> None:

@@ -34,7 +34,7 @@ class Exports:
         kinds = {
             export.title: kind
             for kind, export in EXPORTS.items()
-            if "consensus" not in kind or (outcome and outcome.run.method == "lllc")
+            if export.made_from != "consensus" or (outcome and outcome.run.optima)
         }
         filters = {title: EXPORTS[kind].suffixes[0] for title, kind in kinds.items()} | (
             {"The run as JSON": ".json"} if outcome else {}

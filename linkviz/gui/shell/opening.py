@@ -8,16 +8,17 @@ from linkviz.document.model import Document
 from linkviz.document.origin import Origin, file_digest
 from linkviz.formats.sources import Opened, Reading, open_source
 from linkviz.formats.sweep_file import is_sweep_file
-from linkviz.gui.dialogs.consent import with_earlier_consent
 from linkviz.gui.dialogs.questions import ImportDialog, ask_file_to_open
 from linkviz.gui.shell.lesson import LessonBar
 from linkviz.gui.shell.recent import remember_file
 from linkviz.gui.shell.saving import Saving
+from linkviz.gui.state.consent import with_earlier_consent
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Banner
 from linkviz.gui.workers import tasks
 from linkviz.gui.workers.worker import Slot
 from linkviz.gui.workspaces.stack import WorkspaceStack
+from linkviz.methods.registry import shows_optima
 
 
 @dataclass(eq=False)
@@ -49,7 +50,7 @@ class Opener:
             self.lesson.go(0)
         elif not document.problem.variables:
             workspaces.switch_to("design")
-        elif (method or document.default_method) == "lllc" or document.optima.strings:
+        elif shows_optima(method or document.default_settings.method) or document.optima.strings:
             workspaces.switch_to("optima")
         elif not stays:
             workspaces.switch_to("detect")

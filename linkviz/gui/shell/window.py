@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QMainWindow, QTabBar
 
-from linkviz.gui.dialogs.consent import with_earlier_consent
 from linkviz.gui.shell.commands import editing, files, lessons, running, structure, viewing
 from linkviz.gui.shell.commands.table import CommandTable
 from linkviz.gui.shell.exports import Exports
@@ -18,6 +17,7 @@ from linkviz.gui.shell.recent import RecentMenu
 from linkviz.gui.shell.recovery_bar import RecoveryBar
 from linkviz.gui.shell.saving import Saving
 from linkviz.gui.shell.scene_editor import SceneEditor
+from linkviz.gui.state.consent import DetectorWatch
 from linkviz.gui.state.preferences import is_on, remember
 from linkviz.gui.state.recovery import Recovery
 from linkviz.gui.state.session import Session
@@ -28,6 +28,7 @@ from linkviz.gui.workspaces.base import END, RunWorkspace, Workspace
 from linkviz.gui.workspaces.command import Context
 from linkviz.gui.workspaces.stack import WorkspaceStack
 from linkviz.gui.workspaces.table import TABS, WORKSPACES
+from linkviz.methods.registry import shows_optima
 
 _BUTTONS = {"add-scene": "Add scene", "export-figure": "Export…", "present": "Present"}
 _LONGEST_TITLE = 80  # characters, so that the mark of unsaved work stays in view
@@ -41,7 +42,8 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.session = session = Session(self)
         session.animates = is_on("animations", True)
-        self.recovery = Recovery(session, with_earlier_consent)
+        self.recovery = Recovery(session)
+        DetectorWatch(session)
         self.loading = session.slot("loading", self)
         self.exports = Exports(self, session)
         self.presenter = Presenter(self, session)
@@ -108,7 +110,7 @@ class MainWindow(QMainWindow):
         return framed(top)
 
     def show_result(self, method: str) -> None:
-        workspace = self.workspaces.switch_to("optima" if method == "lllc" else "detect")
+        workspace = self.workspaces.switch_to("optima" if shows_optima(method) else "detect")
         cast(RunWorkspace, workspace).go_when_ready(END)
 
     def _connect_workspace(self, workspace: Workspace) -> None:

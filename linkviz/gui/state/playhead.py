@@ -15,7 +15,7 @@ class Playhead(QObject):
     """`position` steps are done, or the last of them is at one of its parts."""
 
     moved = Signal()
-    ticked = Signal()  # within an animation
+    frame_advanced = Signal()  # within an animation
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
@@ -23,7 +23,7 @@ class Playhead(QObject):
         self.part: int | None = None  # None once the step is complete
         self.parts = 0  # of the current step before it is complete; 0 keeps steps whole
         self.speed = 1.0
-        self._transition = Transition(session, self, self.ticked.emit, eased=False)
+        self._transition = Transition(session, self, self.frame_advanced.emit, eased=False)
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._play_on)
 

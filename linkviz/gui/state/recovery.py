@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import secrets
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from linkviz.document.origin import Origin
 from linkviz.formats.document_file import SUFFIX, parse_document, save_document
 from linkviz.formats.files import write_bytes
 from linkviz.formats.text import read_text
+from linkviz.gui.state.consent import with_earlier_consent
 from linkviz.gui.state.locks import claim
 from linkviz.gui.state.preferences import data_folder
 from linkviz.gui.state.session import Session
@@ -92,9 +92,9 @@ def abandoned_copies() -> list[Copy]:
 class Recovery(QObject):
     """Keeps the copy of one window's work."""
 
-    def __init__(self, session: Session, with_consent: Callable[[Document], Document]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session, self._with_consent = session, with_consent
+        self._session = session
         self._copy: Copy | None = None
         self._lock: QLockFile | None = None
         self._has_warned = False
@@ -127,7 +127,7 @@ class Recovery(QObject):
         if not lock or not copy.file.exists():
             return False
         try:
-            document = self._with_consent(copy.read())
+            document = with_earlier_consent(copy.read())
         except InputError:
             lock.unlock()
             raise

@@ -1,11 +1,16 @@
 """Keeps a run, and its explanation, in step with the document."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Signal
 
-from linkviz.analysis.findings import Explanation
+from linkviz.analysis.difference import Difference, difference
 from linkviz.analysis.outcome import Outcome
 from linkviz.gui.state.session import Session
 from linkviz.gui.workers import tasks
+from linkviz.methods.contract import Method
+from linkviz.methods.findings import Explanation
+from linkviz.methods.registry import method_of
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
 
@@ -16,14 +21,15 @@ class Runner(QObject):
     finished = Signal()  # the outcome is another, or gone
     explained = Signal()
 
-    def __init__(self, session: Session, lane: str, parent: QObject) -> None:
+    def __init__(self, session: Session, workspace: str, parent: QObject) -> None:
         super().__init__(parent)
-        self.lane = lane
+        self._is_for_optima = workspace == "optima"
         self.outcome: Outcome | None = None
         self.problem = Problem()
         self.explanation: Explanation | None = None
-        self.slot = session.slot(lane, self)
-        self.explaining = session.slot(lane, self)
+        self.edited: Difference | None = None  # what the last save of a detector changed
+        self.slot = session.slot(workspace, self)
+        self.explaining = session.slot(workspace, self)
         self._session = session
         self._asked: tuple[Problem, Settings] | None = None
         self._is_active = False
@@ -33,7 +39,11 @@ class Runner(QObject):
     @property
     def settings(self) -> Settings:
         document = self._session.document
-        return document.optima if self.lane == "optima" else document.run
+        return document.optima if self._is_for_optima else document.run
+
+    @property
+    def method(self) -> Method:
+        return method_of(self.settings)
 
     @property
     def is_current(self) -> bool:
@@ -78,7 +88,7 @@ class Runner(QObject):
         same_function = problem.box == self.problem.box and (
             problem.box or problem.blocks == self.problem.blocks
         )
-        earlier = self.outcome if same_function and (problem.box or self.lane == "optima") else None
+        earlier = self.outcome if same_function and (problem.box or self.method.reuser) else None
         doing = (
             "Running" if self.outcome else "Preparing the run (the very first one compiles kernels)"
         )
@@ -87,14 +97,23 @@ class Runner(QObject):
     def _arrive(self, outcome: Outcome) -> None:
         assert self._asked
         if outcome.run.variables == self._session.document.problem.variables:
-            self.problem = self._asked[0]
-            self._take(outcome)
+            (problem, settings), before = self._asked, self.outcome
+            is_edit = (
+                before
+                and problem == self.problem
+                and before.run.settings != settings
+                and replace(before.run.settings, agreed=settings.agreed) == settings
+            )
+            self.problem = problem
+            self._take(
+                outcome, difference(problem, before, outcome) if before and is_edit else None
+            )
         else:
             self._asked = None
 
-    def _take(self, outcome: Outcome | None) -> None:
+    def _take(self, outcome: Outcome | None, edited: Difference | None = None) -> None:
         self.explaining.cancel()
-        self.outcome = outcome
+        self.outcome, self.edited = outcome, edited
         is_exact = outcome and outcome.score and outcome.score.exact and not self.problem.box
         self.explanation = Explanation([]) if is_exact else None
         self.finished.emit()

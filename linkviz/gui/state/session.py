@@ -130,6 +130,12 @@ class Session(QObject):
             document = edits.without_outdated_title(self.document, document)
             self.history.push(_Swap(self, label, _completed(document), gesture))
 
+    def amend(self, change: Change) -> None:
+        """A change that is not the user's work: it is no step to undo, and nothing to save."""
+        if self.saved.run.method == self.document.run.method:
+            self.saved = change(self.saved)
+        self.show(change(self.document))
+
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
         """An InputError ends the block, and the user is told of it."""
@@ -155,7 +161,7 @@ class Session(QObject):
         self.edit(label, self.document.with_settings(settings), gesture)
 
     def show(self, document: Document) -> None:
-        """Put a document in place. Only the history and `open` call this."""
+        """Put a document in place. Edits come through the history."""
         before, self.document = self.document, document
         problem = document.problem
         if document.positions is not before.positions:

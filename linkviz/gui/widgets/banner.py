@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame
 
 from linkviz.gui.widgets.controls import button, label, progress_bar, row, set_role
@@ -16,6 +17,8 @@ _PROGRESS_DELAY = 250  # ms of work before it is worth showing
 
 
 class Banner(QFrame):
+    hidden = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.text = label(wrap=True)
@@ -52,6 +55,9 @@ class Banner(QFrame):
     def tell_briefly(self, text: str, is_failure: bool = False, offer: Offer | None = None) -> None:
         self.tell(text, is_failure, offer)
         self._expiry.start(_FAILURE_TIME if is_failure else _NOTICE_TIME)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.hidden.emit()
 
     def _act(self) -> None:
         self.hide()

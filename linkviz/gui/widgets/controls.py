@@ -119,9 +119,12 @@ class Choice(QComboBox):
             self.activated.connect(lambda: chosen(self.key))
 
     def offer(self, titles: Mapping[str, str]) -> None:
-        self.clear()
-        for key, title in titles.items():
-            self.addItem(title, key)
+        if list(titles.items()) != [
+            (self.itemData(n), self.itemText(n)) for n in range(self.count())
+        ]:
+            self.clear()
+            for key, title in titles.items():
+                self.addItem(title, key)
 
     def roomy(self) -> "Choice":
         """Wide enough for its longest title."""

@@ -1,78 +1,129 @@
-"""Fields that edit one of the document's run settings, each edit an undo step."""
+"""The form of a method's options. Each edit is an undo step."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
+from math import log2
 from typing import Any
 
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
-from linkviz.gui.widgets.controls import Field, button, row
-from linkviz.methods.settings import Settings, draw_seed
-from linkviz.runtime.errors import InputError
-from linkviz.runtime.words import number
+from linkviz.gui.widgets.controls import (
+    Choice,
+    Field,
+    button,
+    check,
+    form,
+    label,
+    row,
+    set_quietly,
+    slider,
+)
+from linkviz.methods.options import POPULATION, SEED, Option
+from linkviz.methods.settings import draw_seed
+
+_NOTCHES = 8  # of the slider, to a doubling
+_DOUBLINGS = 16
+_LONGEST_LABEL = 14  # characters; a longer one gets a line to itself
 
 
 class SettingsForm(QWidget):
-    def __init__(self, session: Session, runner: Runner) -> None:
+    def __init__(self, session: Session, runner: Runner, method: QWidget | None = None) -> None:
+        """With a control that chooses the `method`, the population also has a slider."""
         super().__init__()
         self.session, self.runner = session, runner
-        self.fields: dict[str, Field] = {}
+        self.fields: dict[str, Field | Choice | QCheckBox] = {}
+        self._options: list[Option] = []
+        self._gesture = object()
+        self._rows: QFormLayout = form({"Method": method} if method else {})
+        self.slider = slider(_NOTCHES * _DOUBLINGS, self._slide, "The population, by doublings")
+        self.slider.sliderPressed.connect(self._begin_gesture)
+        self._has_slider, self._fixed_rows = bool(method), self._rows.rowCount()
+        self.setLayout(self._rows)
         session.changed.connect(self.refresh)
         runner.finished.connect(self.refresh)
-
-    @property
-    def settings(self) -> Settings:
-        return self.runner.settings
-
-    def change(self, label: str, gesture: object = None, **changes: Any) -> None:
-        try:
-            self.session.configure(label, replace(self.settings, **changes), gesture)
-        except InputError as error:
-            self.session.noticed.emit(str(error), True)
         self.refresh()
 
-    def field(
-        self, name: str, read: Callable[[str], Any], placeholder: str, tip: str, **also: Any
-    ) -> Field:
-        """An empty field stands for the default. `also` changes other settings with it."""
-        title = name.replace("_", " ")
-
-        def enter(text: str) -> None:
-            try:
-                value = getattr(Settings, name) if text.lower() in ("", "auto") else read(text)
-            except ValueError as error:
-                complaint = (
-                    str(error)
-                    if isinstance(error, InputError)
-                    else f"“{text[:30]}” is no valid {title}."
-                )
-                self.session.noticed.emit(complaint, True)
-                self.refresh()
-            else:
-                self.change(f"Set the {title}", **{name: value}, **also)
-
-        self.fields[name] = Field(enter, placeholder, tip)
-        self.fields[name].setAccessibleName(title)
-        return self.fields[name]
-
-    def seed_row(self) -> QHBoxLayout:
-        field = self.field("seed", int, "", "The same seed gives the same run")
-        return row(
-            field, button("New", self.new_seed, "Draw another seed (R)"), spacing=4, grow=field
-        )
+    def change(self, label: str, gesture: object = None, /, **changes: Any) -> None:
+        with self.session.reporting_errors():
+            settings = self.runner.method.configure(self.runner.settings, **changes)
+            self.session.configure(label, settings, gesture)
+        self.refresh()
 
     def new_seed(self) -> None:
         self.change("Draw a new seed", seed=draw_seed())
 
     def refresh(self) -> None:
-        for name, field in self.fields.items():
-            value = getattr(self.settings, name)
-            if isinstance(value, tuple):
-                field.display(" ".join(str(v + 1) for v in value[:300]))
+        settings, outcome = self.runner.settings, self.runner.outcome
+        options = [option for option in self.runner.method.options if option.label]
+        options.insert(any(option.name == POPULATION.name for option in options[:1]), SEED)
+        if options != self._options:
+            self._build(options)
+        run = outcome.run if outcome and self.runner.is_current else None
+        hints = dict(run.chosen) if run else {}
+        if run and run.population and POPULATION.placeholder == options[0].placeholder:
+            hints[POPULATION.name] = f"auto: {run.population:,}"
+        if settings.strings:
+            hints[POPULATION.name] = f"{len(settings.strings):,} given"
+        for option in options:
+            field, value = self.fields[option.name], option.of(settings)
+            if isinstance(field, Choice):
+                field.key = value
+            elif isinstance(field, QCheckBox):
+                field.setChecked(bool(value))
             else:
-                is_default = value == getattr(Settings, name)
-                field.display(
-                    "" if is_default else number(value) if isinstance(value, float) else str(value)
-                )
+                field.display(option.write(value))
+                field.setPlaceholderText(hints.get(option.name, option.placeholder))
+        size = settings.population or (run and run.population)
+        if size and size != _size_at(self.slider.value()):
+            set_quietly(self.slider, round(_NOTCHES * log2(size)))
+
+    def _build(self, options: list[Option]) -> None:
+        rows = self._rows
+        self.slider.setParent(None)
+        while rows.rowCount() > self._fixed_rows:
+            rows.removeRow(self._fixed_rows)
+        self._options, self.fields = options, {o.name: self._field(o) for o in options}
+        for option in options:
+            field = self.fields[option.name]
+            field.setAccessibleName(option.label)
+            field.setToolTip(option.help)
+            if option.heading:
+                rows.addRow(label(option.heading, "heading"))
+            if option is SEED:
+                new = button("New", self.new_seed, "Draw another seed (R)")
+                rows.addRow(option.label, row(field, new, spacing=4, grow=field))
+            elif isinstance(field, QCheckBox):
+                rows.addRow(field)
+            elif len(option.label) > _LONGEST_LABEL:
+                rows.addRow(label(option.label, wrap=True))
+                rows.addRow("", field)
+            else:
+                rows.addRow(label(option.label), field)
+            if option.name == POPULATION.name and self._has_slider:
+                rows.addRow("", self.slider)
+
+    def _field(self, option: Option) -> Field | Choice | QCheckBox:
+        if option.kind is bool:
+            return check(option.label, partial(self._set, option))
+        if option.choices:
+            return Choice(option.choices, partial(self._set, option))
+        return Field(partial(self._enter, option))
+
+    def _enter(self, option: Option, text: str) -> None:
+        with self.session.reporting_errors():
+            self._set(option, option.read(text) if text else None)
+        self.refresh()
+
+    def _set(self, option: Option, value: Any) -> None:
+        self.change(f"Set the {option.name.replace('_', ' ')}", **{option.name: value})
+
+    def _begin_gesture(self) -> None:
+        self._gesture = object()
+
+    def _slide(self, notch: int) -> None:
+        self.change("Set the population", self._gesture, population=_size_at(notch))
+
+
+def _size_at(notch: int) -> int:
+    return int(float(f"{2 ** (notch / _NOTCHES):.2g}"))

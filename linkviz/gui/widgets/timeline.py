@@ -39,7 +39,7 @@ class Scrubber(FigureView):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     @property
-    def _lane(self) -> QRectF:
+    def _strip(self) -> QRectF:
         return self.area.adjusted(
             8, 3, -(_KEYS if self.track.score and not self.is_plain else 8), -2
         )
@@ -49,25 +49,25 @@ class Scrubber(FigureView):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        share = (self.place(event).x() - self._lane.left()) / self._lane.width()
+        share = (self.place(event).x() - self._strip.left()) / self._strip.width()
         self._playhead.go(int(np.ceil(share * self._playhead.count)))
 
     def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         painter.fillRect(area, QColor(theme.panel))
-        count, position, lane, score = (
+        count, position, strip, score = (
             self._playhead.count,
             self._playhead.position,
-            self._lane,
+            self._strip,
             self.track.score,
         )
         if not count:
             return
-        pitch = lane.width() / count
-        y = lane.bottom() - _CHIPS / 2 if score else lane.center().y()
+        pitch = strip.width() / count
+        y = strip.bottom() - _CHIPS / 2 if score else strip.center().y()
         mistakes = score.mistakes if score else np.zeros(0, int)
         if self.track.name and pitch >= 25:
             for step in range(count):
-                chip = box(lane.left() + (step + 0.5) * pitch, y, pitch - 3, _CHIPS - 1)
+                chip = box(strip.left() + (step + 0.5) * pitch, y, pitch - 3, _CHIPS - 1)
                 fill = QColor(
                     theme.halo
                     if step == position - 1
@@ -82,17 +82,17 @@ class Scrubber(FigureView):
                     painter, chip.adjusted(1, 0, -1, 0), self.track.name(step), ink_on(fill), 14
                 )
         else:
-            painter.fillRect(QRectF(lane.left(), y - 3, lane.width(), 6), QColor(theme.rule))
-            painter.fillRect(QRectF(lane.left(), y - 3, position * pitch, 6), QColor(theme.accent))
+            painter.fillRect(QRectF(strip.left(), y - 3, strip.width(), 6), QColor(theme.rule))
+            painter.fillRect(QRectF(strip.left(), y - 3, position * pitch, 6), QColor(theme.accent))
             for x in np.unique(((mistakes + 0.5) * pitch).astype(int)).tolist():
-                painter.fillRect(box(lane.left() + x, y + 7, 1.5, 6), QColor(theme.wrong))
+                painter.fillRect(box(strip.left() + x, y + 7, 1.5, 6), QColor(theme.wrong))
             painter.setPen(NO_PEN)
             painter.setBrush(QColor(theme.accent))
-            painter.drawEllipse(QPointF(lane.left() + position * pitch, y), 7, 7)
+            painter.drawEllipse(QPointF(strip.left() + position * pitch, y), 7, 7)
         if score and len(score.precision) == count and not self.is_plain:
-            self._paint_curves(painter, lane.adjusted(0, 0, 0, -_CHIPS - 2), score, theme)
+            self._paint_curves(painter, strip.adjusted(0, 0, 0, -_CHIPS - 2), score, theme)
 
-    def _paint_curves(self, painter: QPainter, lane: QRectF, score: Score, theme: Theme) -> None:
+    def _paint_curves(self, painter: QPainter, strip: QRectF, score: Score, theme: Theme) -> None:
         count = self._playhead.count
         position = self._playhead.position - (self._playhead.part is not None)
         steps = np.unique(np.linspace(0, count - 1, 300).astype(int))
@@ -100,15 +100,15 @@ class Scrubber(FigureView):
             [("precision", score.precision, theme.right), ("recall", score.recall, theme.accent)]
         ):
             xs, ys = (
-                lane.left() + (steps + 0.5) / count * lane.width(),
-                lane.bottom() - values[steps] * lane.height(),
+                strip.left() + (steps + 0.5) / count * strip.width(),
+                strip.bottom() - values[steps] * strip.height(),
             )
             points = [QPointF(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)]
             for opacity, shown in (0.3, points), (1, points[: np.searchsorted(steps, position)]):
                 painter.setPen(pen(faded(colour, opacity), 1.6, [4, 4] if line else None))
                 painter.drawPolyline(shown)
             value = f" {np.floor(100 * values[position - 1]):.0f}%" if position else ""
-            key = QRectF(lane.right() + 10, lane.top() + 17 * line, _KEYS, 17)
+            key = QRectF(strip.right() + 10, strip.top() + 17 * line, _KEYS, 17)
             write(painter, key, name + value, colour, 11, LEFT)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
-from PySide6.QtCore import QEasingCurve, QObject, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
@@ -162,30 +162,3 @@ class ScrollView(FigureView):
         bar.setRange(0, max(total - shown, 0))
         bar.setPageStep(shown)
         bar.setEnabled(total > shown)
-
-
-class Transition(QVariantAnimation):
-    """A number that runs from 0 to 1, or is 1 at once where animations are off."""
-
-    def __init__(
-        self, session: Session, parent: QObject, ticked: Callable[[], None], eased: bool = True
-    ) -> None:
-        super().__init__(parent, startValue=0.0, endValue=1.0)
-        self.setEasingCurve(QEasingCurve.Type.InOutCubic if eased else QEasingCurve.Type.Linear)
-        self._session, self._ticked = session, ticked
-        self.valueChanged.connect(self._tick)
-        self.finished.connect(self._tick)
-
-    @property
-    def progress(self) -> float:
-        return float(self.currentValue()) if self.state() == self.State.Running else 1.0
-
-    def play(self, milliseconds: int) -> None:
-        self.stop()
-        if self._session.animates and milliseconds:
-            self.setDuration(milliseconds)
-            self.start()
-        self._ticked()
-
-    def _tick(self) -> None:
-        self._ticked()

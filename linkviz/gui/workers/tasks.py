@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from linkviz.analysis.experiments.plan import Plan, Row
-from linkviz.analysis.findings import Explanation
 from linkviz.analysis.hunt_record import Hunt
 from linkviz.analysis.outcome import Outcome, compare_methods, run_and_score
 from linkviz.analysis.score import score_run
@@ -16,9 +15,10 @@ from linkviz.document.model import Document
 from linkviz.draw.export.request import Request
 from linkviz.formats.saving import save_as
 from linkviz.formats.sources import Opened, Reading, open_source
+from linkviz.methods import running
+from linkviz.methods.evidence.decision_tree import StepDetail
 from linkviz.methods.evidence.witness import Witness
-from linkviz.methods.ili.record import IliRun, StepDetail
-from linkviz.methods.lllc.record import OptimaRun
+from linkviz.methods.findings import Explanation
 from linkviz.methods.settings import Settings
 from linkviz.problem.graphs import components
 from linkviz.problem.model import Problem
@@ -73,23 +73,11 @@ def run(
     """`earlier` is a run on the same function, whose evaluations are reused if they can be."""
     if earlier and earlier.run.settings == settings:
         return replace(earlier, score=score_run(problem, earlier.run))
-    if (
-        earlier
-        and isinstance(earlier.run, OptimaRun)
-        and settings.searches_like(earlier.run.settings)
-    ):
-        from linkviz.methods.lllc.detector import regroup
-
-        regrouped = regroup(problem, earlier.run, settings, progress)
-        return Outcome(regrouped, score_run(problem, regrouped))
-    return run_and_score(problem, settings, progress)
+    return run_and_score(problem, settings, progress, earlier.run if earlier else None)
 
 
 def step_detail(progress: Progress, problem: Problem, outcome: Outcome, step: int) -> StepDetail:
-    from linkviz.analysis import inspection
-
-    assert isinstance(outcome.run, IliRun)
-    return inspection.step_detail(problem, outcome.run, step)
+    return running.step_detail(problem, outcome.run, step)
 
 
 def explain(progress: Progress, problem: Problem, outcome: Outcome) -> Explanation:

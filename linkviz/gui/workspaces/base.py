@@ -15,6 +15,7 @@ from linkviz.document.model import Scene
 from linkviz.draw.figures.graph import graph_figure
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.primitives.figure import Figure
+from linkviz.draw.views import VIEWS, ViewState
 from linkviz.gui.dialogs.consent import ask_consent
 from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.runner import Runner
@@ -24,8 +25,8 @@ from linkviz.gui.widgets.canvas.canvas import Canvas
 from linkviz.gui.widgets.controls import column, framed, row, scrolling
 from linkviz.gui.widgets.timeline import Timeline
 from linkviz.gui.widgets.views import FigureView
-from linkviz.problem.code import ConsentError
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.user_code import ConsentError
 
 SIDEBAR_WIDTH = 216
 END = sys.maxsize  # as a position in any run
@@ -44,6 +45,13 @@ class Panel(QWidget):
     def figures(self) -> dict[str, Figure]:
         """What it can export, by title."""
         return {}
+
+    def state(self) -> ViewState:
+        """Its choices, for a view that has some."""
+        return {}
+
+    def set_state(self, state: ViewState) -> None:
+        pass
 
 
 class Workspace(QWidget):
@@ -66,16 +74,16 @@ class Workspace(QWidget):
         self,
         sidebar: QWidget,
         middle: QWidget | None,
-        panels: Mapping[str, tuple[str, Panel]],
+        panels: Mapping[str, Panel],
         bar: QWidget,
         share: float = 0.55,
     ) -> None:
         """`share` is the part of the width that goes to the middle rather than the panels."""
         self.sidebar = scrolling(sidebar)
         self.sidebar.setFixedWidth(max(SIDEBAR_WIDTH, sidebar.minimumWidth()))
-        for key, (title, panel) in panels.items():
-            self.panels[key] = panel
-            self.tabs.addTab(panel, title)
+        for name, panel in panels.items():
+            self.panels[name] = panel
+            self.tabs.addTab(panel, VIEWS[name].title)
         self.tabs.setMinimumWidth(240)
         self.tabs.currentChanged.connect(self.refresh)
         splitter = self._splitter
@@ -139,14 +147,21 @@ class Workspace(QWidget):
 
     def scene_state(self) -> dict[str, Any]:
         state: dict[str, Any] = {"view": self.view}
+        if self.panels:
+            state["state"] = VIEWS[self.view].changes(self.panels[self.view].state())
         if self.playhead:
             state |= {"step": self.playhead.position, "part": self.playhead.part}
         return state
 
     def show_scene(self, scene: Scene) -> None:
         self.show_view(scene.view)
+        if self.panels:
+            self.panels[self.view].set_state(VIEWS[self.view].completed(scene.state))
+        self.go_when_ready(scene.step, scene.part)
+
+    def go_when_ready(self, position: int, part: int | None = None) -> None:
         if self.playhead:
-            self.playhead.go(scene.step, scene.part, animate=True)
+            self.playhead.go(position, part, animate=True)
 
     def set_presenting(self, is_presenting: bool) -> None:
         """A projector shows the figures and the sentence. The keys still reach everything else."""
@@ -200,10 +215,6 @@ class RunWorkspace(Workspace):
         self._destination = None if self.runner.is_current else (position, part)
         if not self._destination:
             self.playhead.go(position, part, animate=True)
-
-    def show_scene(self, scene: Scene) -> None:
-        self.show_view(scene.view)
-        self.go_when_ready(scene.step, scene.part)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.runner.set_active(True)

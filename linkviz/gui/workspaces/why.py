@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from linkviz.analysis.findings import CAUSES, NO_REMEDY, Explanation, Finding, Remedy
 from linkviz.analysis.narration import verdict
 from linkviz.draw.figures.witnesses import describe_witness
 from linkviz.gui.state.runner import Runner
@@ -15,6 +14,7 @@ from linkviz.gui.widgets.tables import Table
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Panel
 from linkviz.methods.evidence.witness import Witness
+from linkviz.methods.findings import NO_REMEDY, Explanation, Finding, Remedy
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.runtime.arrays import Link
 from linkviz.runtime.errors import InputError
@@ -109,9 +109,11 @@ class WhyPanel(Panel):
         self._shown, self._findings = explanation, explanation.findings if explanation else []
         self.table.set_rows(len(self._findings))
         clear(self._causes)
-        for cause, links in explanation.causes if explanation else []:
+        if not explanation:
+            return
+        for cause, links in explanation.causes:
             heading = label(f"{cause}: {count(links, 'link')}", "heading")
-            remedy = explanation and explanation.remedies.get(cause)
+            remedy = explanation.remedies.get(cause)
             fix = (
                 [
                     button(
@@ -127,7 +129,9 @@ class WhyPanel(Panel):
             is_incurable = not remedy and not self._runner.problem.box
             card = column(
                 row(heading, None, *fix),
-                label(CAUSES[cause] + f" {NO_REMEDY}" * is_incurable, "muted", wrap=True),
+                label(
+                    explanation.meanings[cause] + f" {NO_REMEDY}" * is_incurable, "muted", wrap=True
+                ),
                 margin=8,
                 spacing=2,
             )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkviz.runtime.arrays import Bits, Floats, Ints
+from linkviz.runtime.arrays import Bits, Flags, Floats, Ints
 
 LEAF = -1
 TIE = 1e-12  # gains closer than this are equal
@@ -73,3 +73,23 @@ def gains(strings: Bits, classes: Ints) -> Floats:
     share = ones.sum(axis=0) / len(strings)
     gain = entropy(sizes) - share * entropy(ones) - (1 - share) * entropy(sizes[:, None] - ones)
     return np.where((share > 0) & (share < 1), np.maximum(gain, 0), np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class StepDetail:
+    """Everything that one perturbation saw, string by string."""
+
+    step: int
+    variable: int
+    fitness: Floats
+    differences: Floats
+    tolerance: float
+    classes: Ints  # numbered from 0 in rising order of df
+    candidates: Flags  # the variables that the tree may test
+    tree: Tree
+
+    @property
+    def class_values(self) -> Floats:
+        """The mean df of each class, with rounding noise about zero removed."""
+        means = np.bincount(self.classes, self.differences) / np.bincount(self.classes)
+        return np.where(np.abs(means) < 1e-11 * np.abs(means).max(), 0.0, means)

@@ -1,14 +1,11 @@
-"""The record of a run whose every link has a witness: LINC's and probing's."""
+"""A witness: four strings that show a link, and the search that led to them."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from linkviz.methods.run import Run
-from linkviz.methods.sampling.population import Population
 from linkviz.runtime.arrays import Bits, Ints, Links
 
 _MEMBERS_SHOWN = 7
@@ -41,12 +38,6 @@ class Witness(NamedTuple):
 
     def corners(self, variables: int) -> Bits:
         return corners(self.string(variables), np.array([self.variable]), np.array([self.partner]))
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class WitnessRun(Run):
-    witnesses: list[Witness]  # by sighting
-    sample: Population  # the strings on which every pair was put to the test
 
 
 def flipped(string: Bits, variables: Ints) -> Bits:

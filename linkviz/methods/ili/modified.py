@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkviz.methods.evidence.decision_tree import Tree
+from linkviz.methods.evaluation.auto import settle
+from linkviz.methods.evaluation.difference_kernel import classify
+from linkviz.methods.evaluation.fitness import Differences, Fitness
+from linkviz.methods.evaluation.given_rounding import look_at_trees
+from linkviz.methods.evidence.population import Population
+from linkviz.methods.ili import MODIFIED
 from linkviz.methods.ili.id3_kernel import grow_trees, x_log_x
-from linkviz.methods.ili.record import Answers, IliRun, StepDetail
-from linkviz.methods.precision.given_rounding import look_at_trees
+from linkviz.methods.ili.record import Answers, IliRun
+from linkviz.methods.randomness import perturbation_order
 from linkviz.methods.run import Run
-from linkviz.methods.sampling.auto import settle
-from linkviz.methods.sampling.difference_kernel import classify
-from linkviz.methods.sampling.fitness import Differences, Fitness
-from linkviz.methods.sampling.population import Population
-from linkviz.methods.sampling.randomness import perturbation_order
 from linkviz.methods.settings import Settings
+from linkviz.methods.timeline import Timeline
 from linkviz.runtime.arrays import Flags, Ints, Links
 from linkviz.runtime.compiled import usable_cores
 from linkviz.runtime.progress import Progress
@@ -38,7 +39,7 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
     if sample := Population.asked_for(settings, fitness.variables):
         look_for_rounding(fitness, sample, np.arange(fitness.variables), progress)
         return run(sample)
-    return settle(fitness, settings, progress, scan, run, first=128)
+    return settle(fitness, settings, progress, scan, run, first=128, cap=MODIFIED.cap)
 
 
 def grow(sample: Population, roots: Ints, differences: Differences, candidates: Flags) -> Trees:
@@ -70,27 +71,6 @@ def scan(fitness: Fitness, sample: Population) -> Iterator[Links]:
         roots = np.arange(start, min(start + size, fitness.variables))
         yield _perturb(fitness, sample, roots).sightings
         start, size = start + size, min(4 * size, largest)
-
-
-def inspect_step(fitness: Fitness, run: IliRun, step: int) -> StepDetail:
-    """Grow the tree of one step again, this time keeping everything."""
-    root = run.perturbed[step : step + 1]
-    if run.answers:
-        values, by_step, tolerances = run.answers
-        differences = Differences(by_step[step : step + 1], tolerances[step : step + 1])
-    else:
-        values = fitness.answer(run.sample)
-        differences = fitness.differences(run.sample, root)
-    trees = grow(run.sample, root, differences, run.candidates(step))
-    return StepDetail(
-        step=step,
-        variable=int(root[0]),
-        fitness=values + fitness.noise(run.sample),
-        differences=differences.values[0],
-        tolerance=float(differences.tolerance[0]),
-        classes=trees.classes[0].astype(np.int64),
-        tree=Tree.from_preorder(trees.last_tree, run.sample.by_variable),
-    )
 
 
 def box_answers(fitness: Fitness, sample: Population, kept: list[Differences]) -> Answers | None:
@@ -126,10 +106,7 @@ def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Popul
         variables=fitness.variables,
         population=sample.size,
         evaluations=int(spent[-1]),
-        perturbed=order,
-        spent=spent,
-        sightings=sightings,
-        sighted_in=np.argsort(order)[sightings[:, 0]],
+        timeline=Timeline(order, spent, sightings, np.argsort(order)[sightings[:, 0]]),
         sample=sample,
         answers=box_answers(fitness, sample, kept),
     )

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from linkviz.methods.ili import modified as ili
-from linkviz.methods.ili.record import IliRun, OriginalIliRun
+from linkviz.methods.evaluation.auto import with_search_cost
+from linkviz.methods.evaluation.fitness import Fitness
+from linkviz.methods.evidence.population import Population
+from linkviz.methods.ili import MODIFIED, modified
+from linkviz.methods.ili.record import IliRun
+from linkviz.methods.randomness import perturbation_order
 from linkviz.methods.run import Run, UnsettledError
-from linkviz.methods.sampling.auto import with_search_cost
-from linkviz.methods.sampling.fitness import Fitness
-from linkviz.methods.sampling.population import Population
-from linkviz.methods.sampling.randomness import perturbation_order
 from linkviz.methods.settings import Settings
+from linkviz.methods.timeline import Timeline
 from linkviz.problem.graphs import clique_links
 from linkviz.runtime.progress import Progress, silent
 from linkviz.runtime.words import count
@@ -22,18 +23,18 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
         return _run(fitness, settings, progress, sample)
     # Where blocks overlap its groups are wrong at any size, so modified ILI decides the size.
     try:
-        modified = ili.detect(fitness, replace(settings, method="ili"), progress)
+        checked = modified.detect(fitness, replace(settings, method=MODIFIED.name), progress)
     except UnsettledError as error:
         assert isinstance(error.run, IliRun)
         shown = _run(fitness, settings, progress, error.run.sample)
-        raise UnsettledError(str(error), with_search_cost(shown, fitness)) from None
-    assert isinstance(modified, IliRun)
-    run = with_search_cost(_run(fitness, settings, progress, modified.sample), fitness)
-    if np.array_equal(run.links, modified.links):
-        return replace(run, notes=modified.notes)
+        raise UnsettledError(str(error), with_search_cost(shown, fitness), error.obstacle) from None
+    assert isinstance(checked, IliRun)
+    run = with_search_cost(_run(fitness, settings, progress, checked.sample), fitness)
+    if np.array_equal(run.links, checked.links):
+        return replace(run, notes=checked.notes)
     note = (
         "These groups are not the structure: on the same strings modified ILI finds "
-        f"{count(len(modified.links), 'link')}, all with witnesses, where the groups hold "
+        f"{count(len(checked.links), 'link')}, all with witnesses, where the groups hold "
         f"{len(run.links):,}."
     )
     return replace(run, notes=(note,))
@@ -47,8 +48,8 @@ def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Popul
         if removed_in[variable] < 0:
             root = np.array([variable])
             if settings.population or settings.strings:
-                ili.look_for_rounding(fitness, sample, root, silent)
-            trees = ili.grow(sample, root, fitness.differences(sample, root), removed_in < 0)
+                modified.look_for_rounding(fitness, sample, root, silent)
+            trees = modified.grow(sample, root, fitness.differences(sample, root), removed_in < 0)
             group = [variable, *trees.sightings[:, 1].tolist()]
             removed_in[group] = len(groups)
             groups.append(group)
@@ -56,17 +57,14 @@ def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Popul
                 kept.append(trees.differences)
             progress(float((removed_in >= 0).mean()), "Original ILI")
     spent = sample.size * np.arange(2, len(groups) + 2)
-    sightings = clique_links(groups)
-    return OriginalIliRun(
+    sightings, roots = clique_links(groups), np.array([group[0] for group in groups])
+    return IliRun(
         settings=settings,
         variables=fitness.variables,
         population=sample.size,
         evaluations=int(spent[-1]),
-        perturbed=np.array([group[0] for group in groups]),
-        spent=spent,
-        sightings=sightings,
-        sighted_in=removed_in[sightings[:, 0]],
+        timeline=Timeline(roots, spent, sightings, removed_in[sightings[:, 0]], None, removed_in),
+        reported_groups=[sorted(group) for group in groups],
         sample=sample,
-        answers=ili.box_answers(fitness, sample, kept),
-        removed_in=removed_in,
+        answers=modified.box_answers(fitness, sample, kept),
     )

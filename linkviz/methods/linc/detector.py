@@ -1,19 +1,21 @@
-"""LINC, the pairwise baseline: every pair is tested for a witness on every string."""
+"""LINC's search."""
 
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
-from linkviz.methods.evidence.witness import Witness, WitnessRun, witnessed_pairs
-from linkviz.methods.precision.given_rounding import look_at_pairs
+from linkviz.methods.evaluation.auto import settle
+from linkviz.methods.evaluation.fitness import Fitness
+from linkviz.methods.evaluation.given_rounding import look_at_pairs
+from linkviz.methods.evaluation.witness import witnesses_in
+from linkviz.methods.evidence.population import Population
+from linkviz.methods.evidence.witness import Witness, witnessed_pairs
+from linkviz.methods.linc import LINC
+from linkviz.methods.randomness import perturbation_order
 from linkviz.methods.run import Run
-from linkviz.methods.sampling.auto import settle
-from linkviz.methods.sampling.fitness import Fitness
-from linkviz.methods.sampling.population import Population
-from linkviz.methods.sampling.randomness import perturbation_order
-from linkviz.methods.sampling.witness import witnesses_in
 from linkviz.methods.settings import Settings
+from linkviz.methods.timeline import Timeline
 from linkviz.runtime.arrays import Ints, Links
 from linkviz.runtime.progress import Progress
 
@@ -23,7 +25,7 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
     if sample := Population.asked_for(settings, fitness.variables):
         look_at_pairs(fitness, sample)
         return run(sample)
-    return settle(fitness, settings, progress, scan, run, first=16)
+    return settle(fitness, settings, progress, scan, run, first=16, cap=LINC.cap)
 
 
 def scan(fitness: Fitness, sample: Population) -> Iterator[Links]:
@@ -47,15 +49,12 @@ def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Popul
     # The first step pays for each single flip, and every step for its own pairs.
     spent = sample.size * (1 + len(order) + np.arange(len(order))[::-1].cumsum())
     sightings = witnessed_pairs(witnesses)
-    return WitnessRun(
+    return Run(
         settings=settings,
         variables=fitness.variables,
         population=sample.size,
         evaluations=int(spent[-1]),
-        perturbed=order,
-        spent=spent,
-        sightings=sightings,
-        sighted_in=np.argsort(order)[sightings[:, 0]],
+        timeline=Timeline(order, spent, sightings, np.argsort(order)[sightings[:, 0]]),
         witnesses=witnesses,
         sample=sample,
     )

@@ -4,73 +4,73 @@ from dataclasses import replace
 
 import numpy as np
 
+from linkviz.methods import lllc
+from linkviz.methods.evaluation.audit import audited
+from linkviz.methods.evaluation.fitness import Fitness
+from linkviz.methods.evidence.optima import Optima
 from linkviz.methods.lllc.grouping import group_variables
-from linkviz.methods.lllc.record import OptimaRun, Search
 from linkviz.methods.lllc.search import find_optima
 from linkviz.methods.lllc.statistics import FEW_OPTIMA
-from linkviz.methods.registry import with_behaviour
+from linkviz.methods.options import POPULATION, SEED, STRINGS, TOLERANCE
 from linkviz.methods.run import Run
-from linkviz.methods.sampling.audit import audited
-from linkviz.methods.sampling.fitness import Fitness
 from linkviz.methods.settings import Settings
 from linkviz.problem.blackbox import NoFitnessError
-from linkviz.problem.code import ConsentError
-from linkviz.problem.graphs import clique_links
-from linkviz.problem.model import Problem
 from linkviz.runtime import limits
-from linkviz.runtime.errors import InputError
 from linkviz.runtime.progress import Progress
+from linkviz.runtime.user_code import ConsentError
 from linkviz.runtime.words import count
 
+_SEARCH_OPTIONS = POPULATION, SEED, STRINGS, TOLERANCE, lllc.EXIT_PROBABILITY
 
-def detect(fitness: Fitness, settings: Settings, progress: Progress) -> OptimaRun:
-    limits.require(fitness.variables, limits.LLLC_VARIABLES, "variables for LLLC")
-    if settings.noise:
-        raise InputError("LLLC's climbers take no fitness noise.")
-    search = find_optima(fitness, settings, progress)
+
+def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
+    limits.require(fitness.variables, lllc.MOST_VARIABLES, "variables for LLLC")
+    optima = find_optima(fitness, settings, progress)
     progress(0.9, "Grouping")
-    return _analyse(fitness, search, settings, progress)
+    return _audited(fitness, _grouped(optima, settings, fitness.evaluations), optima, progress)
 
 
-def regroup(problem: Problem, earlier: OptimaRun, settings: Settings, progress: Progress) -> Run:
+def regroup(fitness: Fitness, earlier: Run, settings: Settings, progress: Progress) -> Run | None:
     """The analysis phase alone, which is all that a new distance or cut calls for."""
-    fitness = Fitness(problem, settings)
-    return with_behaviour(_analyse(fitness, earlier.search, settings, progress), fitness)
+    optima = earlier.optima
+    if not optima or any(o.of(settings) != o.of(earlier.settings) for o in _SEARCH_OPTIONS):
+        return None
+    return _audited(fitness, _grouped(optima, settings, earlier.evaluations), optima, progress)
 
 
-def _analyse(fitness: Fitness, search: Search, settings: Settings, progress: Progress) -> OptimaRun:
-    run = _grouped(search, settings)
-    if not fitness.is_black_box:
-        return run
+def _audited(fitness: Fitness, run: Run, optima: Optima, progress: Progress) -> Run:
     try:
-        return audited(run, fitness, search.optima, progress)
+        return audited(run, fitness, optima.strings, progress) if fitness.is_black_box else run
     except (NoFitnessError, ConsentError):  # given optima need no function
         unchecked = "No fitness function could be run, so nothing has checked these groups."
         return replace(run, notes=(*run.notes, unchecked))
 
 
-def _grouped(search: Search, settings: Settings) -> OptimaRun:
-    optima, variables = search.optima.shape
-    grouping = group_variables(search, settings)
+def _grouped(optima: Optima, settings: Settings, evaluations: int) -> Run:
+    hierarchy, groups = group_variables(optima, settings)
     notes = []
-    if constant := int(np.count_nonzero(np.ptp(search.optima, axis=0) == 0)):
+    if constant := int(np.count_nonzero(np.ptp(optima.strings, axis=0) == 0)):
         notes.append(f"{count(constant, 'bit')} never varied, and so can correlate with nothing.")
-    if not grouping.has_blocks:
+    if not hierarchy.has_blocks:
         notes.append("These optima show no block structure.")
-    elif optima < FEW_OPTIMA and not search.is_exhaustive:
-        distinct = count(optima, "distinct optimum", "distinct optima")
+    elif len(optima) < FEW_OPTIMA and not optima.is_exhaustive:
+        distinct = count(len(optima), "distinct optimum", "distinct optima")
         notes.append(f"With {distinct}, only bits that always move together count as related.")
-    sightings = clique_links(grouping.groups)
-    return OptimaRun(
+    automatic = "" if lllc.is_cut_by_user(settings) else "auto: "
+    return Run(
         settings=settings,
-        variables=variables,
-        population=int(search.repeats.sum()),
-        evaluations=search.evaluations,
-        perturbed=np.zeros(0, np.int64),
-        spent=np.zeros(0, np.int64),
-        sightings=sightings,
-        sighted_in=np.zeros(len(sightings), np.int64),
+        variables=optima.strings.shape[1],
+        population=int(optima.repeats.sum()),
+        evaluations=evaluations,
+        reported_groups=groups,
+        optima=optima,
+        hierarchy=hierarchy,
         notes=tuple(notes),
-        search=search,
-        grouping=grouping,
+        chosen={
+            lllc.GROUPS.name: f"{automatic}{sum(len(group) > 1 for group in groups):,}",
+            lllc.CUT.name: f"{automatic}{hierarchy.cut:.2f}",
+            POPULATION.name: "by chance"
+            if lllc.EXIT_PROBABILITY.of(settings)
+            else f"{lllc.CLIMBS}",
+        },
     )

@@ -1,13 +1,15 @@
 """The analysis phase: a dendrogram of the variables, its cut, and groups that may overlap."""
 
+from typing import Any
+
 import numpy as np
 from scipy.cluster import hierarchy
 
-from linkviz.methods.lllc import hgpa
+from linkviz.methods.evidence.coassociation import CoAssociation
+from linkviz.methods.evidence.optima import Hierarchy, Optima
+from linkviz.methods.lllc import CUT, DISTANCE, GROUPS, LINKAGE, OVERLAPS, hgpa, is_cut_by_user
 from linkviz.methods.lllc.cut import merges_within_blocks
-from linkviz.methods.lllc.matrices import CoAssociation
-from linkviz.methods.lllc.mending import decided_share, mended
-from linkviz.methods.lllc.record import Grouping, Search
+from linkviz.methods.lllc.reassignment import decided_share, reassign_variables
 from linkviz.methods.lllc.sharing import Signals
 from linkviz.methods.lllc.statistics import FEW_OPTIMA, Singles, share_inside, standardised
 from linkviz.methods.settings import Settings
@@ -20,40 +22,42 @@ _DECIDED = 0.35
 _INSIDE = 0.7
 
 
-def group_variables(search: Search, settings: Settings) -> Grouping:
-    optima = search.optima
+def group_variables(found: Optima, settings: Settings) -> tuple[Hierarchy, list[list[int]]]:
+    """The dendrogram, and groups that are sorted and overlap where variables are shared."""
+    optima, linkage = found.strings, LINKAGE.of(settings)
+    wanted, height = GROUPS.of(settings), CUT.of(settings)
     variables = optima.shape[1]
     if variables == 1:
-        return Grouping(np.zeros((0, 4)), np.zeros(1, int), 0.0, np.zeros(1, int), [[0]], True)
-    method = "complete" if settings.linkage == "hgpa" else settings.linkage
-    distances = CoAssociation(optima).distances(settings.distance)
-    merges = hierarchy.linkage(distances, method)  # type: ignore[arg-type]
+        return Hierarchy(np.zeros((0, 4)), np.zeros(1, int), 0.0, np.zeros(1, int), True), [[0]]
+    method: Any = "complete" if linkage == "hgpa" else linkage
+    distances = CoAssociation(optima).distances(DISTANCE.of(settings))
+    merges = hierarchy.linkage(distances, method)
     bits, spread = standardised(optima), optima.std(axis=0)
 
-    automatic = settings.groups is None and settings.cut is None
-    if settings.groups is not None:
-        kept = max(variables - settings.groups, 0)
-    elif settings.cut is not None:
-        kept = int(np.searchsorted(merges[:, 2], settings.cut, side="right"))
+    automatic = not is_cut_by_user(settings)
+    if wanted is not None:
+        kept = max(variables - wanted, 0)
+    elif height is not None:
+        kept = int(np.searchsorted(merges[:, 2], height, side="right"))
     else:
         kept = merges_within_blocks(bits, merges)
     clusters = _clusters(merges, kept)
-    if settings.linkage == "hgpa":
+    if linkage == "hgpa":
         clusters = hgpa.partition(optima, variables - kept)
-    mendable = automatic and settings.linkage != "hgpa" and len(optima) >= FEW_OPTIMA
-    groups = members_by_label(mended(bits, clusters) if mendable else clusters)
+    may_reassign = automatic and linkage != "hgpa" and len(optima) >= FEW_OPTIMA
+    groups = members_by_label(reassign_variables(bits, clusters) if may_reassign else clusters)
     has_blocks = share_inside(bits, groups) >= _INSIDE or decided_share(bits, groups) >= _DECIDED
-    if settings.overlaps and (has_blocks or not automatic):
+    if OVERLAPS.of(settings) and (has_blocks or not automatic):
         # With few optima an exact relation may be chance, unless those are all that there are.
-        trusted = automatic and (len(optima) >= FEW_OPTIMA or search.is_exhaustive)
+        trusted = automatic and (len(optima) >= FEW_OPTIMA or found.is_exhaustive)
         groups = _with_shared(bits, spread, groups, keep_singles=not automatic, dissolve=trusted)
     if automatic and not has_blocks:
         kept, clusters = 0, np.arange(variables)
         groups = members_by_label(clusters)
     heights = np.concatenate([[0], merges[:, 2], [max(1, merges[-1, 2])]])
-    cut = float(heights[kept : kept + 2].mean()) if settings.cut is None else settings.cut
+    cut = float(heights[kept : kept + 2].mean()) if height is None else height
     leaves = hierarchy.leaves_list(merges)
-    return Grouping(merges, leaves, cut, clusters, sorted(groups), has_blocks)
+    return Hierarchy(merges, leaves, cut, clusters, has_blocks), sorted(groups)
 
 
 def _clusters(merges: Floats, kept: int) -> Ints:

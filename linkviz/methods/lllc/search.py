@@ -2,23 +2,23 @@
 
 import numpy as np
 
+from linkviz.methods.evaluation.fitness import Fitness
+from linkviz.methods.evidence.optima import Climb, Optima
+from linkviz.methods.evidence.population import Population, strings_from_text
+from linkviz.methods.lllc import CLIMBS, EXIT_PROBABILITY
 from linkviz.methods.lllc.climb_kernel import climb
-from linkviz.methods.lllc.record import Climb, Search
-from linkviz.methods.sampling.fitness import Fitness
-from linkviz.methods.sampling.population import Population, strings_from_text
-from linkviz.methods.sampling.randomness import Stream, random_stream
+from linkviz.methods.randomness import Stream, random_stream
 from linkviz.methods.settings import Settings
 from linkviz.runtime.arrays import Bits, Floats, Ints
 from linkviz.runtime.progress import Progress
 
-CLIMBS = 400
 _MOST_CLIMBS_BY_CHANCE = 100_000
 
 
-def find_optima(fitness: Fitness, settings: Settings, progress: Progress) -> Search:
+def find_optima(fitness: Fitness, settings: Settings, progress: Progress) -> Optima:
     if settings.strings:
         optima, _, repeats, _ = _distinct(strings_from_text(settings.strings, fitness.variables))
-        return Search(optima, repeats, None, [], 0)
+        return Optima(optima, repeats, None, [])
     strings = Population.random(_climbs(settings), fitness.variables, settings.seed).strings.copy()
     paths = []
     for string in strings:
@@ -27,14 +27,14 @@ def find_optima(fitness: Fitness, settings: Settings, progress: Progress) -> Sea
     optima, first, repeats, reached = _distinct(strings)
     climbs = [Climb(optimum, *path) for optimum, path in zip(reached.tolist(), paths, strict=True)]
     heights = np.array([climbs[index].fitness[-1] for index in first])
-    return Search(optima, repeats, heights, climbs, fitness.evaluations)
+    return Optima(optima, repeats, heights, climbs)
 
 
 def _climbs(settings: Settings) -> int:
     """A fixed number or, with an exit probability, as many as chance allows up to that number."""
-    if not settings.exit_probability:
+    if not (exit_probability := EXIT_PROBABILITY.of(settings)):
         return settings.population or CLIMBS
-    by_chance = random_stream(settings.seed, Stream.SEARCH).geometric(settings.exit_probability)
+    by_chance = random_stream(settings.seed, Stream.SEARCH).geometric(exit_probability)
     return min(int(by_chance), settings.population or _MOST_CLIMBS_BY_CHANCE)
 
 

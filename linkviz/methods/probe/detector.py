@@ -1,4 +1,4 @@
-"""Adaptive probing, after Heckendorn and Wright: test whole sets, and halve those that interact.
+"""Probing's search.
 
 A round takes one string and tests pairs of sets on it until every pair of variables not yet linked
 has stood on opposite sides once. Each link found is followed up at once, because the string that
@@ -12,21 +12,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkviz.methods.evidence.witness import Halving, Witness, WitnessRun, flipped, witnessed_pairs
-from linkviz.methods.precision.examiner import Examiner
+from linkviz.methods.evaluation.examiner import Examiner
+from linkviz.methods.evaluation.fitness import Fitness
+from linkviz.methods.evaluation.probe_kernel import next_sets
+from linkviz.methods.evaluation.prober import Prober
+from linkviz.methods.evidence.population import Population
+from linkviz.methods.evidence.witness import Halving, Witness, flipped, witnessed_pairs
+from linkviz.methods.probe import PATIENCE
+from linkviz.methods.randomness import Stream, perturbation_order, random_stream
 from linkviz.methods.run import Run
-from linkviz.methods.sampling.fitness import Fitness
-from linkviz.methods.sampling.population import Population
-from linkviz.methods.sampling.probe_kernel import next_sets
-from linkviz.methods.sampling.prober import Prober
-from linkviz.methods.sampling.randomness import Stream, perturbation_order, random_stream
 from linkviz.methods.settings import Settings
+from linkviz.methods.timeline import Timeline
 from linkviz.runtime.arrays import Bits, Floats, Ints, Words
-from linkviz.runtime.errors import InputError
 from linkviz.runtime.progress import Progress
 from linkviz.runtime.words import count as counted
 
-PATIENCE = 80  # rounds with nothing new after which a run with no budget ends
+_PATIENCE_FOR_SLOW_LINKS = 4  # times the rounds that the last find took
+_LEFT_OUT = 0.3  # the share of variables that every other round leaves unflipped
 _RISK = 0.01  # of missing one link, at the order that the closing note names
 
 
@@ -39,23 +41,18 @@ class _Lead(NamedTuple):
 
 
 def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
-    if settings.strings:
-        raise InputError("Probing chooses its own strings, so it takes none from a file.")
     examiner = Examiner(fitness, settings.seed)
     search = examiner.supervise(partial(_search, examiner, settings, progress))
     rounds = len(search.strings)
     sightings = witnessed_pairs(search.witnesses)
     opens_step = np.diff(sightings[:, 0], prepend=-1) != 0
-    closes_step = np.roll(opens_step, -1)
-    return WitnessRun(
+    spent = np.array(search.spent, np.int64)[np.roll(opens_step, -1)]
+    return Run(
         settings=settings,
         variables=fitness.variables,
         population=settings.population or rounds,
         evaluations=fitness.evaluations,
-        perturbed=sightings[opens_step, 0],
-        spent=np.array(search.spent, np.int64)[closes_step],
-        sightings=sightings,
-        sighted_in=np.cumsum(opens_step) - 1,
+        timeline=Timeline(sightings[opens_step, 0], spent, sightings, np.cumsum(opens_step) - 1),
         witnesses=search.witnesses,
         sample=Population.of(np.array(search.strings)),
         notes=() if search.is_complete else (_reach(rounds),),
@@ -70,7 +67,9 @@ def _search(examiner: Examiner, settings: Settings, progress: Progress) -> "_Sea
         search.round(rounds)
         last_find = rounds if len(search.witnesses) > before else last_find
         # Links that were slow to show make more of their kind likely.
-        budget = settings.population or last_find + max(PATIENCE, 4 * last_find)
+        budget = settings.population or last_find + max(
+            PATIENCE, _PATIENCE_FOR_SLOW_LINKS * last_find
+        )
         search.share = rounds / budget
         if rounds >= budget or search.is_complete:
             break
@@ -126,11 +125,11 @@ class _Search:
                 if not self._partners[variable]:
                     self._follow([_Lead(variable, np.packbits(string))])
         np.bitwise_xor(self._linked, self._everyone, out=self._untested)
-        # Sets that take in every variable they can are blind to parity, so some must sit out.
-        resting = 0.3 if number % 2 else 0.0
+        # Sets that take in every variable they can are blind to parity, so some are left out.
+        left_out = _LEFT_OUT if number % 2 else 0.0
         while self._untested.any():
             order, coins = self._rng.permutation(self._variables), self._rng.random(self._variables)
-            idle = order[: self._rng.binomial(self._variables, resting)]
+            idle = order[: self._rng.binomial(self._variables, left_out)]
             side = next_sets(self._linked, self._untested, order, idle, coins)[order]
             first, second = order[side == 1], order[side == 2]
             self._report()
@@ -152,9 +151,9 @@ class _Search:
 
     def _pin_down(self, string: Bits, variable: int, others: Ints) -> list[_Lead]:
         """Find which of `others` changes the df of `variable`, and return the new leads."""
-        own = np.array([variable])
+        alone = np.array([variable])
         trail, suspects = [Halving.of(others, True)], self._likeliest_first(variable, others)
-        context, partner = self.prober.halve(string, own, *suspects, trail)
+        context, partner = self.prober.halve(string, alone, *suspects, trail)
         witness = self.prober.witness(context, variable, partner, tuple(trail))
         if not witness:  # it was noise, or a change just past the tolerance was split in two
             return []
@@ -174,10 +173,10 @@ class _Search:
 
     def _likeliest_first(self, variable: int, others: Ints) -> tuple[Ints, Floats]:
         """Candidates with their odds. The partners of a variable's partners are the best bets."""
-        second_hand = [
+        two_apart = [
             v for partner in self._partners[variable][-8:] for v in self._partners[partner]
         ]
-        common = np.bincount(second_hand, minlength=self._variables)[others]
+        common = np.bincount(two_apart, minlength=self._variables)[others]
         near = np.flatnonzero(common)
         near = near[np.argsort(-common[near], kind="stable")]
         odds = np.full(len(others), 1 / len(others))

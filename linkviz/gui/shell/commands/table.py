@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from linkviz.gui.state.session import Session
 from linkviz.gui.workspaces.command import Command, Menus
 
-_MENUS = "File", "Edit", "Structure", "Run", "View", "Lessons", "Help"
+_MENUS = "File", "Edit", "Structure", "Method", "Run", "View", "Lessons", "Help"
 _CONTEXT_MENU = (
     ("make-block", "join", "leave", "merge", "split", "rename"),
     ("copy", "paste", "duplicate", "delete"),

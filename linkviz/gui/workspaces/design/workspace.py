@@ -29,7 +29,7 @@ from linkviz.gui.workspaces.base import Panel, Workspace
 from linkviz.gui.workspaces.design.blocks_panel import BlocksPanel
 from linkviz.gui.workspaces.design.facts_panel import FactsPanel
 from linkviz.gui.workspaces.design.generate_panel import GeneratePanel
-from linkviz.methods.sampling.population import strings_as_text, strings_from_text
+from linkviz.methods.evidence.population import strings_as_text, strings_from_text
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.runtime.arrays import Bits, Floats, among, as_links
 from linkviz.runtime.errors import InputError
@@ -78,10 +78,10 @@ class DesignWorkspace(Workspace):
         bar = column(probe, self.sentence, spacing=0)
         bar.setContentsMargins(12, 8, 12, 3)
         panels = {
-            "blocks": ("Blocks", self.blocks),
-            "facts": ("Facts", self.facts),
-            "generate": ("Generate", self.generate),
-            "history": ("History", history),
+            "blocks": self.blocks,
+            "facts": self.facts,
+            "generate": self.generate,
+            "history": history,
         }
         self._bar = framed(bar, "bar")
         self.arrange(self._tools(actions), self.canvas, panels, self._bar, share=0.58)

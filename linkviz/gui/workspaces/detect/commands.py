@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from linkviz.gui.workspaces.command import Command, Context, Menus
+from linkviz.gui.workspaces.detect.user_detector import new_detector, open_detector
 
 if TYPE_CHECKING:
     from linkviz.gui.workspaces.detect.workspace import DetectWorkspace
@@ -38,6 +39,17 @@ def detect_commands(context: Context) -> Menus:
         detect().compare.run_all()
 
     return {
+        "Method/detector": [
+            Command(
+                "open-detector", "Open a detector…", "Ctrl+Shift+D", partial(open_detector, context)
+            ),
+            Command(
+                "new-detector",
+                "New detector from a template…",
+                "Ctrl+Shift+T",
+                partial(new_detector, context),
+            ),
+        ],
         "Run/play": [Command("fine", "Fine steps", "D", toggle_fine, in_view, is_fine)],
         "Run/explain": [
             Command("mistake", "Next mistake", "N", lambda: detect().next_mistake(), in_view),

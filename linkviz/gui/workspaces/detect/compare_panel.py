@@ -15,7 +15,6 @@ from linkviz.gui.widgets.tables import Table
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Panel
-from linkviz.methods.registry import METHODS
 
 if TYPE_CHECKING:
     from linkviz.draw.primitives import chart_view
@@ -60,7 +59,7 @@ class ComparePanel(Panel):
 
         current = self._runner.outcome if self._runner.problem == self._problem else None
         others = [
-            own for own in self._kept if not current or own.run.settings != current.run.settings
+            kept for kept in self._kept if not current or kept.run.settings != current.run.settings
         ]
         self._rows = [current, *others] if current else others
         self.table.set_rows(len(self._rows))
@@ -125,11 +124,11 @@ class ComparePanel(Panel):
     def _cells(self, number: int) -> list[str]:
         outcome = self._rows[number]
         run, score = outcome.run, outcome.score
-        title = METHODS[run.method].title
+        title = outcome.method.title
         wrong = [f"{len(score.spurious):,}", f"{len(score.missed):,}"] if score else ["?", "?"]
         return [
             "▸ " * (outcome is self._runner.outcome) + title + ", unsettled" * bool(outcome.doubt),
-            f"{run.population:,}",
+            f"{run.population:,}" if run.population else "",
             f"{run.evaluations:,}",
             f"+{run.search_evaluations:,}" if run.search_evaluations else "",
             *wrong,

@@ -66,10 +66,9 @@ class HuntPanel(Panel):
         )
         self.table.setVisible(bool(self._seeds))
         if self.hunt and self._asked:
-            failed = (
-                f"{len(self._seeds):,} of {count(len(self.hunt.mistakes), 'seed')} fail at a "
-                f"population of {self._asked[1].population:,}."
-            )
+            size = self._asked[1].population
+            failed = f"{len(self._seeds):,} of {count(len(self.hunt.mistakes), 'seed')} fail"
+            failed += f" at a population of {size:,}." if size else "."
             self.summary.setText(
                 f"{failed} Click a seed or a link to open a failure." if self._seeds else failed
             )

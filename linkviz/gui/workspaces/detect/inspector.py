@@ -11,8 +11,7 @@ from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.workers import tasks
-from linkviz.methods.evidence.decision_tree import LEAF
-from linkviz.methods.ili.record import IliRun, StepDetail
+from linkviz.methods.evidence.decision_tree import LEAF, StepDetail
 
 FIRST_NODE = REGROUP + 1  # the part at which the tree starts to grow
 _NODES_ONE_BY_ONE = 7  # the rest grow in one part
@@ -47,6 +46,11 @@ class Inspector(QObject):
     @property
     def has_begun(self) -> bool:
         return self._playhead.position > 0
+
+    @property
+    def _with_trees(self) -> Outcome | None:
+        outcome = self._runner.outcome
+        return outcome if outcome and outcome.method.inspector else None
 
     @property
     def _step(self) -> int:
@@ -93,8 +97,7 @@ class Inspector(QObject):
             self._playhead.go(self._playhead.position)
 
     def _count_parts(self) -> None:
-        outcome = self._runner.outcome
-        opens = self.is_fine and outcome and isinstance(outcome.run, IliRun)
+        opens = self.is_fine and self._with_trees
         self._playhead.parts = (
             FIRST_NODE + min(max(len(self._tests), 1), _NODES_ONE_BY_ONE + 1) if opens else 0
         )
@@ -102,27 +105,16 @@ class Inspector(QObject):
     def _forget(self) -> None:
         self._slot.cancel()
         self._picked = None
-        outcome = self._runner.outcome
-        if not (
-            outcome
-            and self.outcome
-            and outcome.run.variables == self.outcome.run.variables
-            and isinstance(outcome.run, IliRun)
-        ):
+        outcome = self._with_trees
+        if not (outcome and self.outcome and outcome.run.variables == self.outcome.run.variables):
             self.detail = self.outcome = None
         self._count_parts()
         self._fetch()
 
     def _fetch(self) -> None:
         # While one is on its way no other is asked for, so scrubbing never builds up a queue.
-        outcome = self._runner.outcome
-        if (
-            outcome
-            and isinstance(outcome.run, IliRun)
-            and not self.is_current
-            and not self._slot.is_busy
-        ):
-            step = min(self._wanted, len(outcome.run.perturbed) - 1)
+        if (outcome := self._with_trees) and not self.is_current and not self._slot.is_busy:
+            step = min(self._wanted, outcome.run.steps - 1)
             self._slot.start(
                 "",
                 partial(self._take, outcome),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkviz.analysis.narration import describe_run, describe_step, verdict
+from linkviz.analysis.narration import describe_run, describe_step, step_name, verdict
 from linkviz.analysis.outcome import Outcome
 from linkviz.draw.figures.strings import DIFFERENCES, FLIP, REGROUP
 from linkviz.gui.workspaces.detect.inspector import Inspector
@@ -12,16 +12,14 @@ from linkviz.runtime.words import count
 
 
 def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
-    steps = len(outcome.run.perturbed)
+    steps = outcome.run.steps
     closing = outcome.doubt.partition(":")[0] + "." if outcome.doubt else verdict(outcome)
     if not steps:
         return closing
     if not position and outcome.doubt:
         return f"{closing} This run shows how it fails."
     if not position:
-        invitation = (
-            "" if outcome.run.method == "probe" else ", or click the variable to perturb first"
-        )
+        invitation = ", or click the variable to perturb first" * outcome.method.follows_order
         return f"{describe_run(outcome)} is ready. Press → to step or Space to play{invitation}."
     sentence = describe_step(problem, outcome, position - 1)
     if position < steps:
@@ -36,10 +34,10 @@ def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
 def part_of_step(
     problem: Problem, outcome: Outcome, position: int, part: int, inspector: Inspector
 ) -> str:
-    name = problem.name(int(outcome.run.perturbed[position - 1]))
+    name = step_name(problem, outcome.run.state(position))
     detail, node = inspector.detail, inspector.node
     if part == FLIP:
-        return f"Flip {name} in each of the {count(outcome.run.population, 'string')}."
+        return f"Flip {name} in each of the {count(outcome.run.population or 0, 'string')}."
     if part == DIFFERENCES:
         noise = ", and the noise" * bool(outcome.run.settings.noise)
         sources = "" if problem.box else f" Only the blocks of {name} contribute{noise}."
@@ -68,17 +66,12 @@ def part_of_step(
 
 def tally(outcome: Outcome, steps_done: int) -> str:
     run, score = outcome.run, outcome.score
-    is_done = steps_done == len(run.perturbed)
-    found = run.found_in < steps_done
-    spent = run.evaluations if is_done else int(run.spent[steps_done - 1]) if steps_done else 0
-    evaluations = count(spent, "evaluation")
-    if is_done and run.search_evaluations:
+    state = run.state(steps_done)
+    evaluations, links = count(state.evaluations, "evaluation"), state.links
+    if steps_done == run.steps and run.search_evaluations:
         evaluations += f", after {run.search_evaluations:,} for auto"
     if not score:
-        return f"{count(int(found.sum()), 'link')}\n{evaluations}"
-    spurious, missed = (
-        int((found & score.is_spurious).sum()),
-        int(((score.missed_in < steps_done) | is_done).sum()),
-    )
-    links = f"{int(found.sum()) - spurious:,} of {count(score.true_count, 'link')}"
-    return f"{links} · {spurious:,} {score.spurious_word} · {missed:,} missed\n{evaluations}"
+        return f"{count(len(links), 'link')}\n{evaluations}"
+    spurious, missed = int(score.are_spurious(links).sum()), len(score.missed_by(steps_done))
+    right = f"{len(links) - spurious:,} of {count(score.true_count, 'link')}"
+    return f"{right} · {spurious:,} {score.spurious_word} · {missed:,} missed\n{evaluations}"

@@ -1,99 +1,80 @@
 """The Detect workspace's sidebar."""
 
 from collections.abc import Callable
-from math import log2
-from typing import cast
+from dataclasses import replace
 
-from PySide6.QtWidgets import QLabel
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
 
 from linkviz.draw.primitives.figure import Figure
+from linkviz.gui.state.consent import with_earlier_consent
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
-from linkviz.gui.widgets.controls import Choice, check, column, form, set_quietly, slider
+from linkviz.gui.widgets.controls import Choice, check, column, label
 from linkviz.gui.widgets.settings_form import SettingsForm
 from linkviz.gui.widgets.views import FigureView
-from linkviz.methods.registry import METHODS
-from linkviz.methods.settings import read_population
-from linkviz.problem.formula import parse_inputs
+from linkviz.methods.custom import code_of
+from linkviz.methods.registry import METHODS, method_names, shows_optima, title_of
 
-_NOTCHES = 8  # of the slider, to a doubling
-_DOUBLINGS = 16
-
-
-def _read_order(text: str) -> tuple[int, ...]:
-    return parse_inputs(text)[0]
+_OPEN = "open a detector"  # which no method is named
+_AFTER_THE_START = 500  # ms; looking for plug-ins would hold up the first paint
 
 
-class DetectSettings(SettingsForm):
+class DetectSidebar(QWidget):
     def __init__(
         self,
         session: Session,
         runner: Runner,
         listing: Callable[[], Figure],
         set_fine: Callable[[bool], None],
+        open_detector: QAction,
     ) -> None:
-        super().__init__(session, runner)
-        titles = {name: method.title for name, method in METHODS.items() if name != "lllc"}
-        self.method = Choice(titles, self._set_method)
-        self.slider = slider(
-            _NOTCHES * _DOUBLINGS, self._slide, "A larger population keeps its first strings"
-        )
-        self.slider.sliderPressed.connect(self._begin_gesture)
-        self._gesture = object()
+        super().__init__()
+        self._session, self._runner, self._open_detector = session, runner, open_detector
+        self._names: list[str] = []
+        self.method = Choice({}, self._set_method)
+        self.form = SettingsForm(session, runner, self.method)
         self.fine = check("Fine steps", set_fine)
-        self.fine.setToolTip("Open each step of ILI into its parts (D)")
+        self.fine.setToolTip("Open each step into its parts (D)")
         self.listing = FigureView(session, listing)
-        self.listing.setMinimumHeight(215)
-        rows = form(
-            {
-                "Method": self.method,
-                "Strings": self.field(
-                    "population", read_population, "auto", "A number, or auto", strings=()
-                ),
-                "": self.slider,
-                "Seed": self.seed_row(),
-                "Order": self.field(
-                    "order", _read_order, "random", "The variables to perturb first, as in 1 3 2"
-                ),
-                "Noise": self.field(
-                    "noise", float, "none", "The standard deviation added to every evaluation"
-                ),
-                "Tolerance": self.field(
-                    "tolerance", float, "rounding", "df values this close are one class"
-                ),
-            }
-        )
-        self._unit = cast(QLabel, rows.labelForField(self.fields["population"]))
-        self.setLayout(column(rows, self.fine, self.listing, margin=10, grow=self.listing))
-        self.refresh()
+        self._file = label(role="muted", wrap=True)
+        parts = self.form, self.fine, self._file, self.listing
+        self.setLayout(column(*parts, margin=10, grow=self.listing))
+        session.changed.connect(self.refresh)
+        QTimer.singleShot(_AFTER_THE_START, self, self._offer_plug_ins)
+        self._offer(list(METHODS))
 
     def refresh(self) -> None:
-        super().refresh()
-        settings, outcome = self.settings, self.runner.outcome
+        settings, method = self._runner.settings, self._runner.method
+        if settings.method not in self._names:
+            self._offer([])
         self.method.key = settings.method
-        self._unit.setText(METHODS[settings.method].unit.capitalize())
-        found = outcome.run.population if outcome and self.runner.is_current else None
-        automatic = f"auto: {found:,}" if found else "auto"
-        self.fields["population"].setPlaceholderText(
-            f"{len(settings.strings):,} given" if settings.strings else automatic
-        )
-        if (size := settings.population or found) and size != self._size_at(self.slider.value()):
-            set_quietly(self.slider, round(_NOTCHES * log2(size)))
-        self.fine.setEnabled(settings.method.startswith("ili"))
+        self.fine.setVisible(bool(method.lines_of_parts))
+        self.listing.setMinimumHeight(215 if method.pseudocode else 0)
+        code = code_of(settings)
+        self._file.setVisible(bool(code))
+        if code:
+            self._file.setText(f"Edit {code.path.name} in any editor. Each save runs it again.")
 
-    def _set_method(self, method: str) -> None:
-        self.session.configure(
-            f"Switch to {METHODS[method].title}", self.session.document.settings_for(method)
-        )
+    def _offer_plug_ins(self) -> None:
+        self._offer(method_names())
 
-    def _begin_gesture(self) -> None:
-        self._gesture = object()
+    def _offer(self, names: list[str]) -> None:
+        """A detector that has been opened stays in the list."""
+        self._names = list(dict.fromkeys([*self._names, *names, self._runner.settings.method]))
+        titles = {name: title_of(name) for name in self._names if not shows_optima(name)}
+        self.method.offer(titles | {_OPEN: self._open_detector.text()})
+        self.refresh()
 
-    @staticmethod
-    def _size_at(notch: int) -> int:
-        return int(float(f"{2 ** (notch / _NOTCHES):.2g}"))
-
-    def _slide(self, notch: int) -> None:
-        self.change(
-            "Set the population", self._gesture, population=self._size_at(notch), strings=()
-        )
+    def _set_method(self, name: str) -> None:
+        session = self._session
+        if name == _OPEN:
+            self._open_detector.trigger()
+        elif name != self._runner.settings.method:
+            with session.reporting_errors():
+                settings = session.document.settings_for(name)
+                # A file that only a document has named is not agreed to by choosing it here.
+                document = session.document.with_settings(replace(settings, agreed=""))
+                session.edit(f"Switch to {title_of(name)}", with_earlier_consent(document))
+        self.refresh()

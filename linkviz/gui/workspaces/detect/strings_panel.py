@@ -14,7 +14,6 @@ from linkviz.gui.widgets.controls import button, column, framed, label, row
 from linkviz.gui.widgets.views import FigureView, ScrollView
 from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.detect.inspector import Inspector
-from linkviz.methods.ili.record import IliRun
 from linkviz.runtime.words import count
 
 
@@ -44,7 +43,7 @@ class StringsPanel(Panel):
             self._inspector.outcome,
             self._inspector.node or 0,
         )
-        if not (detail and outcome and isinstance(outcome.run, IliRun)):
+        if not (detail and outcome and outcome.run.sample):
             self.table = None
         elif not self.table or (self.table.detail, self.table.node) != (detail, node):
             self.table = StringTable(self._runner.problem, detail, outcome.run.sample.strings, node)
@@ -82,7 +81,7 @@ class StringsPanel(Panel):
     def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         table, view = self.table, self.view
         if not table:
-            message("ILI's strings, with f and df, appear here.")(painter, area, theme)
+            message("The strings, with f and df, appear here.")(painter, area, theme)
             return
         view.fit_bar(view.rows, len(table.rows), table.panes(area) * table.rows_in_pane(area))
         view.fit_bar(view.columns, table.problem.variables, table.columns_fitting(area.width()))

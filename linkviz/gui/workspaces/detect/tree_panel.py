@@ -1,4 +1,4 @@
-"""The Tree panel: the step's decision tree or witness search, with the matrix and gains below."""
+"""The Tree panel: the step's decision tree, with the matrix and gains below."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
@@ -12,7 +12,6 @@ from linkviz.draw.figures.tree import (
     step_drawing,
     tree_figure,
 )
-from linkviz.draw.figures.witnesses import witness_figure
 from linkviz.draw.primitives.figure import Camera, Figure, message
 from linkviz.draw.primitives.theme import Theme
 from linkviz.gui.state.playhead import Playhead
@@ -23,9 +22,7 @@ from linkviz.gui.widgets.views import FigureView, ZoomView
 from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.detect.inspector import Inspector
 from linkviz.gui.workspaces.detect.matrix_view import MatrixView
-from linkviz.methods.evidence.decision_tree import LEAF
-from linkviz.methods.evidence.witness import Witness, WitnessRun
-from linkviz.methods.ili.record import StepDetail
+from linkviz.methods.evidence.decision_tree import LEAF, StepDetail
 
 _READABLE_ZOOM = 0.72
 _MOST_OPENED = 5000
@@ -36,11 +33,9 @@ class TreeView(ZoomView[TreePicture]):
 
     MOST_ZOOM = 3.0
 
-    def __init__(
-        self, session: Session, runner: Runner, inspector: Inspector, other: Figure
-    ) -> None:
+    def __init__(self, session: Session, runner: Runner, inspector: Inspector) -> None:
         super().__init__(session, lambda: self._paint)
-        self._runner, self._inspector, self._other = runner, inspector, other
+        self._runner, self._inspector = runner, inspector
         self._detail: StepDetail | None = None
         self._opened: set[int] = set()
         self._revealed: tuple[StepDetail, int] | None = None
@@ -132,7 +127,7 @@ class TreeView(ZoomView[TreePicture]):
             lit = {self.session.document.problem.name(v) for v in self.session.selection.variables}
             picture.paint(painter, theme, self._inspector.node, lit)
         else:
-            self._other(painter, area, theme)
+            message("Each step grows a decision tree, which appears here.")(painter, area, theme)
 
 
 class TreePanel(Panel):
@@ -147,7 +142,7 @@ class TreePanel(Panel):
         super().__init__()
         self._session, self._runner = session, runner
         self._playhead, self._inspector = playhead, inspector
-        self.tree = TreeView(session, runner, inspector, self._paint_without_tree)
+        self.tree = TreeView(session, runner, inspector)
         self.matrix = matrix
         self.gains = FigureView(session, self._gains)
         self._gains_drawn: tuple[object, Figure] | None = None
@@ -173,7 +168,7 @@ class TreePanel(Panel):
                 "Decision tree": tree_figure(drawing, self._inspector.node),
                 "Gains": self._gains(),
             }
-        return {"Witness": self._paint_without_tree} if self._witness() else {}
+        return {}
 
     def _gains(self) -> Figure:
         detail, outcome, node = (
@@ -191,29 +186,3 @@ class TreePanel(Panel):
                 gains_figure(self._runner.problem, outcome, detail, node),
             )
         return self._gains_drawn[1]
-
-    def _witness(self) -> Witness | None:
-        """That of the selected link if this step found it, or else the step's first."""
-        outcome = self._runner.outcome
-        if not outcome or not isinstance(outcome.run, WitnessRun):
-            return None
-        own = outcome.run.witnesses[outcome.run.sightings_of(self._playhead.position - 1)]
-        link = set(self._session.selection.link or ())
-        return next(
-            (witness for witness in own if set(witness[:2]) == link), own[0] if own else None
-        )
-
-    def _paint_without_tree(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
-        outcome, figure = (
-            self._runner.outcome,
-            message("Each step grows a decision tree, which appears here."),
-        )
-        if witness := self._witness():
-            figure = witness_figure(self._runner.problem, witness, self._playhead.progress)
-        elif outcome and isinstance(outcome.run, WitnessRun):
-            figure = message(
-                "This step found no witness."
-                if self._playhead.position
-                else "Step forward to see how each link is found."
-            )
-        figure(painter, area, theme)

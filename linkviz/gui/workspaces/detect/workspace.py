@@ -6,27 +6,36 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 
-from linkviz.analysis.findings import Finding
+from linkviz.analysis.narration import step_name, verdict
 from linkviz.document.model import Scene
-from linkviz.draw.figures.graph_frame import NO_LINKS, GraphFrame, hunt_frame, run_frame
+from linkviz.draw.figures.graph_frame import GraphFrame, difference_frame, hunt_frame, run_frame
 from linkviz.draw.figures.matrix import Matrix, run_matrix
+from linkviz.draw.figures.pseudocode import pseudocode_figure
 from linkviz.draw.primitives.figure import Figure
+from linkviz.draw.views import VIEWS, applies
 from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.banner import Banner
 from linkviz.gui.widgets.controls import column, framed, label
 from linkviz.gui.widgets.timeline import Track
 from linkviz.gui.workspaces.base import END, RunWorkspace
-from linkviz.gui.workspaces.detect import algorithm, sentences
+from linkviz.gui.workspaces.detect import sentences
 from linkviz.gui.workspaces.detect.compare_panel import ComparePanel
 from linkviz.gui.workspaces.detect.hunt_panel import HuntPanel
 from linkviz.gui.workspaces.detect.inspector import FIRST_NODE, Inspector
 from linkviz.gui.workspaces.detect.matrix_view import MatrixPanel, MatrixView
-from linkviz.gui.workspaces.detect.settings import DetectSettings
+from linkviz.gui.workspaces.detect.settings import DetectSidebar
 from linkviz.gui.workspaces.detect.strings_panel import StringsPanel
 from linkviz.gui.workspaces.detect.tree_panel import TreePanel
+from linkviz.gui.workspaces.detect.user_detector import OutputPanel
+from linkviz.gui.workspaces.detect.witness_panel import WitnessPanel
+from linkviz.gui.workspaces.heatmap_panel import HeatmapPanel
 from linkviz.gui.workspaces.why import WhyPanel, apply_remedy
-from linkviz.runtime.arrays import Link, Links, as_links, link_tuples
+from linkviz.methods.findings import Finding
+from linkviz.runtime.arrays import NO_LINKS, Link, Links, among, as_links, link_tuples
+from linkviz.runtime.errors import CodeError
 
 _STEPPED_FROM_THE_START = 12  # a longer run opens on its result
 
@@ -36,39 +45,52 @@ class DetectWorkspace(RunWorkspace):
         super().__init__(session, "detect")
         runner, playhead = self.runner, self.playhead
         self.inspector = Inspector(session, runner, playhead, self)
-        self.settings = DetectSettings(session, runner, self._listing, self.set_fine)
+        self.controls = DetectSidebar(
+            session, runner, self._listing, self.set_fine, actions["open-detector"]
+        )
+        self.settings = self.controls.form
         self.why = WhyPanel(session, runner)
         self.hunt = HuntPanel(session, runner)
         self.compare = ComparePanel(session, runner)
-        small = MatrixView(session, self._matrix, keyed=False)
+        small, also_small = (MatrixView(session, self._matrix, keyed=False) for _ in range(2))
         large = MatrixView(session, self._matrix, "The structure matrix fills in here.")
         self.tree = TreePanel(session, runner, playhead, self.inspector, small)
         self.strings = StringsPanel(session, runner, playhead, self.inspector)
         panels = {
-            "tree": ("Tree", self.tree),
-            "strings": ("Strings", self.strings),
-            "matrix": ("Matrix", MatrixPanel(large)),
-            "why": ("Why?", self.why),
-            "hunt": ("Hunt", self.hunt),
-            "compare": ("Compare", self.compare),
+            "tree": self.tree,
+            "witness": WitnessPanel(session, runner, playhead, also_small),
+            "strings": self.strings,
+            "matrix": MatrixPanel(large),
+            "heatmaps": HeatmapPanel(session, runner, playhead, "heatmaps"),
+            "output": OutputPanel(runner),
+            "why": self.why,
+            "hunt": self.hunt,
+            "compare": self.compare,
         }
         self.current_line = label(role="current")  # stands in for the listing on a projector
         self.current_line.hide()
-        middle = framed(column(self.current_line, self.middle, spacing=0, grow=self.middle))
-        self.arrange(self.settings, middle, panels, self.timeline, share=0.53)
+        self.edit_notice = Banner()
+        middle = framed(
+            column(self.current_line, self.edit_notice, self.middle, spacing=0, grow=self.middle)
+        )
+        self.arrange(self.controls, middle, panels, self.timeline, share=0.53)
         self.tabs.currentChanged.connect(self._share_width)
         self._sought: Link | None = None  # a link to go to once its finding is known
         self._unconfirmed: Links = NO_LINKS
+        self._before_failure = ""  # the view that a traceback has taken the place of
         self._resume_at: int | None = None  # where the last run of this document stood
         self.canvas.variable_clicked.connect(self.perturb_next)
         self.canvas.link_clicked.connect(self._click_link)
-        for signal in small.link_clicked, large.link_clicked, self.why.finding_picked:
-            signal.connect(self.go_to_link)
+        for matrix in small, also_small, large:
+            matrix.link_clicked.connect(self.go_to_link)
+        self.why.finding_picked.connect(self.go_to_link)
         self.inspector.changed.connect(self.refresh)
         self.hunt.changed.connect(self.refresh)
         self.hunt.seed_opened.connect(self._show_failure)
         runner.explained.connect(self._take_explanation)
-        playhead.ticked.connect(self._tick)
+        playhead.frame_advanced.connect(self._draw_frame)
+        runner.slot.changed.connect(self._follow_failure)
+        self.edit_notice.hidden.connect(self.canvas.refresh)
         playhead.moved.connect(self._follow_part)
         session.opened.connect(self._start_over)
 
@@ -78,6 +100,8 @@ class DetectWorkspace(RunWorkspace):
             return hunt_frame(base, self.hunt.hunt)
         if not self.outcome:
             return base
+        if self.runner.edited and self.edit_notice.isVisible() and playhead.is_at_end:
+            return difference_frame(base, self.outcome, self.runner.edited)
         progress = playhead.progress if playhead.part is None else 0.0
         return run_frame(base, self.outcome, playhead.position, progress, self._unconfirmed)
 
@@ -90,21 +114,27 @@ class DetectWorkspace(RunWorkspace):
             self.timeline.scrubber.track = Track()
             playhead.set_count(0, 0)
             return
-        problem, perturbed = self.runner.problem, outcome.run.perturbed
+        problem, run = self.runner.problem, outcome.run
         self.timeline.scrubber.track = Track(
-            lambda step: problem.name(int(perturbed[step])), outcome.score
+            lambda step: step_name(problem, run.state(step + 1)), outcome.score
         )
-        self.tabs.setTabText(0, "Tree" if outcome.run.method.startswith("ili") else "Witness")
-        opening = END if len(perturbed) > _STEPPED_FROM_THE_START else 0
-        playhead.set_count(len(perturbed), opening if self._resume_at is None else self._resume_at)
+        self.edit_notice.hide()
+        if edited := self.runner.edited:
+            self._resume_at = END
+            self.edit_notice.tell_briefly(f"Your edit {edited.sentence}. {verdict(outcome)}")
+        opening = END if run.steps > _STEPPED_FROM_THE_START or run.steps == 1 else 0
+        playhead.set_count(run.steps, opening if self._resume_at is None else self._resume_at)
 
     def refresh(self) -> None:
+        self._offer_views()
         super().refresh()
-        self.settings.listing.update()
+        self.controls.listing.update()
         self.current_line.setVisible(self.is_presenting and self.inspector.is_fine)
-        self.current_line.setText(algorithm.line_of(self.runner.settings.method, self._line()))
+        self.current_line.setText(
+            "".join(self.runner.method.pseudocode[self._line() :][:1]).strip()
+        )
         outcome, playhead, problem = self.outcome, self.playhead, self.runner.problem
-        if not outcome or playhead.count != len(outcome.run.perturbed):
+        if not outcome or playhead.count != outcome.run.steps:
             self.timeline.say(
                 ""
                 if self.session.document.problem.variables
@@ -142,7 +172,7 @@ class DetectWorkspace(RunWorkspace):
             self.share_width(0.36 if self.view == "strings" else 0.48)
 
     def set_fine(self, is_fine: bool) -> None:
-        self.settings.fine.setChecked(is_fine)
+        self.controls.fine.setChecked(is_fine)
         self.inspector.set_fine(is_fine)
 
     def scene_state(self) -> dict[str, Any]:
@@ -161,9 +191,9 @@ class DetectWorkspace(RunWorkspace):
         if self._destination:  # an earlier click is still being worked out
             done = list(settings.order[: self._destination[0]])
         else:
-            done = outcome.run.perturbed[:position].tolist() if outcome else []
-        turns = outcome.run.perturbed.tolist() if outcome else []
-        if settings.method == "probe" or self.view == "hunt":
+            done = outcome.run.timeline.variables[:position].tolist() if outcome else []
+        turns = outcome.run.timeline.variables.tolist() if outcome else []
+        if not self.runner.method.follows_order or self.view == "hunt":
             if variable in turns:
                 self.playhead.go(turns.index(variable) + 1, animate=True)
             return
@@ -186,8 +216,8 @@ class DetectWorkspace(RunWorkspace):
         if finding and finding.step is not None:
             self.playhead.go(finding.step + 1 if finding.kind != "missed" else self.playhead.count)
             self.inspector.pick(finding.step, finding.node)
-        elif len(found := np.flatnonzero((outcome.run.links == link).all(axis=1))):
-            self.playhead.go(int(outcome.run.found_in[found[0]]) + 1)
+        elif outcome.run.steps and among(as_links([link]), outcome.run.links).any():
+            self.playhead.go(outcome.run.found_in(as_links([link]))[0] + 1)
 
     def next_mistake(self) -> None:
         score = self.outcome.score if self.outcome else None
@@ -197,7 +227,7 @@ class DetectWorkspace(RunWorkspace):
         step = int(
             next(iter(score.mistakes[score.mistakes >= self.playhead.position]), score.mistakes[0])
         )
-        spurious = score.spurious[self.outcome.run.found_in[score.is_spurious] == step]
+        spurious = score.spurious[np.equal(self.outcome.run.found_in(score.spurious), step)]
         link = link_tuples(np.concatenate([spurious, score.missed[score.missed_in == step]])[:1])[0]
         self.session.select(link=link)
         self.playhead.go(step + 1)
@@ -208,7 +238,7 @@ class DetectWorkspace(RunWorkspace):
         if self.view == "hunt" and self.hunt.hunt:
             self.hunt.open_failure(i, j)
         else:
-            if self._finding((i, j)):
+            if self._finding((i, j)) and self.runner.method.inspector:
                 self.show_view("tree")
             self.go_to_link(i, j)
 
@@ -236,9 +266,9 @@ class DetectWorkspace(RunWorkspace):
         self._resume_at = self._destination = None
         self.place_playhead()
 
-    def _tick(self) -> None:
+    def _draw_frame(self) -> None:
         self.canvas.refresh()
-        if self.playhead.part is not None or self.tabs.tabText(0) != "Tree":
+        if self.playhead.part is not None or self.view == "witness":
             self.panels[self.view].redraw()
 
     def _follow_part(self) -> None:
@@ -249,13 +279,38 @@ class DetectWorkspace(RunWorkspace):
         done = self.playhead.position - (self.playhead.part is not None)
         return run_matrix(self.runner.problem, self.outcome, done) if self.outcome else None
 
-    def _line(self) -> int:
-        part = self.playhead.part
-        if part is None:
-            return algorithm.LINK if self.playhead.position else algorithm.START
-        return [algorithm.FLIP, algorithm.DIFFERENCE, algorithm.DIFFERENCE, algorithm.TREE][
-            min(part, FIRST_NODE)
+    def _offer_views(self) -> None:
+        """Only those that the method, and its run, give a meaning."""
+        method, outcome = self.runner.method, self.outcome
+        run = outcome.run if outcome and outcome.run.method == method.name else None
+        offered = [
+            name
+            for name in self.panels
+            if applies(name, method, run) and (run or not VIEWS[name].evidence or name == self.view)
         ]
+        with QSignalBlocker(self.tabs):
+            wanted = self.view if self.view in offered else offered[0]
+            for index, name in enumerate(self.panels):
+                if self.tabs.isTabVisible(index) != (name in offered):
+                    self.tabs.setTabVisible(index, name in offered)
+            self.show_view(wanted)
+
+    def _follow_failure(self) -> None:
+        slot = self.runner.slot
+        if isinstance(slot.error, CodeError):
+            self._before_failure = self._before_failure or self.view
+            self.edit_notice.hide()
+            self.show_view("output")
+            self.refresh()
+        elif self._before_failure and not slot.is_busy:
+            self.show_view(self._before_failure if self.view == "output" else self.view)
+            self._before_failure = ""
+
+    def _line(self) -> int:
+        method, part = self.runner.method, self.playhead.part
+        if part is None or not method.lines_of_parts:
+            return method.line_of_step if self.playhead.position else 0
+        return method.lines_of_parts[min(part, FIRST_NODE)]
 
     def _listing(self) -> Figure:
-        return algorithm.algorithm_figure(self.runner.settings.method, self._line())
+        return pseudocode_figure(self.runner.method.pseudocode, self._line())

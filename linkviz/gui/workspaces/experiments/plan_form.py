@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QSpinB
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
 from linkviz.analysis.experiments.presets import PRESETS, QUICK_PROTOCOL, QUICK_TRIALS
+from linkviz.formats.sources import bundled_titles
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Choice, Part, check, column, form, framed, label, row, spin
 from linkviz.gui.widgets.generator_form import GeneratorForm
 from linkviz.gui.workspaces.experiments.archive import FormState
-from linkviz.methods.registry import METHODS
+from linkviz.methods.registry import METHODS, method_names, title_of
 from linkviz.problem.formula import format_formula
 from linkviz.problem.generators import generate_named
 from linkviz.runtime.errors import InputError
@@ -63,12 +64,9 @@ class PlanForm(QWidget):
         self._sweeping = framed(
             column(self.family, form({"Sweep": self.swept, "Over": self.values}))
         )
-        self.methods = {
-            name: check(method.title, self._announce) for name, method in METHODS.items()
-        }
-        grid = QGridLayout()
-        for index, box in enumerate(self.methods.values()):
-            grid.addWidget(box, *divmod(index, 2))
+        self.methods: dict[str, QCheckBox] = {}
+        self._method_boxes = QGridLayout()
+        self._offer_methods(method_names())
         self.trials, self.seed = spin(1, 1000, 1), spin(0, 999_999, 1)
         self.runs, self.successes = (
             spin(1, 10_000, Protocol.runs),
@@ -89,7 +87,7 @@ class PlanForm(QWidget):
             self.quick,
             self._sweeping,
             label("Methods", "heading"),
-            grid,
+            self._method_boxes,
         ]
         self.setLayout(
             column(
@@ -114,12 +112,15 @@ class PlanForm(QWidget):
         methods = tuple(name for name, box in self.methods.items() if box.isChecked())
         if not methods:
             raise InputError("Tick at least one method.")
+        # A detector of the user's own is swept with the options that it has in Detect.
+        detector = replace(self._session.document.run, population=None, seed=None)
         protocol = Protocol(
             self.runs.value(), self.successes.value(), self.interval.value(), self.cap.value()
         )
         return replace(
             self._subjects(),
             methods=methods,
+            settings=() if detector.method in METHODS else (detector,),
             trials=self.trials.value(),
             seed=self.seed.value(),
             protocol=protocol,
@@ -161,6 +162,11 @@ class PlanForm(QWidget):
         for name in "trials", "seed", "runs", "successes", "interval", "cap":
             yield name, getattr(self, name)
 
+    def _offer_methods(self, names: list[str]) -> None:
+        for name in (name for name in names if name not in self.methods):
+            box = self.methods[name] = check(title_of(name).replace("&", "&&"), self._announce)
+            self._method_boxes.addWidget(box, *divmod(len(self.methods) - 1, 2))
+
     def _announce(self, _: object = None) -> None:
         self.changed.emit()
 
@@ -179,8 +185,11 @@ class PlanForm(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         """Whoever comes with a structure of their own wants that measured, and not a preset."""
-        is_own = self._session.has_unsaved_work or self._session.path
-        if is_own and self.isEnabled() and not self._is_source_picked:
+        document = self._session.document
+        is_example = document.scenes or document.title in bundled_titles("examples").values()
+        is_own = self._session.has_unsaved_work or self._session.path or not is_example
+        self._offer_methods([document.run.method])
+        if is_own and document.problem.blocks and self.isEnabled() and not self._is_source_picked:
             self.source.key = CURRENT
             self._announce()
         super().showEvent(event)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from linkviz.analysis.experiments.plan import Row
 from linkviz.analysis.experiments.summary import Series, summarise
-from linkviz.methods.registry import METHODS
+from linkviz.methods.registry import title_of
 from linkviz.runtime.words import listing, shortened
 
 INVITATION = "How large a population does a method need? Choose an experiment and press Start."
@@ -17,7 +17,7 @@ def subject_line(methods: Iterable[str], problems: Iterable[str]) -> str:
     >>> subject_line(["ili", "linc", "ili"], ["C4_5", "C4_10"])
     'ILI and LINC on C4_5 and C4_10'
     """
-    titles = [METHODS[method].title for method in dict.fromkeys(methods)]
+    titles = [title_of(method) for method in dict.fromkeys(methods)]
     names = [shortened(name, 28) for name in dict.fromkeys(problems)]
     return f"{listing(titles)} on {listing(names, most=1)}"
 
@@ -38,7 +38,7 @@ def failures(rows: Sequence[Row]) -> str:
 
 def _titles(series: Sequence[Series]) -> str:
     methods = dict.fromkeys(own.points[0].rows[0].method for own in series)
-    return listing([METHODS[method].title for method in methods])
+    return listing([title_of(method) for method in methods])
 
 
 def time_left(seconds: float) -> str:

@@ -78,9 +78,9 @@ class ExperimentsWorkspace(Workspace):
         files = self.reopen, self.save_button
         bar = row(*running, self.status, *files, margin=10, spacing=10, grow=self.status)
         panels = {
-            "growth": ("Growth", self.growth),
-            "success": ("Success rate", SuccessPanel(session, self.results)),
-            "bisection": ("One bisection", BisectionPanel(session, self.results)),
+            "growth": self.growth,
+            "success": SuccessPanel(session, self.results),
+            "bisection": BisectionPanel(session, self.results),
         }
         self.arrange(self.form, None, panels, framed(bar, "bar"))
         self.slot.changed.connect(self.refresh)
@@ -154,7 +154,8 @@ class ExperimentsWorkspace(Workspace):
             if not failures:
                 raise InputError("This trial has no failing run on record.")
             problem, below, now = self._problem_of(row), max(failures), self.session.document
-            settings = Settings(row.method, below.population, below.failing_seed)
+            swept = self.plan.settings_of(row.method) if self.plan else Settings(row.method)
+            settings = replace(swept, population=below.population, seed=below.failing_seed)
             failing = now.content if now.problem == problem else Document(problem)
             failing = replace(failing.with_settings(settings), title="Failing run")
             self.session.window_wanted.emit(failing, row.method)

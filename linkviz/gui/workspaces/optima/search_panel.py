@@ -12,18 +12,15 @@ from linkviz.draw.primitives.chart import Chart, Curve
 from linkviz.draw.primitives.chart_view import ChartView, chart_figure
 from linkviz.draw.primitives.figure import Figure, message
 from linkviz.draw.primitives.theme import Theme
+from linkviz.draw.views import ViewState
 from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Field, column, framed, label, row, set_quietly, spin
 from linkviz.gui.widgets.views import ScrollView
 from linkviz.gui.workspaces.base import Panel
-from linkviz.methods.lllc.record import OptimaRun, Search
-
-
-def optima_in(text: str) -> list[int]:
-    """The optima that a text numbers from 1."""
-    return [int(number) - 1 for number in re.findall(r"[1-9][0-9]{0,8}", text)]
+from linkviz.methods.evidence.optima import Optima
+from linkviz.runtime import limits
 
 
 class _RasterView(ScrollView):
@@ -70,9 +67,8 @@ class SearchPanel(Panel):
         runner.finished.connect(self._take_run)
 
     @property
-    def search(self) -> Search | None:
-        run = self._runner.outcome.run if self._runner.outcome else None
-        return run.search if isinstance(run, OptimaRun) else None
+    def search(self) -> Optima | None:
+        return self._runner.outcome.run.optima if self._runner.outcome else None
 
     @property
     def climb(self) -> int | None:
@@ -82,25 +78,32 @@ class SearchPanel(Panel):
         )
 
     def pick(self, optimum: int) -> None:
-        if not (search := self.search) or optimum >= len(search.optima):
+        if not (search := self.search) or optimum >= len(search):
             return
         self.picked[:] = (
-            [own for own in self.picked if own != optimum]
+            [other for other in self.picked if other != optimum]
             if optimum in self.picked
             else [*self.picked[-1:], optimum]
         )
         differing = (
-            np.flatnonzero(np.ptp(search.optima[self.picked], axis=0)).tolist()
+            np.flatnonzero(np.ptp(search.strings[self.picked], axis=0)).tolist()
             if self.picked
             else []
         )
         self._session.select(frozenset(differing))
         self.changed.emit()
 
-    def pick_when_ready(self, optima: list[int]) -> None:
-        self._to_pick = optima
+    def state(self) -> ViewState:
+        return {"optima": [optimum + 1 for optimum in self.picked], "climber": self.climber.value()}
+
+    def set_state(self, state: ViewState) -> None:
+        self._to_pick = [n - 1 for n in state["optima"] if isinstance(n, int) and n > 0]
+        climber = min(max(state["climber"], 1), limits.POPULATION)
+        self.climber.setMaximum(max(climber, self.climber.maximum()))
+        set_quietly(self.climber, climber)
         if self._runner.is_current:
             self._take_run()
+        self.changed.emit()
 
     def _take_run(self) -> None:
         self.picked.clear()
@@ -139,8 +142,8 @@ class SearchPanel(Panel):
         return Chart(curves, "Flips", "Fitness", from_zero=False)
 
     def _type_pair(self, text: str) -> None:
-        self.pick_when_ready(optima_in(text))
-        self.changed.emit()
+        optima = [int(number) for number in re.findall(r"[1-9][0-9]{0,8}", text)]
+        self.set_state({**self.state(), "optima": optima})
 
     def _choose_climber(self, _: int) -> None:
         self.picked.clear()
@@ -152,7 +155,5 @@ class SearchPanel(Panel):
             return
         raster, view = Raster(self._runner.problem, search, self.picked), self.raster
         view.row_height = raster.row_height(view.area)
-        view.fit_bar(
-            view.rows, len(search.optima), int((view.area.height() - HEADER) // view.row_height)
-        )
+        view.fit_bar(view.rows, len(search), int((view.area.height() - HEADER) // view.row_height))
         raster.paint(painter, area, theme, view.rows.value())

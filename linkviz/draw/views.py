@@ -1,0 +1,78 @@
+"""The table of views, which panels, exports and scenes all read. It loads no Qt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from linkviz.methods.contract import Method
+from linkviz.methods.run import Run
+
+STILLS = (".svg", ".pdf", ".png")
+FILMS = (".gif", ".mp4")
+TEX = (".tex", ".tikz")
+
+ViewState = Mapping[str, Any]  # plain data, which a scene saves as it is
+
+
+@dataclass(frozen=True)
+class View:
+    title: str
+    suffixes: tuple[str, ...] = ()  # the files that it can become with no window
+    needs: str = ""  # in words; such a view is only for the methods that declare it
+    evidence: tuple[str, ...] = ()  # fields of a run, of which it must have one
+    state: ViewState = field(default_factory=dict)  # the defaults of its choices
+
+    def changes(self, state: ViewState) -> ViewState:
+        return {name: value for name, value in state.items() if value != self.state[name]}
+
+    def completed(self, changes: ViewState) -> ViewState:
+        """A scene may have been typed by hand, so what does not fit is left at its default."""
+        return {
+            name: changes[name] if type(changes.get(name)) is type(default) else default
+            for name, default in self.state.items()
+        }
+
+
+_HEATMAPS = {
+    "show": "similarity",
+    "order": "index",
+    "outlines": "none",
+    "colours": "Viridis",
+    "range": "full",
+}
+_BESIDE_DENDROGRAM = _HEATMAPS | {"show": "phi", "order": "cluster", "outlines": "found"}
+
+VIEWS = {
+    "graph": View("Graph", STILLS + TEX + FILMS),
+    "structure": View("Structure", STILLS + TEX),
+    "steps": View("Steps", STILLS + FILMS, "steps"),
+    "tree": View("Tree", STILLS + TEX, "decision trees"),
+    "witness": View("Witness", needs="witnesses"),
+    "strings": View("Strings", needs="a table of strings"),
+    "matrix": View("Matrix", STILLS + FILMS),
+    "heatmaps": View(
+        "Heatmaps", STILLS + FILMS, "local optima or weights", ("optima", "weights"), _HEATMAPS
+    ),
+    "dendrogram": View("Dendrogram", STILLS, "a hierarchy", ("hierarchy",), _BESIDE_DENDROGRAM),
+    "search": View("Search", needs="local optima", state={"optima": [], "climber": 1}),
+    "output": View("Output", needs="printed output"),
+    "why": View("Why?"),
+    "hunt": View("Hunt"),
+    "compare": View("Compare"),
+    "blocks": View("Blocks"),
+    "facts": View("Facts"),
+    "generate": View("Generate"),
+    "history": View("History"),
+    "growth": View("Growth"),
+    "success": View("Success rate"),
+    "bisection": View("One bisection"),
+}
+DRAWN_WITHOUT_WINDOW = [name for name, view in VIEWS.items() if view.suffixes]
+
+
+def applies(name: str, method: Method, run: Run | None = None) -> bool:
+    """Whether a view can show a method's runs or, given one, that very run."""
+    view = VIEWS[name]
+    if view.needs and name not in method.views:
+        return False
+    return not (run and view.evidence) or any(getattr(run, e) is not None for e in view.evidence)

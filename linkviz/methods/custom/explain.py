@@ -1,0 +1,82 @@
+"""Why a user's detector is wrong, as far as the strings that it evaluated can tell."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from linkviz.methods.custom.record import CustomRun
+from linkviz.methods.findings import Finding, Reason
+from linkviz.methods.randomness import variable_tags
+from linkviz.problem.model import Problem
+from linkviz.runtime.arrays import Flags, Ints, Link, Links, among, link_tuples, partners
+from linkviz.runtime.words import count, listing
+
+_UNKNOWN = "The cause is unknown"
+
+
+def explain(problem: Problem, run: CustomRun, spurious: Links, missed: Links) -> Iterator[Finding]:
+    are_cancelled = among(spurious, problem.truth.cancelled).tolist()
+    partners_of = lru_cache(maxsize=None)(lambda v: set(partners(problem.truth.links, v)))
+    steps = run.found_in(spurious)
+    for link, is_cancelled, step in zip(link_tuples(spurious), are_cancelled, steps, strict=True):
+        pair = " and ".join(map(problem.name, link))
+        between = [problem.name(v) for v in sorted(partners_of(link[0]) & partners_of(link[1]))]
+        if is_cancelled:
+            reason = "cancelled", f"{pair} share a block, but neither changes the other's effect."
+        elif between:
+            reason = "two-apart", f"{pair} are not linked, but both are to {listing(between, 3)}."
+        else:
+            reason = "unknown", f"{_UNKNOWN}: {pair} share no block and no partner."
+        yield Finding(link, "spurious", *reason, step)
+    witnesses = _Witnesses(problem, run)
+    for link in link_tuples(missed):
+        yield Finding(link, "missed", *witnesses.reason(link))
+
+
+class _Witnesses:
+    def __init__(self, problem: Problem, run: CustomRun) -> None:
+        self._problem, self._run = problem, run
+        self._tags = variable_tags(problem.variables)
+        self._zero_in = lru_cache(maxsize=64)(self._with_one_more)
+
+    def reason(self, link: Link) -> Reason:
+        tested, witnesses = self._count(link)
+        pair = " and ".join(map(self._problem.name, link))
+        if witnesses:
+            seen = count(witnesses, "witness", "witnesses")
+            return "unreported", (
+                f"Its strings tested {pair} {count(tested, 'time')} and held {seen}, "
+                "yet the link is not in its result."
+            )
+        if not self._run.evaluated.is_complete:
+            return "unknown", f"{_UNKNOWN}: it evaluated too many strings to keep them all."
+        if tested:
+            times = count(tested, "time")
+            return "never-witnessed", f"Its strings tested {pair} {times}, and never on a witness."
+        return "never-witnessed", (
+            f"It never evaluated four strings that differ only in {pair}, so it saw no witness."
+        )
+
+    def _count(self, link: Link) -> tuple[int, int]:
+        """How many sets of four strings differ only in the pair, and how many are witnesses."""
+        values, (one, other) = self._run.evaluated.values, link
+        base, with_one = self._zero_in(one)
+        with_other, has_other = self._find(base, other)
+        with_both, has_both = self._find(with_one, other)
+        change = values[base] - values[with_one] - values[with_other] + values[with_both]
+        change = change[has_other & has_both]
+        # These are whole values of f, so the rounding in all of its blocks counts.
+        rounding = 4 * self._problem.lookup.block_rounding.sum()
+        return len(change), int(np.count_nonzero(np.abs(change) > rounding))
+
+    def _with_one_more(self, variable: int) -> tuple[Ints, Ints]:
+        """The strings that were also evaluated with a variable turned from 0 to 1, and those."""
+        places, is_there = self._find(np.arange(len(self._run.evaluated.hashes)), variable)
+        return np.flatnonzero(is_there), places[is_there]
+
+    def _find(self, strings: Ints, variable: int) -> tuple[Ints, Flags]:
+        hashes = self._run.evaluated.hashes
+        wanted = hashes[strings] + self._tags[variable]
+        places = np.searchsorted(hashes, wanted) % max(len(hashes), 1)
+        return places, hashes[places] == wanted

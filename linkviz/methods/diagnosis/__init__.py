@@ -1,0 +1,1 @@
+"""What several methods share in explaining their wrong links. This may read the true structure."""

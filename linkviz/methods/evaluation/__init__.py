@@ -1,0 +1,1 @@
+"""How methods question a function: counted differences, witnesses, rounding and noise."""

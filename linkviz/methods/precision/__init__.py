@@ -1,1 +1,0 @@
-"""Working out a function's rounding and noise."""

@@ -1,1 +1,0 @@
-"""How methods evaluate a function: populations, differences and witnesses."""
