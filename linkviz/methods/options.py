@@ -39,6 +39,7 @@ class Option:
     most: float = inf
     replaces: str = ""  # an option that giving this one resets
     heading: str = ""  # of its part of the form
+    needs: str = ""  # a field of a run, without which the form leaves it out
     is_common: bool = False  # whether `Settings` has a field for it
 
     def of(self, settings: Settings) -> Any:

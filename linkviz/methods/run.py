@@ -157,8 +157,9 @@ class State:
 
     @property
     def done(self) -> Flags:
-        """By variable: whether it has been in hand."""
-        return np.isin(np.arange(self.run.variables), self._timeline.variables[: self.position])
+        """By variable: whether it has been in hand. At the end, all are done."""
+        in_hand = self._timeline.variables[: self.position]
+        return np.isin(np.arange(self.run.variables), in_hand) | (self.position >= self.run.steps)
 
     @property
     def set_aside(self) -> Flags | None:

@@ -85,7 +85,7 @@ def test_every_method_steps_and_compares(launch):
         ("linc", "Pair by pair"),
         ("probe", "Halving"),
     ):
-        app.choose(app.detect.settings.method, method)
+        app.choose(app.detect.controls.method, method)
         app.press("Home", "Right")
         assert says in app.sentence
         app.window.grab()

@@ -86,7 +86,7 @@ def test_pasted_optima_need_no_fitness_function(launch):
 
 
 def test_an_experiment_pauses_resumes_saves_and_leads_to_the_debugger(launch, windows):
-    app = launch("C4_5")
+    app = launch()
     app.press("Ctrl+4")
     experiments = app.experiments
     experiments.start_button.click()

@@ -64,7 +64,7 @@ def test_a_step_of_ili_shows_on_the_canvas_and_in_each_panel(light):
     heights = heights[heights > 0]
     assert len(heights) > 5 and heights[1] > heights[-1]  # a triangle that points right
 
-    listing = Shot.of_widget(app.detect.settings.listing)
+    listing = Shot.of_widget(app.detect.controls.listing)
     line = listing.extent(tint(LIGHT.halo, 0.35, LIGHT.panel))
     assert listing.is_marked(line.adjusted(30, 1, -1, -1), tint(LIGHT.halo, 0.35, LIGHT.panel))
     assert listing.is_marked(QRectF(0, 0, line.width(), line.top() - 1), LIGHT.panel)
@@ -146,7 +146,7 @@ def test_too_few_strings_leave_spurious_and_missed_links_and_marks_on_the_scrubb
 def test_probing_shows_its_halving_search_above_the_witness(light):
     app = light("separate(trap4, blocks=8)", "probe")
     app.press("Home", "Right")
-    shot = Shot.of_widget(app.detect.tree.tree)
+    shot = Shot.of_widget(app.detect.panels["witness"].witness)
     bars = shot.mask(tint(LIGHT.accent, 0.3, tint(LIGHT.line, 0.08)), tolerance=3)
     rows = np.flatnonzero(bars[:, 13])
     assert len(rows) > 20

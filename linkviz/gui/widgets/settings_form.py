@@ -55,7 +55,12 @@ class SettingsForm(QWidget):
 
     def refresh(self) -> None:
         settings, outcome = self.runner.settings, self.runner.outcome
-        options = [option for option in self.runner.method.options if option.label]
+        options = [
+            option
+            for option in self.runner.method.options
+            if option.label
+            and (not option.needs or (outcome and getattr(outcome.run, option.needs) is not None))
+        ]
         options.insert(any(option.name == POPULATION.name for option in options[:1]), SEED)
         if options != self._options:
             self._build(options)

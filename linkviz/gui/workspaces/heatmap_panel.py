@@ -35,8 +35,8 @@ class HeatmapPanel(Panel):
         self._runner, self._playhead, self._view = runner, playhead, view
         self._with_dendrogram = view == "dendrogram"
         self._state = dict(VIEWS[view].state)
-        self._made: tuple[object, Heatmaps] | None = None
-        self._leaving: Ints | None = None  # the order that the rows are sliding from
+        self._cached: tuple[object, Heatmaps] | None = None
+        self._old_order: Ints | None = None  # the order that the rows are sliding from
         self._sliding = Transition(session, self, self.refresh)
         self.board = HeatmapBoard(session)
         self.choices = {name: Choice({}, partial(self._choose, name)) for name in self._state}
@@ -64,7 +64,7 @@ class HeatmapPanel(Panel):
         is_reordered, self._state = state["order"] != self._state["order"], dict(state)
         self._offer_choices()
         if is_reordered and self.board.maps:
-            self._leaving = self.board.maps.rows
+            self._old_order = self.board.maps.rows
             self._sliding.play(_SLIDING_TIME)
         self.refresh()
 
@@ -75,19 +75,19 @@ class HeatmapPanel(Panel):
         run = outcome.run
         optima = min(self._playhead.position, len(run.optima)) if run.optima else None
         key = run, self._state, None if self._with_dendrogram else optima
-        if not self._made or self._made[0] != key:
-            self._made = key, heatmaps_of(self._runner.problem, *key, self._with_dendrogram)
-        return self._made[1]
+        if not self._cached or self._cached[0] != key:
+            self._cached = key, heatmaps_of(self._runner.problem, *key, self._with_dendrogram)
+        return self._cached[1]
 
     def refresh(self) -> None:
         maps, progress = self.maps(), self._sliding.progress
         if (
             maps
             and progress < 1
-            and self._leaving is not None
-            and len(self._leaving) == len(maps.rows)
+            and self._old_order is not None
+            and len(self._old_order) == len(maps.rows)
         ):
-            order = order_between(self._leaving, maps.rows, progress)
+            order = order_between(self._old_order, maps.rows, progress)
             maps = replace(maps, order=order, true_outlines=False, found_outlines=False)
         self.board.set_maps(maps)
         self.readout.setFixedHeight(round(self.readout.fontMetrics().height() * 1.4))

@@ -30,6 +30,7 @@ THRESHOLD = Option(
     "Threshold",
     "Where the detector gives weights: the least weight of a link.",
     placeholder="auto",
+    needs="weights",
 )
 SILENCE = Option(
     "timeout",
