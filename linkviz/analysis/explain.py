@@ -35,7 +35,8 @@ def explain(problem: Problem, run: Run, progress: Progress = silent) -> Explanat
         is_news = behaviour.resolution > run.behaviour.resolution or (
             behaviour.noise and not run.behaviour.noise
         )
-        return Explanation(findings, meanings, notes=behaviour.notes if is_news else ())
+        news = " ".join(["The search for witnesses examined the function anew.", *behaviour.notes])
+        return Explanation(findings, meanings, notes=(news,) if is_news else ())
     found = Explanation(find_causes(problem, run, progress), meanings)
 
     @cache

@@ -106,10 +106,8 @@ def graph_tikz(frame: GraphFrame) -> str:
             rf"\node[circle, draw, inner sep=0, fill={fill}, "
             rf"{size}{below}] at {_at(*point)} {{{label}}};"
         )
-    left, bottom = (
-        picture.points.min(axis=0, initial=800)[0],
-        picture.points.max(axis=0, initial=0)[1] + 4 * picture.radius + 16,
-    )
+    left = picture.points.min(axis=0, initial=800)[0]
+    bottom = picture.points.max(axis=0, initial=0)[1] + 4 * picture.radius + 16
     for index, layer in enumerate(layer for layer in layers if layer.keyed):
         x = left + 170 * index
         lines.append(_link(layer.style, _at(x, bottom), "--", _at(x + 40, bottom)))

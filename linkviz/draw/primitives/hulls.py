@@ -42,10 +42,8 @@ def hulls_in_view(
     flat, starts = outlines.flat
     numbers = sorted(lit)[:_MOST_DRAWN]
     if radius >= _LEAST_OUTLINED and not outlines.are_tangled:
-        low, high = (
-            np.minimum.reduceat(points[flat], starts),
-            np.maximum.reduceat(points[flat], starts),
-        )
+        low = np.minimum.reduceat(points[flat], starts)
+        high = np.maximum.reduceat(points[flat], starts)
         seen = (high > area.topLeft().toTuple()) & (low < area.bottomRight().toTuple())
         if len(visible := np.flatnonzero(seen.all(axis=1))) <= _MOST_DRAWN:
             numbers = visible.tolist()

@@ -141,3 +141,12 @@ MATRIX_MARKET = Format(
     "a Matrix Market matrix",
     lambda source: marked_if(_has_line(source, "%%MatrixMarket")),
 )
+GML = Format("GML", "a graph in GML", lambda source: marked_if(_has_line(source, r"graph\s*\[")))
+PAJEK = Format(
+    "Pajek", "a Pajek network", lambda source: marked_if(_has_line(source, r"\*vertices\s+\d"))
+)
+DOT = Format(
+    "DOT",
+    "a graph in Graphviz's DOT",
+    lambda source: marked_if(_has_line(source, r"(strict\s+)?(di)?graph\b[^{\n]{0,80}\{")),
+)

@@ -120,12 +120,10 @@ class ExportDialog(QDialog):
             raise InputError("There is no figure to export yet.")
         self._choose(self.subject.key)
         accepted = self.exec()
-        subject, suffix, size, dark = (
-            self._subjects[self.subject.key],
-            self.kind.key,
-            self._size,
-            self.dark.isChecked(),
-        )
+        subject = self._subjects[self.subject.key]
+        suffix = self.kind.key
+        size = self._size
+        dark = self.dark.isChecked()
         self.deleteLater()
         if not accepted:
             return

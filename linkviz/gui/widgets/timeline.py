@@ -54,12 +54,10 @@ class Scrubber(FigureView):
 
     def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         painter.fillRect(area, QColor(theme.panel))
-        count, position, strip, score = (
-            self._playhead.count,
-            self._playhead.position,
-            self._strip,
-            self.track.score,
-        )
+        count = self._playhead.count
+        position = self._playhead.position
+        strip = self._strip
+        score = self.track.score
         if not count:
             return
         pitch = strip.width() / count
@@ -99,10 +97,8 @@ class Scrubber(FigureView):
         for line, (name, values, colour) in enumerate(
             [("precision", score.precision, theme.right), ("recall", score.recall, theme.accent)]
         ):
-            xs, ys = (
-                strip.left() + (steps + 0.5) / count * strip.width(),
-                strip.bottom() - values[steps] * strip.height(),
-            )
+            xs = strip.left() + (steps + 0.5) / count * strip.width()
+            ys = strip.bottom() - values[steps] * strip.height()
             points = [QPointF(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)]
             for opacity, shown in (0.3, points), (1, points[: np.searchsorted(steps, position)]):
                 painter.setPen(pen(faded(colour, opacity), 1.6, [4, 4] if line else None))

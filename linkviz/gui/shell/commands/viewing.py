@@ -33,7 +33,8 @@ def view_commands(context: Context, presenter: Presenter, escape: Callable[[], N
 
     def next_panel(by: int) -> None:
         tabs = workspaces.current.tabs
-        tabs.setCurrentIndex((tabs.currentIndex() + by) % max(tabs.count(), 1))
+        if shown := [index for index in range(tabs.count()) if tabs.isTabVisible(index)]:
+            tabs.setCurrentIndex(shown[(shown.index(tabs.currentIndex()) + by) % len(shown)])
 
     def toggle_focus() -> None:
         session.focuses = not session.focuses

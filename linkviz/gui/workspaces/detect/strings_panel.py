@@ -38,11 +38,9 @@ class StringsPanel(Panel):
         )
 
     def refresh(self) -> None:
-        detail, outcome, node = (
-            self._inspector.detail,
-            self._inspector.outcome,
-            self._inspector.node or 0,
-        )
+        detail = self._inspector.detail
+        outcome = self._inspector.outcome
+        node = self._inspector.node or 0
         if not (detail and outcome and outcome.run.sample):
             self.table = None
         elif not self.table or (self.table.detail, self.table.node) != (detail, node):

@@ -48,11 +48,9 @@ class TreeView(ZoomView[TreePicture]):
         )
 
     def drawing(self) -> TreeDrawing | None:
-        detail, node, grown_to = (
-            self._inspector.detail,
-            self._inspector.node,
-            self._inspector.grown_to,
-        )
+        detail = self._inspector.detail
+        node = self._inspector.node
+        grown_to = self._inspector.grown_to
         if not detail or not self._inspector.has_begun:
             return None
         if detail is not self._detail or self.size() != self._sized_for:
@@ -171,11 +169,9 @@ class TreePanel(Panel):
         return {}
 
     def _gains(self) -> Figure:
-        detail, outcome, node = (
-            self._inspector.detail,
-            self._inspector.outcome,
-            self._inspector.node,
-        )
+        detail = self._inspector.detail
+        outcome = self._inspector.outcome
+        node = self._inspector.node
         if not detail or not outcome or (node is None and self._playhead.part is not None):
             return message("")
         if node is None:  # the first real choice, since the root is given

@@ -68,10 +68,8 @@ class PlanForm(QWidget):
         self._method_boxes = QGridLayout()
         self._offer_methods(method_names())
         self.trials, self.seed = spin(1, 1000, 1), spin(0, 999_999, 1)
-        self.runs, self.successes = (
-            spin(1, 10_000, Protocol.runs),
-            spin(1, 10_000, Protocol.successes),
-        )
+        self.runs = spin(1, 10_000, Protocol.runs)
+        self.successes = spin(1, 10_000, Protocol.successes)
         self.interval, self.cap = spin(2, 100_000, 2), spin(0, 1_000_000, 0)
         self.cap.setSpecialValueText("the method's")
         protocol: dict[str, QWidget | QLayout] = {

@@ -74,10 +74,8 @@ class GrowthPanel(_ChartPanel):
         super().__init__(session, results)
         self._picked = picked
         self._drawn: list[Series] = []  # more rows may have arrived since
-        self.measure, self.fit = (
-            Choice(MEASURES, self.change).roomy(),
-            Choice(_FITS, self.change).roomy(),
-        )
+        self.measure = Choice(MEASURES, self.change).roomy()
+        self.fit = Choice(_FITS, self.change).roomy()
         self.log_x, self.log_y = check("Log x", self.change), check("Log y", self.change)
         self.arrange(self.measure, self.fit, self.log_x, self.log_y)
         self.view.point_clicked.connect(self._pick)

@@ -131,10 +131,8 @@ class SearchPanel(Panel):
     def _curve(self) -> Chart:
         assert self.search and self.climb is not None
         fitness = self.search.climbs[self.climb].fitness
-        flips, now = (
-            np.arange(float(len(fitness))),
-            slice(self._playhead.position, self._playhead.position + 1),
-        )
+        flips = np.arange(float(len(fitness)))
+        now = slice(self._playhead.position, self._playhead.position + 1)
         curves = [
             Curve(flips, fitness),
             Curve(flips[now], fitness[now], series=1, line=False, points=True),
