@@ -10,8 +10,9 @@ from PySide6.QtCore import QPointF, QRectF
 import linkviz
 from linkviz.document.layout import lay_out
 from linkviz.draw.figures.graph import GraphPicture, graph_figure
-from linkviz.draw.figures.graph_frame import GraphFrame, Layer, Outlines
-from linkviz.draw.primitives.hulls import label_places
+from linkviz.draw.figures.graph_frame import GraphFrame
+from linkviz.draw.primitives.hulls import Outlines, label_places
+from linkviz.draw.primitives.links import Layer
 from linkviz.draw.primitives.theme import DARK, LIGHT
 from linkviz.runtime.arrays import as_links
 from tests.support.pixels import PAGE, Shot, around, texts_of, tint

@@ -7,7 +7,8 @@ from scipy.spatial.distance import pdist
 import linkviz
 from linkviz.document.layout import LAYOUTS, lay_out, rearranged
 from linkviz.draw.figures.graph import RADIUS, GraphPicture
-from linkviz.draw.figures.graph_frame import GraphFrame, Outlines
+from linkviz.draw.figures.graph_frame import GraphFrame
+from linkviz.draw.primitives.hulls import Outlines
 from linkviz.problem.generators import FAMILIES
 from tests.support.strategies import problems
 

@@ -22,7 +22,6 @@ from linkviz.draw.export.tikz import as_document, graph_tikz, tree_tikz
 from linkviz.draw.figures.graph import graph_figure
 from linkviz.draw.figures.graph_frame import (
     GraphFrame,
-    Outlines,
     groups_frame,
     result_frame,
     run_frame,
@@ -34,6 +33,7 @@ from linkviz.draw.figures.sweep_charts import growth_chart
 from linkviz.draw.figures.tree import TreeDrawing, opened_nodes, step_drawing, tree_figure
 from linkviz.draw.primitives.chart_view import chart_figure
 from linkviz.draw.primitives.figure import Figure
+from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.theme import DARK, LIGHT
 from linkviz.draw.views import FILMS, TEX, VIEWS, ViewState
 from linkviz.formats.files import write_text

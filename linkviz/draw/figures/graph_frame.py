@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,69 +11,11 @@ from linkviz.analysis.difference import Difference
 from linkviz.analysis.hunt_record import Hunt
 from linkviz.analysis.outcome import Outcome
 from linkviz.draw.primitives.figure import eased
+from linkviz.draw.primitives.hulls import Outlines
+from linkviz.draw.primitives.links import Layer
 from linkviz.problem.model import Problem
 from linkviz.problem.truth import Truth
-from linkviz.runtime.arrays import NO_LINKS, Bits, Flags, Floats, Ints, Link, Links, among, as_links
-
-_LEVELS = 6
-
-
-class Layer(NamedTuple):
-    style: str  # of the theme's LINK_LOOKS
-    links: Links  # each grows from its first end
-    grown: float = 1.0
-    opacity: float = 1.0
-    keyed: bool = True  # whether the legend lists it
-    thickness: float = 1.0
-
-
-@dataclass(frozen=True, eq=False)
-class Outlines:
-    """Sets of variables to draw around: a problem's blocks, or the groups that a run found."""
-
-    members: Sequence[Sequence[int]]
-    labels: Sequence[str] = ()
-    are_groups: bool = False
-
-    @classmethod
-    def of_blocks(cls, problem: Problem) -> Outlines:
-        blocks = problem.blocks
-        return cls(
-            [block.variables for block in blocks], [block.weighted_label for block in blocks]
-        )
-
-    @cached_property
-    def flat(self) -> tuple[Ints, Ints]:
-        """All members in one array, and where each outline's start."""
-        sizes = [len(own) for own in self.members]
-        flat = np.array([v for own in self.members for v in own], np.int64)
-        return flat, np.cumsum([0, *sizes])[:-1]
-
-    @cached_property
-    def are_tangled(self) -> bool:
-        """So many overlap that drawing all would hide everything."""
-        wide = [v for own in self.members if len(own) > 1 for v in own]
-        return len(self.members) > 15 and len(wide) > 2.9 * len(set(wide))
-
-    @cached_property
-    def levels(self) -> list[int]:
-        """Outlines that share a variable get different levels, and so different margins."""
-        return self._unlike_neighbours(lambda number: range(_LEVELS))
-
-    @cached_property
-    def colours(self) -> list[int]:
-        """In turn, but passing over any that a neighbour has."""
-        return self._unlike_neighbours(lambda number: [(number + at) % 4 for at in range(4)])
-
-    def _unlike_neighbours(self, wishes: Callable[[int], Iterable[int]]) -> list[int]:
-        taken: defaultdict[int, set[int]] = defaultdict(set)
-        choices = []
-        for number, own in enumerate(self.members):
-            used = set().union(*(taken[variable] for variable in own))
-            choices.append(next((wish for wish in wishes(number) if wish not in used), 0))
-            for variable in own:
-                taken[variable].add(choices[-1])
-        return choices
+from linkviz.runtime.arrays import NO_LINKS, Bits, Flags, Floats, Link, Links, among, as_links
 
 
 @dataclass(frozen=True, eq=False)

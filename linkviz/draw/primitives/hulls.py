@@ -1,17 +1,20 @@
 """Rounded outlines around sets of variables, which never take in a variable that is no member."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import atan2, degrees
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from linkviz.draw.figures.graph_frame import Outlines
 from linkviz.draw.primitives.figure import NO_BRUSH, box, text_width, write
 from linkviz.draw.primitives.theme import Theme, faded, pen
-from linkviz.runtime.arrays import Floats
+from linkviz.problem.model import Problem
+from linkviz.runtime.arrays import Floats, Ints
 
 _MOST_DRAWN = 160  # in view; more would slow a drag
 _MOST_LABELLED = 40  # placing a label weighs every other hull
@@ -23,6 +26,56 @@ _COMPASS = np.array(
 )
 
 Points = tuple[tuple[float, float], ...]
+_LEVELS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Outlines:
+    """Sets of variables to draw around: a problem's blocks, or the groups that a run found."""
+
+    members: Sequence[Sequence[int]]
+    labels: Sequence[str] = ()
+    are_groups: bool = False
+
+    @classmethod
+    def of_blocks(cls, problem: Problem) -> Self:
+        blocks = problem.blocks
+        return cls(
+            [block.variables for block in blocks], [block.weighted_label for block in blocks]
+        )
+
+    @cached_property
+    def flat(self) -> tuple[Ints, Ints]:
+        """All members in one array, and where each outline's start."""
+        sizes = [len(own) for own in self.members]
+        flat = np.array([v for own in self.members for v in own], np.int64)
+        return flat, np.cumsum([0, *sizes])[:-1]
+
+    @cached_property
+    def are_tangled(self) -> bool:
+        """So many overlap that drawing all would hide everything."""
+        wide = [v for own in self.members if len(own) > 1 for v in own]
+        return len(self.members) > 15 and len(wide) > 2.9 * len(set(wide))
+
+    @cached_property
+    def levels(self) -> list[int]:
+        """Outlines that share a variable get different levels, and so different margins."""
+        return self._unlike_neighbours(lambda number: range(_LEVELS))
+
+    @cached_property
+    def colours(self) -> list[int]:
+        """In turn, but passing over any that a neighbour has."""
+        return self._unlike_neighbours(lambda number: [(number + at) % 4 for at in range(4)])
+
+    def _unlike_neighbours(self, wishes: Callable[[int], Iterable[int]]) -> list[int]:
+        taken: defaultdict[int, set[int]] = defaultdict(set)
+        choices = []
+        for number, own in enumerate(self.members):
+            used = set().union(*(taken[variable] for variable in own))
+            choices.append(next((wish for wish in wishes(number) if wish not in used), 0))
+            for variable in own:
+                taken[variable].add(choices[-1])
+        return choices
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """Painting links: a few as styled curves, or thousands as hairlines in one call."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
-from linkviz.draw.figures.graph_frame import Layer
 from linkviz.draw.primitives.figure import NO_BRUSH, Key, is_vector, path_through
 from linkviz.draw.primitives.hulls import distance_to_segments
 from linkviz.draw.primitives.theme import LINK_LOOKS, Theme, faded, pen
@@ -16,6 +17,15 @@ _MOST_MARKS = 250  # more crosses would hide the links
 _MOST_OBSTACLES = 250  # variables in view; bowing weighs each against every link
 _LEAST_OBSTACLE = 5  # pixels of radius; a smaller disc hides nothing of a link
 _FAINTEST = 0.02  # an opacity below this cannot be seen
+
+
+class Layer(NamedTuple):
+    style: str  # of the theme's LINK_LOOKS
+    links: Links  # each grows from its first end
+    grown: float = 1.0
+    opacity: float = 1.0
+    keyed: bool = True  # whether the legend lists it
+    thickness: float = 1.0
 
 
 class LinkPainter:

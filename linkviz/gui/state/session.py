@@ -15,8 +15,9 @@ from linkviz.document import edits
 from linkviz.document.layout import as_array, laid_out
 from linkviz.document.model import Document, Scene
 from linkviz.document.origin import Origin
-from linkviz.draw.figures.graph_frame import GraphFrame, Outlines
+from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.primitives.figure import Camera
+from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.theme import LIGHT, Theme
 from linkviz.gui.workers import tasks
 from linkviz.gui.workers.worker import Slot, Worker

@@ -8,8 +8,9 @@ from linkviz.document import edits
 from linkviz.document.layout import as_array
 from linkviz.document.model import Document
 from linkviz.draw.figures.graph import graph_figure
-from linkviz.draw.figures.graph_frame import GraphFrame, Outlines, structure_layers
+from linkviz.draw.figures.graph_frame import GraphFrame, structure_layers
 from linkviz.draw.primitives.figure import Figure, message
+from linkviz.draw.primitives.hulls import Outlines
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import button, column, framed, label, row
 from linkviz.gui.widgets.generator_form import GeneratorForm

@@ -9,8 +9,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QPushButton, QUndoView
 
 from linkviz.document.layout import LAYOUTS
-from linkviz.draw.figures.graph_frame import GraphFrame, Outlines, structure_layers
+from linkviz.draw.figures.graph_frame import GraphFrame, structure_layers
 from linkviz.draw.primitives.figure import signed
+from linkviz.draw.primitives.hulls import Outlines
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.canvas.canvas import Canvas
 from linkviz.gui.widgets.controls import (
