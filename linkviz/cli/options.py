@@ -16,7 +16,7 @@ from linkviz.formats.instances import FORMATS
 from linkviz.formats.sources import Opened, Reading, open_source, optima_document, read_strings
 from linkviz.methods.contract import Method
 from linkviz.methods.options import SEED, STRINGS
-from linkviz.methods.registry import FOR_OPTIMA, METHODS, method_named, method_of
+from linkviz.methods.registry import FOR_OPTIMA, METHODS, method_of, settings_named
 from linkviz.methods.settings import DEFAULT_METHOD, Settings
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.user_code import TIMEOUT
@@ -96,13 +96,13 @@ class RunOptions:
 
 
 def methods_with_flags(arguments: list[str]) -> list[Method]:
-    """The built-in ones, and any other that the command line names."""
+    """Those that the command line names, whose flags come first, and then the built-in ones."""
     words = [part for argument in arguments for part in argument.split("=", 1)]
-    methods = list(METHODS.values())
+    methods = []
     for name in (name for flag, name in pairwise(words) if flag == "--method"):
         with suppress(InputError):  # the command itself will say so
-            methods.append(method_named(name))
-    return methods
+            methods.append(method_of(settings_named(name)))
+    return [*methods, *METHODS.values()]
 
 
 def _flags_of(methods: Iterable[Method]) -> dict[str, Any]:

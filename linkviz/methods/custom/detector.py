@@ -87,9 +87,10 @@ def _follow(
             since = since if value.work == status.work else monotonic()
             status = value
         silence = monotonic() - since
-        if silence > (SILENCE.of(settings) if status.is_loaded else _TIME_TO_LOAD):
+        allowed = max(SILENCE.of(settings), 0 if status.is_loaded else _TIME_TO_LOAD)
+        if silence > allowed:
             raise CodeError(
-                f"{title} made no evaluation and no step for {silence:.0f} s, and was stopped"
+                f"{title} made no evaluation and no step for {allowed:g} s, and was stopped"
                 f"{status.place}. If it needs that long, raise its timeout.",
                 output,
             )

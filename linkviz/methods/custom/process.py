@@ -85,6 +85,7 @@ class _Server:
         evaluate = job.blocks.evaluate if job.blocks else self._ask_parent
         fitness = CountedFitness(evaluate, job.variables, job.settings)
         self._running = fitness, steps
+        self._send(("status", Status(is_loaded=True)))  # a call into C may stall the other thread
         return call_detector(function, fitness, job.settings, steps)
 
     def _ask_parent(self, strings: Bits) -> Floats:

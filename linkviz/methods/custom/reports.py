@@ -1,7 +1,7 @@
 """What a detector returns or yields, as links. Messages count from 0, as its code does."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from numbers import Integral
 from typing import Any, NamedTuple, NoReturn
 
@@ -29,12 +29,18 @@ def read_report(value: Any, variables: int, threshold: float | None) -> Report:
         return _of_graph(value, variables, threshold)
     if isinstance(value, np.ndarray) and value.shape == (variables, variables):
         return _of_matrix(value, threshold)
-    if isinstance(value, np.ndarray) and value.ndim == 2 and value.dtype.kind in "fb":
+    if isinstance(value, np.ndarray) and value.ndim == 2 and _is_meant_as_matrix(value):
         rows, columns = value.shape
         _refuse(f"an array of {rows:,} × {columns:,} for {variables:,} variables")
-    if not isinstance(value, Iterable) or isinstance(value, str | bytes | Mapping):
+    if not np.iterable(value) or isinstance(value, str | bytes | Mapping):
         _refuse(f"{value!r:.60}, instead of {_FORMS}")
     return _of_groups(list(value), variables)
+
+
+def _is_meant_as_matrix(array: Any) -> bool:
+    """Rows of whole numbers are groups, but three or more of only 0 and 1 cannot be one."""
+    is_binary = array.size and array.shape[1] > 2 and np.isin(array, (0, 1)).all()
+    return bool(array.dtype.kind in "fb" or is_binary)
 
 
 def _of_groups(groups: list[Any], variables: int) -> Report:
@@ -60,7 +66,7 @@ def _as_pairs(groups: list[Any], variables: int) -> Links | None:
 
 
 def _checked_group(group: Any, variables: int) -> list[int]:
-    if not isinstance(group, Iterable) or isinstance(group, str | bytes):
+    if not np.iterable(group) or isinstance(group, str | bytes):
         _refuse(f"{group!r:.60} where a pair or a group belongs. Give {_FORMS}")
     members = [member.item() if isinstance(member, np.generic) else member for member in group]
     for member in members:
@@ -72,7 +78,8 @@ def _checked_group(group: Any, variables: int) -> list[int]:
 
 
 def _of_graph(graph: Any, variables: int, threshold: float | None) -> Report:
-    edges = list(graph.edges(data="weight"))
+    # Loops are ignored, as a matrix's diagonal is.
+    edges = [edge for edge in graph.edges(data="weight") if edge[0] != edge[1]]
     links = _of_groups([edge[:2] for edge in edges], variables).links
     if all(weight is None for *_, weight in edges):
         return Report(links)
