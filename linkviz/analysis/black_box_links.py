@@ -20,8 +20,8 @@ from linkviz.runtime.arrays import Bits, Links, link_tuples
 from linkviz.runtime.progress import Progress, silent
 from linkviz.runtime.words import count
 
-_STRINGS_A_LINK = 512
-_STRINGS_FOR_ONE_LINK = 2048
+_STRINGS_A_LINK = 512  # searched for a witness; a run may have many links to test
+_STRINGS_FOR_ONE_LINK = 2048  # a single link can afford more
 _LINKS_AT_ONCE = 16  # between reports of progress
 
 
@@ -40,7 +40,7 @@ def search_witness(problem: Problem, settings: Settings, link: tuple[int, int]) 
 def explain_black_box(
     problem: Problem, run: Run, score: Score | None, progress: Progress
 ) -> tuple[list[Finding], Behaviour]:
-    """The links that no witness confirms or, with expected blocks, each surprise."""
+    """The links that no witness confirms or, with expected blocks, each that differs from them."""
     fitness = Fitness(problem, run.settings)
     fitness.behaviour = run.behaviour
     found = score.spurious if score else run.links
@@ -110,4 +110,4 @@ def _why_missed(fitness: Fitness, run: Run, link: tuple[int, int]) -> tuple[str,
         and not any(witnesses_in(fitness, run.sample, np.array([link])))
     ):
         return "rare-context", f"{real}, but none of the run's own strings is one."
-    return "unknown", f"{real}. Why the run passed it by cannot be checked on a black box."
+    return "unknown", f"{real}. Why the run missed it cannot be checked on a black box."

@@ -21,11 +21,11 @@ def difference(problem: Problem, before: Outcome, after: Outcome) -> Difference:
     links = by_verb = {"added": added, "dropped": dropped}
     if score := after.score:
         is_bad, was_bad = score.are_spurious(added), score.are_spurious(dropped)
-        mended = {"now found": added[~is_bad], "no longer spurious": dropped[was_bad]}
+        corrected = {"now found": added[~is_bad], "no longer spurious": dropped[was_bad]}
         broken = {"now spurious": added[is_bad], "now missed": dropped[~was_bad]}
-        links = mended | broken
+        links = corrected | broken
         by_verb = {
-            "mended": np.concatenate(list(mended.values())),
+            "mended": np.concatenate(list(corrected.values())),
             "broke": np.concatenate(list(broken.values())),
         }
     parts = [

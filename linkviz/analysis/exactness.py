@@ -32,18 +32,14 @@ class Judge:
     def cost_if_exact(self, population: int | None, seed: int | None) -> int | None:
         """The evaluations that an exact run spent, or None if it is not exact."""
         if not self._scan or not population:
-            run = run_detector(
-                self._problem,
-                replace(self._settings, population=population, seed=seed),
-                self._progress,
-            )
+            settings = replace(self._settings, population=population, seed=seed)
+            run = run_detector(self._problem, settings, self._progress)
             return run.evaluations if np.array_equal(run.links, self._links) else None
         settings = replace(self._settings, seed=seed) if self._settings.noise else self._settings
         fitness = Fitness(self._problem, settings)
         seen = np.zeros(len(self._links) + 1, bool)
-        for sightings in self._scan(
-            fitness, Population.random(population, fitness.variables, seed)
-        ):
+        sample = Population.random(population, fitness.variables, seed)
+        for sightings in self._scan(fitness, sample):
             seen[self._number[sightings @ self._to_key]] = True
             self._progress(float(np.count_nonzero(seen)) / len(seen), "Trying a population")
             if seen[0]:

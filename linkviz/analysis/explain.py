@@ -32,11 +32,11 @@ def explain(problem: Problem, run: Run, progress: Progress = silent) -> Explanat
         return Explanation(list(_unchecked(score_run(problem, run))), meanings)
     if problem.box:
         findings, behaviour = explain_black_box(problem, run, score_run(problem, run), progress)
-        is_news = behaviour.resolution > run.behaviour.resolution or (
+        is_new = behaviour.resolution > run.behaviour.resolution or (
             behaviour.noise and not run.behaviour.noise
         )
-        news = " ".join(["The search for witnesses examined the function anew.", *behaviour.notes])
-        return Explanation(findings, meanings, notes=(news,) if is_news else ())
+        note = " ".join(["The search for witnesses examined the function anew.", *behaviour.notes])
+        return Explanation(findings, meanings, notes=(note,) if is_new else ())
     found = Explanation(find_causes(problem, run, progress), meanings)
 
     @cache
@@ -69,7 +69,7 @@ def _candidates(run: Run, cause: str) -> Iterator[Remedy]:
     method, asked = method_of(run.settings), run.fixed_settings
     yield from method.remedies(method, run, cause)
     fallback = Settings(FALLBACK.name, seed=run.seed, noise=asked.noise)
-    # Whoever debugs a detector of their own wants it mended, and not replaced.
+    # Switching to another method is no remedy for a bug in a user's detector.
     is_replaceable = "output" not in method.views and fallback != run.settings
     if is_replaceable and run.variables <= _MOST_VARIABLES_FOR_FALLBACK:
         switch = f"Switch to {FALLBACK.title.lower()}"

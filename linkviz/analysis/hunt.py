@@ -15,7 +15,7 @@ from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Link, link_tuples
 from linkviz.runtime.progress import Progress, silent
 
-_SEEDS_A_CASE = 6
+_SEEDS_A_CASE = 6  # a smaller problem gets so many chances to fail, each at the cost of a run
 
 
 def hunt(problem: Problem, settings: Settings, runs: int, progress: Progress = silent) -> Hunt:

@@ -49,13 +49,9 @@ def step_name(problem: Problem, state: State) -> str:
 
 def describe_step(problem: Problem, outcome: Outcome, step: int) -> str:
     """What the method did, which is a fact even where its conclusion is wrong."""
-    state, score, describe = (
-        outcome.run.state(step + 1),
-        outcome.score,
-        outcome.method.describe_step,
-    )
-    assert describe
-    sentence = describe(problem, state)
+    state, score = outcome.run.state(step + 1), outcome.score
+    assert outcome.method.describe_step
+    sentence = outcome.method.describe_step(problem, state)
     if score:
         for kind, links in (
             (score.spurious_word.capitalize(), as_links(state.new[score.are_spurious(state.new)])),

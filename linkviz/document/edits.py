@@ -19,6 +19,8 @@ from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import count
 
 GRID = SPACING / 2
+_COLUMN = 1.35 * SPACING  # between columns of new variables, with room for an outline
+_SAME_PLACE = SPACING / 8  # a new variable this close to another would hide it
 
 
 def with_problem(
@@ -60,9 +62,7 @@ def with_structure(document: Document, problem: Problem) -> Document:
 
 def with_formula(document: Document, problem: Problem) -> Document:
     """A small change keeps a picture that the user has arranged. Anything else is laid out anew."""
-    old, new = (
-        {frozenset(block.variables) for block in own.blocks} for own in (document.problem, problem)
-    )
+    old, new = ({frozenset(b.variables) for b in p.blocks} for p in (document.problem, problem))
     if old != new and not document.pinned:
         is_mostly_new = 2 * len(old & new) < len(new)
         if is_mostly_new or document.positions == as_points(lay_out(document.problem)):
@@ -88,7 +88,7 @@ def with_generated(document: Document, source: Document) -> Document:
     old, new = document.problem, source.problem
     if not old.box:
         run, optima = (
-            replace(own, order=(), strings=()) for own in (document.run, document.optima)
+            replace(settings, order=(), strings=()) for settings in (document.run, document.optima)
         )
         return replace(
             document,
@@ -140,10 +140,8 @@ def add_variable(document: Document, at: Point | None = None) -> Document:
     if at is None:
         at = (0, 0)
         if len(positions):
-            at = positions[-1] + (
-                (0, SPACING) if len(positions) % 2 else (1.35 * SPACING, -SPACING)
-            )
-    while len(positions) and np.abs(positions - at).max(axis=1).min() < SPACING / 8:
+            at = positions[-1] + ((0, SPACING) if len(positions) % 2 else (_COLUMN, -SPACING))
+    while len(positions) and np.abs(positions - at).max(axis=1).min() < _SAME_PLACE:
         at = at[0] + GRID, at[1]
     return with_problem(
         document, edits.resized(document.problem, len(positions) + 1), np.vstack([positions, at])
@@ -272,5 +270,5 @@ def _without(document: Document, problem: Problem, gone: Collection[int]) -> Doc
 def _beside(positions: Floats, added: Floats) -> Floats:
     if len(positions) and len(added):
         added = added - added.mean(axis=0) + positions.mean(axis=0)
-        added[:, 0] += positions[:, 0].max() + 1.35 * SPACING - added[:, 0].min()
+        added[:, 0] += positions[:, 0].max() + _COLUMN - added[:, 0].min()
     return np.vstack([positions, added])

@@ -30,7 +30,7 @@ class Origin:
 
 
 def file_digest(path: str | Path) -> str:
-    """Empty where there is no file. Take it before reading, so that no change slips between."""
+    """Empty where there is no file. Take it before reading, so that no change goes unnoticed."""
     try:
         if not Path(path).is_file():  # reading a pipe would empty it
             return ""

@@ -24,6 +24,7 @@ from linkviz.runtime.user_code import TIMEOUT
 
 VERSION = 2
 SUFFIX = ".linkviz"
+_FARTHEST = 10_000_000  # of a position: far past any layout, and still safe to draw
 
 
 class _Record(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -100,21 +101,16 @@ def format_document(document: Document, folder: Path) -> str:
     scenes, before = [], document.content
     for scene in document.scenes:
         content = None if scene.document == before else _content(scene.document, folder)
-        state: dict[str, Any] = vars(scene) | {
-            "selected": _from_one(scene.selected),
-            "content": content,
-        }
+        state: dict[str, Any] = vars(scene) | {"content": content}
+        state["selected"] = _from_one(scene.selected)
         state["link"] = scene.link and _from_one(scene.link)
         before = state.pop("document")
         scenes.append(_Scene(**state))
     entries = {"format": "linkviz", "version": VERSION}
     entries |= msgspec.to_builtins(_content(document, folder), enc_hook=_plain_number)
     entries |= {"scenes": scenes} if scenes else {}
-    return (
-        "{\n"
-        + ",\n".join(f'  "{key}": {_lines(value)}' for key, value in entries.items())
-        + "\n}\n"
-    )
+    body = ",\n".join(f'  "{key}": {_lines(value)}' for key, value in entries.items())
+    return "{\n" + body + "\n}\n"
 
 
 def parse_document(text: str, folder: Path) -> Document:
@@ -135,15 +131,11 @@ def parse_document(text: str, folder: Path) -> Document:
         scenes = []
         for scene in file.scenes:
             state = msgspec.structs.asdict(scene)
-            before = (
-                _document(scene.content, folder)
-                if state.pop("content") and scene.content
-                else before
-            )
+            if content := state.pop("content"):
+                before = _document(content, folder)
             state["selected"] = _from_zero(scene.selected, before.problem, "selected")
-            state["link"] = scene.link and tuple(
-                sorted(_from_zero(scene.link, before.problem, "link"))
-            )
+            if scene.link:
+                state["link"] = tuple(sorted(_from_zero(scene.link, before.problem, "link")))
             if file.version == 1:
                 state["view"], state["state"] = _unpacked(scene.view)
             scenes.append(Scene(before, **state))
@@ -173,9 +165,8 @@ def _lines(value: object) -> str:
     """One line of JSON, or a line for each record of a list."""
     if isinstance(value, list | tuple) and value and isinstance(value[0], dict | _Record):
         return "[\n    " + ",\n    ".join(map(_lines, value)) + "\n  ]"
-    return msgspec.json.format(
-        msgspec.json.encode(value, enc_hook=_plain_number), indent=0
-    ).decode()
+    encoded = msgspec.json.encode(value, enc_hook=_plain_number)
+    return msgspec.json.format(encoded, indent=0).decode()
 
 
 def _plain_number(value: np.generic) -> object:
@@ -245,17 +236,14 @@ def _box(fitness: _Fitness, variables: int, folder: Path) -> BlackBox:
 def _block(number: int, record: _Block) -> Block:
     function = record.function.strip().lower()
     function = function.removesuffix(str(len(record.variables)))
-    own = TABLE if record.table else BY_ONES if record.values else ""
+    implied = TABLE if record.table else BY_ONES if record.values else ""
+    kinds = {function, implied} - {""}
     try:
-        if (
-            (record.table and record.values)
-            or not (function or own)
-            or (own and function not in ("", own))
-        ):
+        if (record.table and record.values) or len(kinds) != 1:
             raise InputError("Give exactly one of “function”, “values” and “table”.")
-        variables, negated = ([v - 1 for v in own] for own in (record.variables, record.negated))
+        variables, negated = ([v - 1 for v in vs] for vs in (record.variables, record.negated))
         values = record.table or record.values
-        return Block(tuple(variables), function or own, values, record.weight, frozenset(negated))
+        return Block(tuple(variables), kinds.pop(), values, record.weight, frozenset(negated))
     except InputError as error:
         raise InputError(f"Block {number}: {error}") from error
 
@@ -272,8 +260,8 @@ def _document(content: _Content, folder: Path) -> Document:
         raise InputError(
             f"There are {len(content.positions)} positions for {problem.variables} variables."
         )
-    if not all(abs(part) <= 1e7 for position in content.positions for part in position):
-        raise InputError("Positions must lie within ±10,000,000.")
+    if not all(abs(part) <= _FARTHEST for position in content.positions for part in position):
+        raise InputError(f"Positions must lie within ±{_FARTHEST:,}.")
 
     return Document(
         problem=problem,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from linkviz.formats.printed_arrays import ELIDED, ELISIONS, as_bits, printed_rows
 from linkviz.formats.table import is_mostly_numbers, table_rows
-from linkviz.formats.text import Line, checked_name, is_whole, with_decimal_point
+from linkviz.formats.text import OPENING_LINES, Line, checked_name, is_whole, with_decimal_point
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 
@@ -73,7 +73,7 @@ def _tabled(text: str) -> Iterator[String]:
             header = row
     else:
         return
-    opening = [row, *islice(rows, 50)]
+    opening = [row, *islice(rows, OPENING_LINES)]
     titles = _with_index_title(header.fields, opening)
     wanted = _bit_columns(titles, opening)
     bit_titles = list(compress(titles, wanted))
@@ -112,10 +112,10 @@ def _checked_bits(row: Line, cells: list[str], advice: str = "") -> str:
 
 
 def _is_string(cells: list[str], titles: list[str]) -> bool:
-    """Whether a row is a string, even a spoilt one, and not a title or a header."""
-    own = list(compress(cells, _by_title(cells)))
+    """Whether a row is a string, even a faulty one, and not a title or a header."""
+    candidates = list(compress(cells, _by_title(cells)))
     bits = _bits(cells)
-    if _are_numbered(own) and (bits.strip("01") or not cells[0]):
+    if _are_numbered(candidates) and (bits.strip("01") or not cells[0]):
         return False
     if len(cells) == len(titles):
         cells = list(compress(cells, _by_title(titles)))

@@ -33,7 +33,7 @@ def as_bits(cell: str) -> str:
 
 def unwrapped(text: str) -> str:
     """The text with each innermost list on one line, and all else on the line where it was."""
-    return _LIST.sub(lambda own: re.sub(r"[\r\n]", " ", own[0]) + "\n" * own[0].count("\n"), text)
+    return _LIST.sub(lambda m: re.sub(r"[\r\n]", " ", m[0]) + "\n" * m[0].count("\n"), text)
 
 
 def printed_rows(text: str) -> Iterator[Line] | None:

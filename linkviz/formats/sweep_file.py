@@ -18,6 +18,7 @@ from linkviz.runtime.errors import InputError
 _RESULTS = ("problem", "variables", "method", "trial", "population", "evaluations")
 _SETTINGS = ("seed", "runs", "successes", "interval", "cap", "fingerprint")
 COLUMNS = (*_RESULTS, *_SETTINGS, "series", "x", "x_label", "trail")
+_HEADER_LENGTH = 300  # characters that hold all the titles, even when quoted
 
 
 class SweepFile:
@@ -94,13 +95,13 @@ class SweepFile:
 def is_sweep_file(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return _is_sweep(file.read(300).decode(errors="replace"))
+            return _is_sweep(file.read(_HEADER_LENGTH).decode(errors="replace"))
     except OSError:
         return False
 
 
 def _is_sweep(text: str) -> bool:
-    return all(column in text[:300].lower() for column in _RESULTS)
+    return all(column in text[:_HEADER_LENGTH].lower() for column in _RESULTS)
 
 
 def read_sweep(path: Path) -> tuple[list[Row], str]:

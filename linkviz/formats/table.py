@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from statistics import mode
 
-from linkviz.formats.text import Line, commas_are_within_numbers, is_numeric
+from linkviz.formats.text import OPENING_LINES, Line, commas_are_within_numbers, is_numeric
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 
@@ -20,7 +20,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def table_rows(text: str) -> Iterator[Line]:
     """The rows that hold anything. Cells are parted by tabs, semicolons, commas or else spaces."""
     lines = _table_lines(text)
-    opening = list(islice(lines, 50))
+    opening = list(islice(lines, OPENING_LINES))
     marks = [mark for _, line in opening if (mark := _delimiter(line))]
     # In a CSV, a line without a comma is one cell, whatever spaces it has.
     usual = mode(reversed(marks)) if marks and 2 * len(marks) >= len(opening) else " "
@@ -61,7 +61,7 @@ def without_title(rows: list[Line]) -> list[Line]:
     start = 0
     while start + 1 < len(rows) and _is_phrase(rows[start]):
         start += 1
-    opening = rows[start : start + 50]
+    opening = rows[start : start + OPENING_LINES]
     gaps = [at for at in range(1, len(opening)) if opening[at].number > opening[at - 1].number + 1]
     if len(gaps) == 1 and gaps[0] <= 3:
         above, below = opening[: gaps[0]], opening[gaps[0] :]
@@ -75,7 +75,7 @@ def _is_phrase(row: Line) -> bool:
 
 
 def is_mostly_numbers(cells: Sequence[str]) -> bool:
-    """Such a row is data, even if one of its cells is spoilt, and never a title or a header."""
+    """Such a row is data, even if one of its cells is faulty, and never a title or a header."""
     filled = [cell for cell in cells if cell]
     numbers = sum(map(is_numeric, filled))
     return numbers > len(filled) / 2 or 2 <= numbers == len(filled) / 2

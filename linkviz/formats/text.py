@@ -14,6 +14,8 @@ from typing import NamedTuple, NoReturn
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 
+OPENING_LINES = 50  # by which a file is recognised: enough to get past any title
+TITLE_LINES = 10  # that may stand above a table; a longer preamble is prose
 _COMPRESSIONS = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 _BINARY_FILES = {
     b"\x93NUMPY": "a NumPy array (.npy). Save strings as text, with numpy.savetxt",

@@ -30,10 +30,10 @@ class BlackBox:
         """One checked value a string, in the function's own precision."""
         if not self.batched:
             answers = []
-            for index, own in enumerate(_for_user(strings)):
+            for index, string in enumerate(_for_user(strings)):
                 if reached:
                     reached(index)
-                answers.append(self._call(own, strings[index : index + 1]))
+                answers.append(self._call(string, strings[index : index + 1]))
             return _checked(answers, strings)
         answer = self._call(_for_user(strings), strings)
         if np.ndim(answer) == 0 or len(answer) != len(strings):

@@ -11,11 +11,45 @@ from linkviz.runtime.words import listing, number
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """A weighted sub-function of distinct variables.
+    """A weighted sub-function of distinct variables: one term of a `Problem`.
 
-    `function` is a named sub-function, or "values" with k + 1 `values` by number of ones, or
-    "table" with 2^k `values` whose first variable is the most significant bit. `negated` holds
-    the variables that are inverted on their way in.
+    Parameters
+    ----------
+    variables : tuple of int
+        Its k inputs, counted from 0.
+    function : str, default "trap"
+        A named sub-function such as "trap", "nith" or "parity", or else "values" or "table".
+    values : tuple of float, optional
+        For "values", k + 1 values by number of ones. For "table", 2^k values, with the first
+        variable as the most significant bit.
+    weight : float, default 1
+        The factor on its value.
+    negated : frozenset of int, optional
+        Those of its variables that are inverted on their way in.
+
+    Attributes
+    ----------
+    order : int
+        The number of its variables, k.
+    label, weighted_label : str
+        Its function and order, as in "trap4", and the same with its weight, as in "2·trap4".
+    is_table : bool
+        Whether its values go by pattern, and not by number of ones.
+    outputs : tuple of float
+        Its values before weighting, also where its function is a named one.
+
+    Raises
+    ------
+    InputError
+        If a variable stands twice, the function is unknown, or the values do not fit it.
+
+    Examples
+    --------
+    >>> trap = Block((0, 1, 2, 3), "trap", weight=2)
+    >>> trap.order, trap.weighted_label, trap.outputs
+    (4, '2·trap4', (3.0, 2.0, 1.0, 0.0, 4.0))
+    >>> Block((0, 1), "table", values=(0, 1, 1, 0)).is_table
+    True
     """
 
     variables: tuple[int, ...]

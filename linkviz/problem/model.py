@@ -26,13 +26,36 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Problem:
-    """A function to maximise over strings of `variables` bits: the sum of its blocks.
+    """A function to maximise over strings of bits: the sum of its blocks, or a black box.
 
-    With a `box`, the box is the function, and the blocks are only the structure that its user
-    expects. `names` is empty or has one entry a variable, where "" stands for the default.
+    A problem is immutable. `linkviz.load` makes one from a formula, a generator or a file.
 
-    >>> Problem(3, (Block((0, 1, 2), "trap"),)).evaluate([[1, 1, 1], [0, 0, 0]])
-    array([3., 2.])
+    Parameters
+    ----------
+    variables : int
+        The length of a string. Variables count from 0.
+    blocks : tuple of Block
+        The terms of the sum. They may share variables.
+    names : tuple of str, optional
+        One name a variable, where "" stands for the default: s1, s2 and so on.
+    box : BlackBox, optional
+        Set by `from_callable`. It is then the function, and any blocks are only the structure
+        that its user expects.
+
+    Raises
+    ------
+    InputError
+        If a block uses a variable that is not there, or the problem is past a limit on size.
+
+    Examples
+    --------
+    Two traps that share a variable:
+
+    >>> problem = Problem(5, (Block((0, 1, 2), "trap"), Block((2, 3, 4), "trap")))
+    >>> problem.evaluate([1, 1, 1, 1, 1])
+    array([6.])
+    >>> sorted(problem.graph[2])
+    [0, 1, 3, 4]
     """
 
     variables: int = 0
@@ -64,17 +87,75 @@ class Problem:
     def from_callable(
         cls, function: Callable[[Bits], Any], variables: int, *, batched: bool = False
     ) -> Problem:
-        """A black box. `function` scores one string or, if `batched`, each row of an array."""
+        """Return a black box: a problem that can only be evaluated.
+
+        Parameters
+        ----------
+        function : callable
+            Takes a string, as an int64 array of 0 and 1, and returns its fitness.
+        variables : int
+            The length of a string.
+        batched : bool, default False
+            The function takes an (n, variables) array and returns n values, which is faster.
+
+        Returns
+        -------
+        Problem
+
+        Examples
+        --------
+        >>> box = Problem.from_callable(lambda string: string[0] * string[1], variables=3)
+        >>> box.evaluate([[1, 1, 0], [0, 1, 1]])
+        array([1., 0.])
+        """
         return cls(variables, box=BlackBox(function, batched))
 
     def evaluate(self, strings: ArrayLike) -> Floats:
-        """The fitness of each row of an (n, variables) array of 0 and 1."""
+        """Return the fitness of each string.
+
+        Parameters
+        ----------
+        strings : array_like
+            An (n, variables) array of 0 and 1, or a single string.
+
+        Returns
+        -------
+        ndarray
+            The n values, as floats.
+
+        Raises
+        ------
+        InputError
+            If the strings have another length or other values, or a black box fails.
+
+        Examples
+        --------
+        >>> Problem(3, (Block((0, 1, 2), "trap"),)).evaluate([[1, 1, 1], [0, 0, 0]])
+        array([3., 2.])
+        """
         bits = as_strings(strings, self.variables)
         if self.box:
             return self.box.evaluate(bits).astype(np.float64)
         return self.lookup.evaluate(bits)
 
     def name(self, variable: int) -> str:
+        """Return the name of a variable. Default names count from 1.
+
+        Parameters
+        ----------
+        variable : int
+            Counted from 0.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> problem = Problem(2, names=("rain", ""))
+        >>> problem.name(0), problem.name(1)
+        ('rain', 's2')
+        """
         return (self.names and self.names[variable]) or f"s{variable + 1}"
 
     @property
@@ -83,23 +164,90 @@ class Problem:
         return "expected" if self.box else "true"
 
     def link_name(self, link: Link) -> str:
+        """Return the name of a link.
+
+        Parameters
+        ----------
+        link : tuple of int
+            Its two variables.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> Problem(3).link_name((0, 2))
+        's1–s3'
+        """
         return f"{self.name(link[0])}–{self.name(link[1])}"
 
     def link_names(self, links: Links, most: int) -> str:
-        """The first few links as in a sentence, and how many more there are."""
+        """Return the first few links as in a sentence, and how many more there are.
+
+        Parameters
+        ----------
+        links : ndarray
+            A pair of variables in each row.
+        most : int
+            How many to name.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> Problem(3).link_names(np.array([[0, 1], [1, 2]]), most=2)
+        's1–s2 and s2–s3'
+        """
         named = [self.link_name(link) for link in link_tuples(as_links(links[: most + 1]))]
         return listing(named + [""] * (len(links) - len(named)), most)
 
     def block_numbers_of(self, variable: int) -> list[int]:
+        """Return the indices in `blocks` of the blocks that hold a variable.
+
+        Parameters
+        ----------
+        variable : int
+            Counted from 0.
+
+        Returns
+        -------
+        list of int
+
+        Examples
+        --------
+        >>> Problem(3, (Block((0, 1)), Block((1, 2)))).block_numbers_of(1)
+        [0, 1]
+        """
         tables = self.lookup.tables
         uses = tables.use[tables.first_use[variable] : tables.first_use[variable + 1]]
         return [int(number) for number in tables.block_of[uses]]
 
     def blocks_of(self, variable: int) -> list[Block]:
+        """Return the blocks that hold a variable.
+
+        Parameters
+        ----------
+        variable : int
+            Counted from 0.
+
+        Returns
+        -------
+        list of Block
+
+        Examples
+        --------
+        >>> problem = Problem(3, (Block((0, 1)), Block((1, 2))))
+        >>> [block.variables for block in problem.blocks_of(2)]
+        [(1, 2)]
+        """
         return [self.blocks[number] for number in self.block_numbers_of(variable)]
 
     @cached_property
     def lookup(self) -> Lookup:
+        """The blocks as flat arrays, the form in which they are evaluated."""
         return Lookup(self.variables, self.blocks)
 
     @cached_property
@@ -109,7 +257,20 @@ class Problem:
 
     @property
     def graph(self) -> nx.Graph[int] | None:
-        """The true links, or None for a black box."""
+        """The true links: pairs in which flipping one can change the effect of flipping the other.
+
+        Returns
+        -------
+        networkx.Graph or None
+            With a node for every variable. None for a black box.
+
+        Examples
+        --------
+        Sharing a block is not enough for a link:
+
+        >>> list(Problem(3, (Block((0, 1), "trap"), Block((1, 2), "onemax"))).graph.edges)
+        [(0, 1)]
+        """
         return None if self.box else link_graph(self.variables, self.truth.links)
 
     def __getstate__(self) -> dict[str, Any]:

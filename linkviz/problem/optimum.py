@@ -8,8 +8,9 @@ import numpy as np
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Bits, Floats, Links
 
-WIDEST = 22  # the treewidth up to which an order is worked out in full
-_MOST_CELLS = 1 << 26
+WIDEST = 22  # the treewidth up to which an elimination order is worked out in full
+_MOST_CELLS = 1 << 26  # in all tables together: 512 MB of floats
+_HOPELESS_DEGREE = 20 * WIDEST  # past it, even bounding the treewidth is slow
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def eliminate(variables: int, links: Links) -> Elimination:
     for i, j in links.tolist():
         neighbours[i] |= 1 << j
         neighbours[j] |= 1 << i
-    queue = [(own.bit_count(), v) for v, own in enumerate(neighbours)]
+    queue = [(adjacent.bit_count(), v) for v, adjacent in enumerate(neighbours)]
     heapify(queue)
     left = set(range(variables))
     order, width, cells = [], 0, 0.0
@@ -39,7 +40,7 @@ def eliminate(variables: int, links: Links) -> Elimination:
         degree, variable = heappop(queue)
         if variable not in left or degree != neighbours[variable].bit_count():
             continue
-        if degree > 20 * WIDEST or degree == len(left) - 1 > WIDEST:
+        if degree > _HOPELESS_DEGREE or degree == len(left) - 1 > WIDEST:
             return Elimination([], max(width, len(left) - 1), np.inf)
         left.remove(variable)
         order.append(variable)
@@ -70,8 +71,8 @@ def find_optimum(problem: Problem) -> Optimum | None:
             table = lookup.expand(np.array([index])).reshape((2,) * block.order)
             factors.append((block.variables, table))
             if len(truth.cancelled):
-                own = np.array(block.variables)
-                shared.append(own[np.stack(np.triu_indices(block.order, 1), axis=1)])
+                members = np.array(block.variables)
+                shared.append(members[np.stack(np.triu_indices(block.order, 1), axis=1)])
     plan = eliminate(problem.variables, np.concatenate(shared))
     if plan.width > WIDEST or plan.cells > _MOST_CELLS:
         return None
@@ -87,10 +88,10 @@ def _maximise(order: list[int], factors: list[tuple[tuple[int, ...], Floats]]) -
         buckets[min(turns)].append((sorted(turns), table.transpose(np.argsort(turns))))
     choices = []
     for place, bucket in enumerate(buckets):
-        scope = sorted({place}.union(*(own for own, _ in bucket)))
+        scope = sorted({place}.union(*(axes for axes, _ in bucket)))
         total = np.zeros((2,) * len(scope))
-        for own, table in bucket:
-            total += table.reshape([2 if other in own else 1 for other in scope])
+        for axes, table in bucket:
+            total += table.reshape([2 if other in axes else 1 for other in scope])
         bucket.clear()
         choices.append((scope[1:], np.asarray(total[1] > total[0])))
         if len(scope) > 1:

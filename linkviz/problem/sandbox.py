@@ -22,7 +22,7 @@ from linkviz.runtime.errors import InputError
 from linkviz.runtime.user_code import TIMEOUT
 
 _LOADING = -1
-_TIME_TO_LOAD = 60.0
+_TIME_TO_LOAD = 60.0  # seconds, since a user's file may import large libraries
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,8 +10,8 @@ import numpy as np
 from linkviz.problem.lookup import Lookup, all_patterns
 from linkviz.runtime.arrays import Flags, Floats, Ints, Links, as_links, link_keys, links_of_keys
 
-_WIDEST_EXPANSION = 16
-_MOST_COEFFICIENTS = 1 << 22
+_WIDEST_EXPANSION = 16  # variables in a block, which then has 65,536 Walsh coefficients
+_MOST_COEFFICIENTS = 1 << 22  # over all blocks, to bound time and memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +80,8 @@ def _walsh_evidence(lookup: Lookup, groups: list[Ints]) -> Iterator[_Evidence]:
     # A set of variables is named by the sum of random 64-bit tags, which is the same in any block.
     tags = np.random.default_rng(0).bit_generator.random_raw(lookup.variables)
     variables = [lookup.tables.member[lookup.members(blocks)] for blocks in groups]
-    subsets = [all_patterns(own.shape[1]) for own in variables]
-    names = [(tags[own] @ sets.T).ravel() for own, sets in zip(variables, subsets, strict=True)]
+    subsets = [all_patterns(group.shape[1]) for group in variables]
+    names = [(tags[group] @ sets.T).ravel() for group, sets in zip(variables, subsets, strict=True)]
     _, term = np.unique(np.concatenate(names), return_inverse=True)
     coefficients = [_walsh(lookup.expand(blocks)) for blocks in groups]
     rounding = [lookup.block_rounding[blocks, None] for blocks in groups]
@@ -96,14 +96,14 @@ def _walsh_evidence(lookup: Lookup, groups: list[Ints]) -> Iterator[_Evidence]:
     survives = np.abs(total) > summed(rounding) / 4
     energy = survives * (4 * total) ** 2 / np.bincount(term)[term]
     cuts = np.cumsum([len(name) for name in names])[:-1]
-    for own, sets, alive, power in zip(
+    for group, sets, nonzero, power in zip(
         variables, subsets, np.split(survives, cuts), np.split(energy, cuts), strict=True
     ):
-        first, second = np.triu_indices(own.shape[1], 1)
+        first, second = np.triu_indices(group.shape[1], 1)
         holds_pair = (sets[:, first] & sets[:, second]).astype(np.float64)
-        terms = alive.reshape(len(own), -1).astype(np.float64)
-        pair_energy = power.reshape(len(own), -1) @ holds_pair
-        yield _Evidence(own, terms @ sets > 0, terms @ holds_pair > 0, pair_energy, exact=True)
+        terms = nonzero.reshape(len(group), -1).astype(np.float64)
+        pair_energy = power.reshape(len(group), -1) @ holds_pair
+        yield _Evidence(group, terms @ sets > 0, terms @ holds_pair > 0, pair_energy, exact=True)
 
 
 def _walsh(tables: Floats) -> Floats:

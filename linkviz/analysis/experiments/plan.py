@@ -12,7 +12,7 @@ from linkviz.problem.model import Problem
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 
-MOST_TRIALS = 100_000
+MOST_TRIALS, _MOST_RUNS = 100_000, 10_000  # far past the paper's 50 and 30: these catch typos
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Protocol:
     cap: int = 0  # the largest population to try; 0 leaves that to the method
 
     def __post_init__(self) -> None:
-        if not 1 <= self.successes <= self.runs <= 10_000:
+        if not 1 <= self.successes <= self.runs <= _MOST_RUNS:
             raise InputError("The successes must be from 1 to the runs, and those at most 10,000.")
         if self.interval < 2:
             raise InputError("The interval must be at least 2.")

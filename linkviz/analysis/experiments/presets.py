@@ -8,7 +8,7 @@ from linkviz.problem.generators import generate_named
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import listing
 
-QUICK_TRIALS = 5
+QUICK_TRIALS = 5  # enough for a mean and a rough spread
 QUICK_PROTOCOL = Protocol(interval=16)
 
 

@@ -63,7 +63,7 @@ class Series:
         names = listing([shortened(point.rows[0].problem, 28) for point in self.failed], most=1)
         where = "on any problem" if len(self.failed) == len(self.points) > 1 else f"on {names}"
         tried = {
-            max((own.population for own in row.trail), default=0)
+            max((attempt.population for attempt in row.trail), default=0)
             for point in self.failed
             for row in point.rows
         }
@@ -96,7 +96,7 @@ def summarise(rows: Iterable[Row], measure: str = "population") -> list[Series]:
     return [
         Series(
             ", ".join(filter(None, [series, title_of(method)])),
-            [_point(own, measure) for own in by_problem.values()],
+            [_point(repeats, measure) for repeats in by_problem.values()],
         )
         for (series, method), by_problem in grouped.items()
     ]

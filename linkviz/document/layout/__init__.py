@@ -21,6 +21,7 @@ LAYOUTS = {
     "force": "Force-directed",
 }
 _CHAIN_ASPECT = 5  # a layout this many times longer than wide would fit a window only as a sliver
+_DENSE_SHARE, _DENSE_DEGREE, _DENSE_GROWTH = 0.6, 10, 0.1  # bounds on a readable mean degree
 
 
 def lay_out(problem: Problem, kind: str = "auto", seed: int = 0) -> Floats:
@@ -29,15 +30,12 @@ def lay_out(problem: Problem, kind: str = "auto", seed: int = 0) -> Floats:
         return grid(problem.variables, lattice_width(problem.variables, sets))
     if not sets and kind != "chain":
         return ring(problem.variables)
-    spokes = np.array([(members[0], v) for members in sets for v in members[1:]], np.int64).reshape(
-        -1, 2
-    )
-    labels = components(problem.variables, spokes)
+    spokes = [(members[0], v) for members in sets for v in members[1:]]
+    labels = components(problem.variables, np.array(spokes, np.int64).reshape(-1, 2))
     parts = members_by_label(labels)
     local = np.zeros(problem.variables, np.int64)
-    local[np.concatenate([[], *parts]).astype(int)] = [
-        at for part in parts for at in range(len(part))
-    ]
+    for part in parts:
+        local[part] = range(len(part))
     sets_by_part: list[list[tuple[int, ...]]] = [[] for _ in parts]
     numbers = local.tolist()
     for members in sets:
@@ -106,4 +104,4 @@ def _is_dense(variables: int, sets: list[tuple[int, ...]]) -> bool:
     if len(sets) <= variables / 2:
         return False
     degree = 2 * len(np.unique(link_keys(as_links(clique_links(sets))))) / variables
-    return degree > min(0.6 * variables, 10 + 0.1 * variables)
+    return degree > min(_DENSE_SHARE * variables, _DENSE_DEGREE + _DENSE_GROWTH * variables)

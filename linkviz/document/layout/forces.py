@@ -14,6 +14,8 @@ from linkviz.runtime.arrays import Floats, Ints
 _ALL_PIVOTS = 330  # points; all pairs are held apart up to here, at a cost that is quadratic
 _PIVOTS = 40  # beyond it: enough to fix the shape
 _CLOSEST = 0.8 * SPACING  # leaves room for outlines between two variables
+_ROUNDS, _ROUNDS_WHEN_LARGE, _ROUNDS_APART = 120, 40, 60  # fixed, to bound a layout's time
+_FAR_ENOUGH = 0.97 * _CLOSEST  # pushing apart only approaches its goal
 
 
 def force_directed(
@@ -39,20 +41,17 @@ def force_directed(
     if start is None:
         points = _classical_scaling(distance)
     else:
-        points = np.concatenate(
-            [start, *(start[list(members)].mean(axis=0)[None] for members in hubs)]
-        )
+        points = np.vstack([start, *(start[list(members)].mean(axis=0) for members in hubs)])
     points = (points @ [1, 1j]) + rng.normal(0, SPACING / 8, (count, 2)) @ [1, 1j]
     weight = np.where(distance > 0, count / len(pivots) / np.maximum(distance, 1) ** 2, 0)
     total = weight.sum(axis=1) + np.bincount(ends[:, 0], lengths**-2, count) + 1e-12
-    for _ in range(120 if count <= _ALL_PIVOTS else 40):
+    for _ in range(_ROUNDS if count <= _ALL_PIVOTS else _ROUNDS_WHEN_LARGE):
         if start is not None:
             points[list(held)] = start[list(held)] @ [1, 1j]
         pull = (weight * _wanted(points[:, None], points[pivots], distance)).sum(axis=1)
         near = _wanted(points[ends[:, 0]], points[ends[:, 1]], lengths) / lengths**2
-        pull += np.bincount(ends[:, 0], near.real, count) + 1j * np.bincount(
-            ends[:, 0], near.imag, count
-        )
+        x, y = (np.bincount(ends[:, 0], part, count) for part in (near.real, near.imag))
+        pull += x + 1j * y
         points = (points + 3 * pull / total) / 4
     positions = np.stack([points.real, points.imag], axis=1)[:variables]
     if start is not None:
@@ -107,10 +106,10 @@ def _apart(positions: Floats, held: Sequence[int]) -> Floats:
     if not held and count > 1:  # a crowded layout grows as a whole, which keeps its shape
         nearest = np.sort(np.abs(points[:, None] - points), axis=1)[:, 1]
         points *= np.clip(_CLOSEST / (np.median(nearest) + 1e-9), 1, 1.5)
-    for _ in range(60):
+    for _ in range(_ROUNDS_APART):
         offset = points[:, None] - points
         gap = np.abs(offset) + np.eye(count) * _CLOSEST + 1e-9
-        if gap.min() > 0.97 * _CLOSEST:
+        if gap.min() > _FAR_ENOUGH:
             break
         push = (offset / gap * np.maximum(_CLOSEST - gap, 0)).sum(axis=1) / 2
         push[list(held)] = 0

@@ -9,7 +9,7 @@ from linkviz.runtime.arrays import Floats
 
 SPACING = 110.0  # between neighbouring variables
 _GAP = 180.0  # between separate parts, with room for outlines and labels
-_ASPECT = 1.3
+_ASPECT = 1.3  # width over height, about that of the canvas
 
 
 def on_circles(angles: Floats, radius: Floats | float) -> Floats:

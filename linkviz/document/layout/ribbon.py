@@ -37,14 +37,12 @@ def ribbon(variables: int, sets: list[tuple[int, ...]], closed: bool | None) -> 
         width = SPACING * max(1.2 if is_circle else 1.35, 0.75 * (len(upper) + 1))
         for arc, side in (upper, -1), (lower, 1):
             along = np.arange(1, len(arc) + 1) / (len(arc) + 1)
-            bulge = (
-                np.sqrt(np.sin(pi * along)) * SPACING * (0.2 + 0.22 * len(arc) + 0.3 * (not column))
-            )
+            height = 0.2 + 0.22 * len(arc) + 0.3 * (not column)
+            bulge = np.sqrt(np.sin(pi * along)) * SPACING * height
             points[arc] = np.stack([length + along * width, side * (column + bulge)], axis=1)
         for joint, x in (right, length + width), (left, length):
-            points[joint] = [
-                (x, (at - (len(joint) - 1) / 2) * SPACING) for at in range(len(joint))
-            ] or 0
+            points[joint, 0] = x
+            points[joint, 1] = (np.arange(len(joint)) - (len(joint) - 1) / 2) * SPACING
         length += width
     if is_circle if closed is None else closed:
         return _round(points, length + (0 if is_circle else SPACING), len(blocks))

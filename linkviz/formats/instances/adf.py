@@ -22,8 +22,8 @@ def _read(source: Source) -> Problem:
         heading = next_line(lines, f"block {index + 1}")
         order = heading.size(0, limits.TABLE_ORDER, "variables in one table")
         heading.expect(order + 1, "k v1 … vk")
-        own = tuple(heading.variable(at + 1, variables, first=0) for at in range(order))
-        if not own or len(set(own)) < order:
+        members = tuple(heading.variable(at + 1, variables, first=0) for at in range(order))
+        if not members or len(set(members)) < order:
             heading.fail("a block needs distinct variables.")
         table: dict[int, float] = {}
         while len(table) < 1 << order:
@@ -32,7 +32,7 @@ def _read(source: Source) -> Problem:
             if pattern.strip("01") or len(pattern) > order or int(pattern, 2) in table:
                 line.fail(f"expected a new pattern of {order} bits, not “{pattern[:30]}”.")
             table[int(pattern, 2)] = line.real(1)
-        blocks.append(Block(own, TABLE, tuple(value for _, value in sorted(table.items()))))
+        blocks.append(Block(members, TABLE, tuple(value for _, value in sorted(table.items()))))
     for line in lines:
         line.fail(f"the header promises {len(blocks):,} blocks, but the file goes on.")
     return Problem(variables, tuple(blocks))

@@ -15,7 +15,14 @@ from linkviz.formats.instances.columns import (
 from linkviz.formats.instances.format import Evidence, Format, Source
 from linkviz.formats.printed_arrays import unwrapped
 from linkviz.formats.table import is_mostly_numbers, is_numbered_header, table_rows, without_title
-from linkviz.formats.text import Line, checked_name, is_comma_number, is_numeric, plain_whole
+from linkviz.formats.text import (
+    TITLE_LINES,
+    Line,
+    checked_name,
+    is_comma_number,
+    is_numeric,
+    plain_whole,
+)
 from linkviz.problem.block import Block
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.problem.model import Problem
@@ -28,7 +35,7 @@ _BETWEEN_BLOCKS = re.compile(r"[\]})][\s,]*[\[{(]")  # as in [[1, 2], [3, 4]]
 _ROW_LABELS = ("", "block", "id", "no", "no.", "name")
 _DATA_TITLES = {"name", "id", "label", "date", "description", "comment", "category", "type"}
 _SENTENCE_ENDS = (".", "!", "?", ":")
-_MOST_TITLE_ROWS = 10
+_LEAST_VALID, _MOST_FAULTY = 0.7, 0.2  # shares of cells and of rows, in a list with some typos
 
 
 class _Row(NamedTuple):
@@ -43,7 +50,7 @@ class _Listing(NamedTuple):
 
 
 def _read(source: Source) -> Problem:
-    lines = list(islice(table_rows(unwrapped(source.text)), limits.BLOCKS + _MOST_TITLE_ROWS))
+    lines = list(islice(table_rows(unwrapped(source.text)), limits.BLOCKS + TITLE_LINES))
     listing = _listing(lines)
     limits.require(len(listing.rows), limits.BLOCKS, "or more blocks")
     names: dict[str, int] = {}
@@ -94,12 +101,12 @@ def _is_header_of_xs(lines: list[Line]) -> bool:
 def _rows(line: Line, is_numbered: bool) -> Iterator[_Row]:
     """The blocks of a line, each with the sub-function that may lead it."""
     cells = list(filter(None, line.fields))
-    for own in _numbered_blocks(cells) if is_numbered else [cells]:
-        leading = own[0].lower().rstrip("0123456789") if own else ""
+    for block in _numbered_blocks(cells) if is_numbered else [cells]:
+        leading = block[0].lower().rstrip("0123456789") if block else ""
         if leading in SUB_FUNCTIONS:
-            yield _Row(Line(line.number, own[1:]), leading)
-        elif own:
-            yield _Row(Line(line.number, own), "")
+            yield _Row(Line(line.number, block[1:]), leading)
+        elif block:
+            yield _Row(Line(line.number, block), "")
 
 
 def _numbered_blocks(cells: list[str]) -> list[list[str]]:
@@ -143,26 +150,26 @@ def _evidence(source: Source) -> Evidence:
 
 def _numbered_evidence(listing: _Listing, source: Source) -> Evidence:
     first_line = listing.rows[0].line.number
-    if sum(row.number < first_line for row in source.rows) > _MOST_TITLE_ROWS:
+    if sum(row.number < first_line for row in source.rows) > TITLE_LINES:
         return Evidence.NONE
     cells = [row.line.fields for row in listing.rows]
     matches = [
-        [_VARIABLE_NUMBER.fullmatch(plain_whole(_PREFIX.sub("", cell))) for cell in own]
-        for own in cells
+        [_VARIABLE_NUMBER.fullmatch(plain_whole(_PREFIX.sub("", cell))) for cell in row]
+        for row in cells
     ]
-    blocks = [[int(match[1]) for match in own if match] for own in matches]
-    sound = sum(len(set(block)) for block in blocks)
+    blocks = [[int(match[1]) for match in row if match] for row in matches]
+    valid = sum(len(set(block)) for block in blocks)
     total = sum(map(len, cells))
     is_explicit = any(row.function for row in listing.rows) or all(
-        _PREFIX.match(own[0]) for own in cells if own
+        _PREFIX.match(row[0]) for row in cells if row
     )
     if not is_explicit and _is_table_of_numbers(listing.titles, blocks, source):
         return Evidence.NONE
-    if sound == total:
+    if valid == total:
         return Evidence.LAYOUT
-    spoilt_rows = sum(len(set(block)) < len(own) for block, own in zip(blocks, cells, strict=True))
-    is_spoilt = sound >= 0.7 * total and spoilt_rows <= max(1, len(cells) / 5)
-    return Evidence.TRACE if is_spoilt or is_explicit else Evidence.NONE
+    faulty = sum(len(set(block)) < len(row) for block, row in zip(blocks, cells, strict=True))
+    has_typos = valid >= _LEAST_VALID * total and faulty <= max(1, _MOST_FAULTY * len(cells))
+    return Evidence.TRACE if has_typos or is_explicit else Evidence.NONE
 
 
 def _is_table_of_numbers(titles: list[str], rows: list[list[int]], source: Source) -> bool:

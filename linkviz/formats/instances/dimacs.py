@@ -32,7 +32,7 @@ def _read(source: Source, weighted: bool) -> Problem:
     if header.fields[0] != "p" and weighted:
         clauses = list(_clauses(source.lines(), limits.VARIABLES, weighted))
         _require_closed(clauses)
-        variables = max((abs(literal) for own in clauses for literal in own.literals), default=1)
+        variables = max((abs(literal) for c in clauses for literal in c.literals), default=1)
     else:
         layout = f"p {'wcnf' if weighted else 'cnf'} variables clauses"
         header.expect(5 if weighted and len(header.fields) == 5 else 4, layout)

@@ -14,7 +14,15 @@ from linkviz.formats.instances.columns import (
 from linkviz.formats.instances.format import Evidence, Format, Source
 from linkviz.formats.instances.graph import Edge, graph_problem, node_numbers
 from linkviz.formats.table import as_typed, is_mostly_numbers, table_rows, without_title
-from linkviz.formats.text import Line, is_numeric, is_whole, plain_whole, with_decimal_point
+from linkviz.formats.text import (
+    OPENING_LINES,
+    TITLE_LINES,
+    Line,
+    is_numeric,
+    is_whole,
+    plain_whole,
+    with_decimal_point,
+)
 from linkviz.problem.model import Problem
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
@@ -25,6 +33,8 @@ _NAME_TITLES = ("source_name", "target_name")
 # networkx's write_edgelist ends each line with a dictionary of the edge's attributes.
 _ATTRIBUTES = re.compile(r"(?<=[ \t,;])\{(?:'[^\r\n]{0,2000})?\}(?=[ \t]*(?:[\r\n]|$))")
 _WEIGHT_ATTRIBUTE = re.compile(r"'weight': (?:np\.\w+\()?'?([^,')}]*)", re.IGNORECASE)
+# The share of third cells past the last node that marks weights. Sorted blocks have more of them.
+_LARGE, _LARGE_WHEN_SORTED = 0.25, 0.7
 
 
 class _Columns(NamedTuple):
@@ -36,7 +46,7 @@ class _Columns(NamedTuple):
 
 def _read(source: Source) -> Problem:
     text = _ATTRIBUTES.sub(_weight_attribute, source.text)
-    rows = list(islice(table_rows(text), limits.BLOCKS + 50))
+    rows = list(islice(table_rows(text), limits.BLOCKS + OPENING_LINES))
     columns, rows = _titled_columns(rows) or (_Columns(), _without_header(rows))
     limits.require(len(rows), limits.BLOCKS, "or more edges")
     if not rows:
@@ -69,7 +79,7 @@ def _weight_attribute(attributes: re.Match[str]) -> str:
 
 def _titled_columns(rows: list[Line]) -> tuple[_Columns, list[Line]] | None:
     """The columns that a header near the top names, and the rows below it."""
-    for at, row in enumerate(rows[:10]):
+    for at, row in enumerate(rows[:TITLE_LINES]):
         titles = [re.sub(r"[ -]", "_", title.lower()) for title in row.fields]
         weight = next((at for at, title in enumerate(titles) if is_weight_title(title)), None)
         if ends := _end_columns(titles, rows[at + 1 : at + 2]):
@@ -97,7 +107,7 @@ def _end_columns(titles: list[str], below: list[Line]) -> tuple[int, int] | None
 
 def _without_header(rows: list[Line]) -> list[Line]:
     """With no known titles, the edges start at the first row with a number, if there is one."""
-    for at, row in enumerate(rows[:10]):
+    for at, row in enumerate(rows[:TITLE_LINES]):
         if is_mostly_numbers(row.fields) or (len(row.fields) == 3 and is_numeric(row.fields[2])):
             return rows[at:]
     rows = without_title(rows)
@@ -180,14 +190,13 @@ def _weights_evidence(rows: list[list[str]], nodes: set[int], source: Source) ->
     beyond = sorted(weight for _, _, weight in triples if weight > last_node)
     # Variables that only the third column has would go on counting from the others.
     go_on_counting = beyond == list(range(last_node + 1, last_node + 1 + len(beyond)))
-    # Sorting a block puts its largest variable last, so sorted rows must show more.
-    many = (0.7 if all_ascend else 0.25) * len(rows)
+    many = (_LARGE_WHEN_SORTED if all_ascend else _LARGE) * len(rows)
     are_large = source.is_short and len(beyond) > max(1, many) and not go_on_counting
     are_few = 2 * len(weights) <= min(len(nodes), len(rows)) and not all_ascend
     only_ends_ascend = all(i < j for i, j, _ in triples) and (
         2 * sum(weight <= j for _, j, weight in triples) > len(rows)
     )
-    # No block has a variable twice, but one such line may be a slip.
+    # No block has a variable twice, but one such line may be a typing error.
     repeats = sum(weight in (i, j) for i, j, weight in triples)
     if are_large or are_few or only_ends_ascend or repeats > (0 if 0 in nodes else 1):
         return Evidence.LAYOUT

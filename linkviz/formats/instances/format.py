@@ -10,6 +10,7 @@ from itertools import islice
 from linkviz.formats.optima import Strings
 from linkviz.formats.table import is_mostly_numbers, is_numbered_header, table_rows
 from linkviz.formats.text import (
+    OPENING_LINES,
     Line,
     data_lines,
     is_whole,
@@ -20,7 +21,7 @@ from linkviz.formats.text import (
 from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
 
-_HEAD_CHARACTERS = 200_000
+_HEAD_CHARACTERS = 200_000  # every format is tried on these, so a large file stays quick
 
 
 class Evidence(IntEnum):
@@ -51,7 +52,7 @@ class Source:
     @cached_property
     def opening(self) -> list[list[str]]:
         """The fields of the first few lines of data, with whole numbers written plainly."""
-        return [list(map(plain_whole, line.fields)) for line in islice(self.lines(), 50)]
+        return [list(map(plain_whole, line.fields)) for line in islice(self.lines(), OPENING_LINES)]
 
     @property
     def widths(self) -> list[int]:
@@ -93,7 +94,7 @@ class Source:
     @cached_property
     def column_titles(self) -> list[str]:
         """The row above a table of numbers, if it has a cell for each column."""
-        rows = [row.fields for row in self.rows[:50]]
+        rows = [row.fields for row in self.rows[:OPENING_LINES]]
         are_data = [is_mostly_numbers(row) and not is_numbered_header(row) for row in rows]
         first = are_data.index(True) if any(are_data) else 0
         is_titled = first and all(len(row) == len(rows[first - 1]) for row in rows[first:])

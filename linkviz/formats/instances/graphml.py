@@ -56,8 +56,8 @@ def _keys(root: Element, owner: str, name: str) -> list[_Key]:
 
 def _value(element: Element, keys: list[_Key]) -> str:
     """The element's own value for one of the keys, or else a key's default."""
-    own = {data.get("key"): (data.text or "").strip() for data in element.iterfind("{*}data")}
-    values = [own.get(key.id, "") for key in keys] + [key.default for key in keys]
+    given = {data.get("key"): (data.text or "").strip() for data in element.iterfind("{*}data")}
+    values = [given.get(key.id, "") for key in keys] + [key.default for key in keys]
     return next(filter(None, values), "")
 
 

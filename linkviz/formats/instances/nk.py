@@ -7,6 +7,8 @@ from linkviz.problem.functions import TABLE
 from linkviz.problem.model import Problem
 from linkviz.runtime import limits
 
+_LONG = 64  # values in a line: a block or a row of data hardly ever has so many
+
 
 def _read(source: Source) -> Problem:
     lines = source.lines()
@@ -23,9 +25,9 @@ def _read(source: Source) -> Problem:
         header.fail(f"the file must end with a permutation of 0 to {variables - 1}.")
     blocks = []
     for number, start in enumerate(starts):
-        own = tuple(int(v) for v in permutation[start : start + order])  # the last are cut short
+        members = tuple(map(int, permutation[start : start + order]))  # the last are cut short
         first = number << order
-        blocks.append(Block(own, TABLE, tuple(numbers[first : first + (1 << len(own))])))
+        blocks.append(Block(members, TABLE, tuple(numbers[first : first + (1 << len(members))])))
     return Problem(variables, tuple(blocks))
 
 
@@ -40,10 +42,10 @@ def _evidence(source: Source) -> Evidence:
     if sum(source.all_widths) == promised:
         return Evidence.COUNTS
     values = source.opening[1]
-    has_decimals = any(is_numeric(value) and not is_whole(value) for value in values[:64])
+    has_decimals = any(is_numeric(value) and not is_whole(value) for value in values[:_LONG])
     # Rows as wide as the first are those of a table with three columns.
     if len(values) != 3 and (has_decimals or (len(values) % table == 0 and len(values) > 2)):
-        return Evidence.LAYOUT if has_decimals or len(values) >= 64 else Evidence.TRACE
+        return Evidence.LAYOUT if has_decimals or len(values) >= _LONG else Evidence.TRACE
     return Evidence.NONE
 
 

@@ -10,6 +10,8 @@ from linkviz.formats.printed_arrays import as_bits
 from linkviz.formats.text import is_numeric
 from linkviz.runtime.errors import InputError
 
+_MOSTLY_BITS = 0.75  # the share of its numbers that are bits, in a list of strings with a fault
+
 
 def _evidence(source: Source) -> Evidence:
     with suppress(InputError):  # the head may end within a string
@@ -25,7 +27,7 @@ def _evidence(source: Source) -> Evidence:
 def _is_mostly_bits(source: Source) -> bool:
     fields = re.split(r"[\s,;\"'()\[\]]+", source.head[:10_000])
     numbers = [field for field in fields if is_numeric(field)]
-    return sum(not as_bits(number).strip("01") for number in numbers) > 0.75 * len(numbers)
+    return sum(not as_bits(number).strip("01") for number in numbers) > _MOSTLY_BITS * len(numbers)
 
 
 OPTIMA = Format(

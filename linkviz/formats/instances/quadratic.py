@@ -91,7 +91,7 @@ def _read_dsmga2(source: Source) -> Problem:
 
 
 def are_entries(rows: list[list[str]], variables: int, widths: tuple[int, ...] = (3,)) -> bool:
-    """Whether at least half of the rows are `i j w`, so that a spoilt one hides nothing."""
+    """Whether at least half of the rows are `i j w`, so that a faulty one hides nothing."""
     fitting = sum(
         len(row) in widths and all(is_whole(end) and int(end) <= variables for end in row[:2])
         for row in rows

@@ -7,6 +7,8 @@ from linkviz.formats.instances.format import Evidence, Source
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import listing
 
+_MOST_ROWS = 0.6  # the share of rows of one width that makes a table, titles and notes aside
+
 
 def recognise(source: Source) -> str:
     """The name of the one readable format that has more evidence than any other."""
@@ -55,7 +57,7 @@ def _as_read(name: str, source: Source) -> str:
 def _unrecognised(source: Source) -> str:
     widths = Counter(len(row.fields) for row in source.rows)
     width, rows = widths.most_common(1)[0] if widths else (0, 0)
-    if width > 1 and rows > max(1, 0.6 * len(source.rows)):
+    if width > 1 and rows > max(1, _MOST_ROWS * len(source.rows)):
         return (
             "It looks like a table of data, and not like a problem. If its rows are blocks, use "
             "--format blocks. If they are edges, head two columns source and target, or use "

@@ -4,7 +4,7 @@ import re
 
 from linkviz.formats.instances.format import Evidence, Format, Source, marked_if
 from linkviz.formats.sweep_file import COLUMNS
-from linkviz.formats.text import is_number, is_numeric, is_whole
+from linkviz.formats.text import OPENING_LINES, TITLE_LINES, is_number, is_numeric, is_whole
 
 _REOPEN = "Links that are saved as .graphml or .csv do open."
 
@@ -17,13 +17,13 @@ def is_run_report(text: str) -> bool:
 
 
 def _sweep_evidence(source: Source) -> Evidence:
-    headers = ({cell.lower() for cell in row.fields} for row in source.rows[:10])
+    headers = ({cell.lower() for cell in row.fields} for row in source.rows[:TITLE_LINES])
     return marked_if(any(header.issuperset(COLUMNS[:6]) for header in headers))
 
 
 def _matrix_evidence(source: Source) -> Evidence:
     rows = [row.fields for row in source.rows]
-    for at, header in enumerate(rows[:10]):
+    for at, header in enumerate(rows[:TITLE_LINES]):
         below = rows[at + 1 :]
         if not below or len(below[0]) < 3 or not all(map(is_numeric, below[0][1:])):
             continue
@@ -34,7 +34,8 @@ def _matrix_evidence(source: Source) -> Evidence:
                 return Evidence.MARK
             if evidence := _symmetry_evidence([row[1:] for row in below]):
                 return evidence
-    return _symmetry_evidence(source.opening if len(source.opening) < 50 else _numbers(rows))
+    is_whole_file = len(source.opening) < OPENING_LINES
+    return _symmetry_evidence(source.opening if is_whole_file else _numbers(rows))
 
 
 def _numbers(rows: list[list[str]]) -> list[list[str]]:

@@ -63,10 +63,10 @@ def _hmetis_evidence(source: Source) -> Evidence:
     members = [row[weights % 10 :] for row in rows[:blocks]]
     fits = (
         len(rows) == lines
-        and all(0 < len(own) == len(set(own)) for own in members)
-        and all(1 <= member <= variables for own in members for member in own)
+        and all(0 < len(edge) == len(set(edge)) for edge in members)
+        and all(1 <= member <= variables for edge in members for member in edge)
         and all(len(row) == 1 for row in rows[blocks:])
-        and any(len(own) > 1 for own in members)
+        and any(len(edge) > 1 for edge in members)
     )
     return Evidence.COUNTS if fits else Evidence.NONE
 

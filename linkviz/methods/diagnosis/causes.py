@@ -28,9 +28,8 @@ def sampling_remedies(method: Method, run: Run, cause: str) -> Iterator[Remedy]:
         label = f"Set the tolerance to {tolerance:g}"
         yield from larger(method, run, replace(asked, tolerance=tolerance), label)
     if not asked.noise:
-        yield from larger(
-            method, run, replace(asked, tolerance=None), "Use the automatic tolerance"
-        )
+        automatic = replace(asked, tolerance=None)
+        yield from larger(method, run, automatic, "Use the automatic tolerance")
 
 
 def larger(

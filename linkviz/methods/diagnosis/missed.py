@@ -1,4 +1,4 @@
-"""What a run's own strings had to say about a link that it missed."""
+"""Why a run missed a link, as far as its strings show."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache

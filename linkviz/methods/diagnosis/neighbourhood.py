@@ -35,8 +35,8 @@ class Neighbourhood:
 
     def classes(self, strings: Bits, variable: int) -> Ints:
         """The noise-free df classes of strings over the neighbourhood's variables."""
-        own = np.array([self._local[variable]])
-        classes: Ints = classify(*self._fitness.differences(Population.of(strings), own))[0]
+        perturbed = np.array([self._local[variable]])
+        classes: Ints = classify(*self._fitness.differences(Population.of(strings), perturbed))[0]
         return classes
 
     def changes(self, strings: Bits, link: tuple[int, int]) -> Floats:
@@ -69,8 +69,8 @@ class Neighbourhood:
             return bool(best > _NO_GAIN)
         # With no gain due, a sample's is a chi-square with a degree of freedom for each class.
         freedom = int(classes.max()) + 1
-        is_clear = 2 * np.log(2) * SAMPLED * best > 1.4 * freedom + 8 * freedom**0.5 + 10
-        return True if is_clear else None
+        beyond_chance = 1.4 * freedom + 8 * freedom**0.5 + 10  # over 5 deviations past its mean
+        return True if 2 * np.log(2) * SAMPLED * best > beyond_chance else None
 
     def _shifts_mean(self, variable: int, held: Mapping[int, int]) -> bool:
         """Whether a free partner moves the mean df, which is enough for it to have gain."""
@@ -116,12 +116,11 @@ def _mean_change(block: Block, one: int, other: int, held: Mapping[int, int]) ->
         table = np.reshape(block.values, (2,) * block.order)
         for end in one, other:
             table = np.diff(table, axis=block.variables.index(end))
-        return sign * float(
-            table[tuple(inputs.get(v, slice(None)) for v in block.variables)].mean()
-        )
+        held_part = table[tuple(inputs.get(v, slice(None)) for v in block.variables)]
+        return sign * float(held_part.mean())
     free, ones = len(rest) - len(inputs), sum(inputs.values())
-    bends = np.diff(block.outputs, 2)[ones : ones + free + 1]
-    return sign * float(bends @ _binomial(free))
+    second_differences = np.diff(block.outputs, 2)[ones : ones + free + 1]
+    return sign * float(second_differences @ _binomial(free))
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,8 @@ from linkviz.runtime.arrays import Bits, Flags, Floats, Ints
 
 Part = Ints | slice
 ALL = slice(None)
-_ROWS_AT_ONCE = 512
+_ROWS_AT_ONCE = 512  # bounds the memory of a pass over a whole matrix
+_SEARCH_ROWS = 64  # at once in the search for the largest count, which mostly ends early
 
 
 class CoAssociation:
@@ -60,9 +61,8 @@ class CoAssociation:
             elif kind == "consensus":
                 part = 1 - self.consensus(rows, columns)
             elif kind == "01":
-                part = (
-                    self.similarity(0, 1, rows, columns) + self.similarity(1, 0, rows, columns)
-                ) / 2
+                both = self.similarity(0, 1, rows, columns) + self.similarity(1, 0, rows, columns)
+                part = both / 2
             else:
                 part = 1 - self.similarity(int(kind[0]), int(kind[1]), rows, columns)
             parts += [row[at + 1 :] for at, row in enumerate(part)]
@@ -72,9 +72,9 @@ class CoAssociation:
     def _most_disagreements(self) -> float:
         # Only a row with enough zeros can beat the best count so far.
         rows, most = np.argsort(self._ones), 0.0
-        for start in range(0, self.variables, 64):
+        for start in range(0, self.variables, _SEARCH_ROWS):
             if min(self.size - self._ones[rows[start]], self._ones.max()) <= most:
                 break
             columns = np.flatnonzero(self._ones > most)
-            most = max(most, self.counts(0, 1, rows[start : start + 64], columns).max())
+            most = max(most, self.counts(0, 1, rows[start : start + _SEARCH_ROWS], columns).max())
         return most

@@ -10,6 +10,7 @@ from linkviz.runtime.arrays import Bits, Flags, Floats, Ints
 
 LEAF = -1
 TIE = 1e-12  # gains closer than this are equal
+_ZERO_DF = 1e-11  # of the largest df; a mean under it is rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +33,10 @@ class Tree:
             nodes.append(waiting.pop())
             if variable != LEAF:
                 _, depth, start, size = nodes[-1]
-                own = rows[start : start + size]
-                is_one = by_variable[variable, own].view(bool)
+                in_node = rows[start : start + size]
+                is_one = by_variable[variable, in_node].view(bool)
                 zeros = size - int(np.count_nonzero(is_one))
-                own[:] = np.concatenate([own[~is_one], own[is_one]])
+                in_node[:] = np.concatenate([in_node[~is_one], in_node[is_one]])
                 waiting.append((node, depth + 1, start + zeros, size - zeros))
                 waiting.append((node, depth + 1, start, zeros))
         parents, depths, starts, sizes = np.array(nodes).T
@@ -92,4 +93,4 @@ class StepDetail:
     def class_values(self) -> Floats:
         """The mean df of each class, with rounding noise about zero removed."""
         means = np.bincount(self.classes, self.differences) / np.bincount(self.classes)
-        return np.where(np.abs(means) < 1e-11 * np.abs(means).max(), 0.0, means)
+        return np.where(np.abs(means) < _ZERO_DF * np.abs(means).max(), 0.0, means)

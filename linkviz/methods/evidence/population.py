@@ -40,11 +40,8 @@ class Population:
         """The population that the settings fix, or None where they leave it to the method."""
         if settings.strings:
             return cls.of(strings_from_text(settings.strings, variables))
-        return (
-            cls.random(settings.population, variables, settings.seed)
-            if settings.population
-            else None
-        )
+        size = settings.population
+        return cls.random(size, variables, settings.seed) if size else None
 
     @cached_property
     def by_variable(self) -> Bits:

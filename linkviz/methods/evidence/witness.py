@@ -8,7 +8,7 @@ import numpy as np
 
 from linkviz.runtime.arrays import Bits, Ints, Links
 
-_MEMBERS_SHOWN = 7
+_MEMBERS_SHOWN = 7  # a figure names only the first few of a set, so no more are kept
 
 
 class Halving(NamedTuple):

@@ -35,11 +35,12 @@ class _MissReview:
 
     def reason(self, miss: Miss) -> Reason:
         one, other = map(self._problem.name, miss.link)
-        found = self._removed(miss.link) or self._blurred(miss.link) or miss.poor_sample()
-        return found or (
-            "masked",
+        found = self._removed(miss.link) or self._noise_or_tolerance(miss.link)
+        if found := found or miss.poor_sample():
+            return found
+        return "masked", (
             f"{miss.witnesses_held}, but other splits made the leaves pure before {one} or "
-            f"{other} was needed. {miss.rarity}",
+            f"{other} was needed. {miss.rarity}"
         )
 
     def _removed(self, link: Link) -> Reason | None:
@@ -54,7 +55,7 @@ class _MissReview:
             f"took {name(later)} could no longer test it."
         )
 
-    def _blurred(self, link: Link) -> Reason | None:
+    def _noise_or_tolerance(self, link: Link) -> Reason | None:
         """Grow the link's trees again on the same strings, leaving out what may have hurt."""
         settings = self._run.settings
 

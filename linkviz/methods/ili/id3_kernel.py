@@ -116,10 +116,10 @@ def _root_entries(classes: Ints, entries: Words, spare: Words) -> int:
     for label in range(class_count):
         starts[label + 1] += starts[label]
     for entry in range(made):
-        own = spare[entry, _CLASS]
+        label = spare[entry, _CLASS]
         for field in range(3):
-            entries[starts[own], field] = spare[entry, field]
-        starts[own] += 1
+            entries[starts[label], field] = spare[entry, field]
+        starts[label] += 1
     return made
 
 

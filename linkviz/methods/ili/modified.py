@@ -24,7 +24,9 @@ from linkviz.runtime.compiled import usable_cores
 from linkviz.runtime.progress import Progress
 
 _CELLS_IN_A_BATCH = 1 << 16  # strings × variables whose df stay in the processor's cache
-_WORK_WORTH_THREADS = 3e7  # strings × variables²
+_WORK_WORTH_THREADS = 3e7  # strings × variables²; under it, starting threads costs too much
+_FIRST_POPULATION = 128  # of the automatic search: few trees are right on fewer strings
+_FIRST_BATCH, _LARGEST_BATCH = 8, 64  # trees: a scan can stop early, and progress stays smooth
 
 
 class Trees(NamedTuple):
@@ -39,7 +41,7 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
     if sample := Population.asked_for(settings, fitness.variables):
         look_for_rounding(fitness, sample, np.arange(fitness.variables), progress)
         return run(sample)
-    return settle(fitness, settings, progress, scan, run, first=128, cap=MODIFIED.cap)
+    return settle(fitness, settings, progress, scan, run, first=_FIRST_POPULATION, cap=MODIFIED.cap)
 
 
 def grow(sample: Population, roots: Ints, differences: Differences, candidates: Flags) -> Trees:
@@ -57,8 +59,8 @@ def look_for_rounding(
     fitness: Fitness, sample: Population, roots: Ints, progress: Progress
 ) -> None:
     def tests(root: int, differences: Differences) -> Ints:
-        everyone = np.ones(fitness.variables, bool)
-        return grow(sample, np.array([root]), differences, everyone).sightings[:, 1]
+        candidates = np.ones(fitness.variables, bool)
+        return grow(sample, np.array([root]), differences, candidates).sightings[:, 1]
 
     look_at_trees(fitness, sample, roots, tests, progress)
 
@@ -66,7 +68,7 @@ def look_for_rounding(
 def scan(fitness: Fitness, sample: Population) -> Iterator[Links]:
     """Sightings in growing batches, for callers that stop at the first wrong one."""
     largest = _batch_size(fitness, sample)
-    start, size = 0, min(8, largest)
+    start, size = 0, min(_FIRST_BATCH, largest)
     while start < fitness.variables:
         roots = np.arange(start, min(start + size, fitness.variables))
         yield _perturb(fitness, sample, roots).sightings
@@ -81,12 +83,12 @@ def box_answers(fitness: Fitness, sample: Population, kept: list[Differences]) -
 
 
 def _perturb(fitness: Fitness, sample: Population, roots: Ints) -> Trees:
-    everyone = np.ones(fitness.variables, bool)
-    return grow(sample, roots, fitness.differences(sample, roots), everyone)
+    return grow(sample, roots, fitness.differences(sample, roots), np.ones(fitness.variables, bool))
 
 
 def _batch_size(fitness: Fitness, sample: Population) -> int:
-    return 1 if fitness.is_black_box else max(1, min(64, _CELLS_IN_A_BATCH // sample.size))
+    fitting = max(1, _CELLS_IN_A_BATCH // sample.size)
+    return 1 if fitness.is_black_box else min(_LARGEST_BATCH, fitting)
 
 
 def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Population) -> IliRun:
@@ -113,8 +115,7 @@ def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Popul
 
 
 def _in_parallel(fitness: Fitness, sample: Population, batches: list[Ints]) -> Iterator[Trees]:
-    perturb = partial(_perturb, fitness, sample)
-    cores = usable_cores()
+    perturb, cores = partial(_perturb, fitness, sample), usable_cores()
     small = sample.size * fitness.variables**2 < _WORK_WORTH_THREADS
     if cores == 1 or small or fitness.is_black_box:
         yield from map(perturb, batches)

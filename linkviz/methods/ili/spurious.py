@@ -15,7 +15,8 @@ from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Link, partners
 from linkviz.runtime.words import count
 
-_FEW_STRINGS = 100
+_FEW_STRINGS = 100  # a node of up to so many is said to have “only” that many
+_SMALL_GAIN, _SAME_GAIN = 0.1, 1e-9  # bits: one needs four decimals, the other is rounding
 
 
 class StepReview:
@@ -29,15 +30,13 @@ class StepReview:
         self._reasons: dict[int, tuple[str, str]] = {}
         tree = self._detail.tree
         true = np.isin(tree.tests, [LEAF, self._variable, *self._partners]).tolist()
-        self._culprit = [-1] * len(true)  # by node: the first wrong split on the way to it
+        self._wrong_split = [-1] * len(true)  # by node: the first wrong split on the way to it
         self._first_test: dict[int, int] = {}
-        for node, (parent, tested) in enumerate(
-            zip(tree.parent.tolist(), tree.tests.tolist(), strict=True)
-        ):
-            above = self._culprit[parent] if node else -1
-            self._culprit[node] = node if above < 0 and not true[node] else above
+        for node, (parent, tested) in enumerate(np.c_[tree.parent, tree.tests].tolist()):
+            above = self._wrong_split[parent] if node else -1
+            self._wrong_split[node] = node if above < 0 and not true[node] else above
             earlier = self._first_test.setdefault(tested, node)
-            if self._culprit[node] == node and self._culprit[earlier] != earlier:
+            if self._wrong_split[node] == node and self._wrong_split[earlier] != earlier:
                 self._first_test[tested] = node
 
     def findings(self, links: list[Link]) -> Iterator[Finding]:
@@ -46,20 +45,19 @@ class StepReview:
             unlinked = [v for v in link if v != self._variable and v not in self._partners]
             if not unlinked:
                 text = (
-                    f"{name(link[0])} and {name(link[1])} are both "
-                    f"partners of {name(self._variable)}"
+                    f"{' and '.join(map(name, link))} are both partners of {name(self._variable)}"
                     ", and original ILI takes all that one tree tests for a single block."
                 )
                 yield Finding(link, "spurious", "removed", text, self._step, 0)
                 continue
             node = self._first_test[unlinked[0]]
-            culprit = self._culprit[node]
-            if culprit not in self._reasons:
-                self._reasons[culprit] = self._reason(culprit)
-            cause, text = self._reasons[culprit]
-            if culprit != node:
+            wrong_split = self._wrong_split[node]
+            if wrong_split not in self._reasons:
+                self._reasons[wrong_split] = self._reason(wrong_split)
+            cause, text = self._reasons[wrong_split]
+            if wrong_split != node:
                 text = f"{name(unlinked[0])} was tested below a wrong split. {text}"
-            yield Finding(link, "spurious", cause, text, self._step, culprit)
+            yield Finding(link, "spurious", cause, text, self._step, wrong_split)
 
     @cached_property
     def _around(self) -> Neighbourhood:
@@ -77,9 +75,9 @@ class StepReview:
                 "true df into different classes."
             )
         scores = np.nan_to_num(gains(sample.part(rows, [chosen, *self._partners]), classes), nan=-1)
-        own, rivals = scores[0], dict(zip(self._partners, scores[1:].tolist(), strict=True))
+        gain, partner_gains = scores[0], dict(zip(self._partners, scores[1:].tolist(), strict=True))
         available = self._run.candidates(self._step)
-        for gone in (v for v in rivals if not available[v] and rivals[v] >= own - TIE):
+        for gone in (v for v, g in partner_gains.items() if not available[v] and g >= gain - TIE):
             return "removed", (
                 f"The true partner {name(gone)} had already been removed with an earlier group, "
                 f"so {name(chosen)} was chosen in its place."
@@ -93,15 +91,13 @@ class StepReview:
                 f"{name(self._variable)} has any gain there on its own, however many strings "
                 "there are."
             )
-        rival = max(rivals, key=rivals.__getitem__)
-        ours, theirs = (f"{score:.{2 if own > 0.1 else 4}f}" for score in (own, rivals[rival]))
-        contest = (
-            f"tied at {ours} with the true partner {name(rival)}"
-            if own - rivals[rival] < 1e-9
-            else f"scored {ours} against {theirs} for the true partner {name(rival)}"
-        )
+        best, best_gain = max(partner_gains.items(), key=lambda item: item[1])
+        digits, partner = 2 if gain > _SMALL_GAIN else 4, f"the true partner {name(best)}"
+        outcome = f"scored {gain:.{digits}f} against {best_gain:.{digits}f} for {partner}"
+        if gain - best_gain < _SAME_GAIN:
+            outcome = f"tied at {gain:.{digits}f} with {partner}"
         only = "only " * (len(rows) <= _FEW_STRINGS)
-        text = f"{name(chosen)} was chosen at a node with {only}{size}, where it {contest}."
+        text = f"{name(chosen)} was chosen at a node with {only}{size}, where it {outcome}."
         if lack := self._variety.lack(sorted({chosen, *self._around.variables})):
             return "low-variety", f"{text} {lack}"
         if has_gain is None:

@@ -19,13 +19,15 @@ from linkviz.methods.timeline import Timeline
 from linkviz.runtime.arrays import Ints, Links
 from linkviz.runtime.progress import Progress
 
+_FIRST_POPULATION = 16  # of the automatic search: one witness is enough for a link
+
 
 def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
     run = partial(_run, fitness, settings, progress)
     if sample := Population.asked_for(settings, fitness.variables):
         look_at_pairs(fitness, sample)
         return run(sample)
-    return settle(fitness, settings, progress, scan, run, first=16, cap=LINC.cap)
+    return settle(fitness, settings, progress, scan, run, first=_FIRST_POPULATION, cap=LINC.cap)
 
 
 def scan(fitness: Fitness, sample: Population) -> Iterator[Links]:

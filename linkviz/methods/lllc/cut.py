@@ -7,6 +7,7 @@ from linkviz.methods.lllc.statistics import ALIKE, FEW_OPTIMA, Singles
 from linkviz.runtime.arrays import Floats
 
 _SAME_BLOCK = 0.6  # of the correlation within two clusters, that between them must reach
+_CHANCE_MARGIN = 1.3  # times the largest correlation that chance gives among so many variables
 
 
 class _Cluster(NamedTuple):
@@ -28,7 +29,7 @@ def merges_within_blocks(bits: Singles, merges: Floats) -> int:
     """
     variables, optima = bits.shape
     error = 1 / sqrt(optima)
-    chance = 1.3 * sqrt(2 * log(variables + 20)) * error  # a little over the largest of so many
+    chance = _CHANCE_MARGIN * sqrt(2 * log(variables + 20)) * error
     needed = ALIKE if optima < FEW_OPTIMA else min(chance, ALIKE)
     clusters = [_Cluster(row, 1, 1.0) for row in bits]
     tally = best = kept = 0
@@ -42,7 +43,6 @@ def merges_within_blocks(bits: Singles, merges: Floats) -> int:
         if tally >= best:
             best, kept = tally, number
         total = one.total + other.total if dot > 0 else one.total - other.total
-        clusters.append(
-            _Cluster(total, one.size + other.size, one.square + other.square + 2 * abs(dot))
-        )
+        square = one.square + other.square + 2 * abs(dot)
+        clusters.append(_Cluster(total, one.size + other.size, square))
     return kept

@@ -57,6 +57,7 @@ def _grouped(optima: Optima, settings: Settings, evaluations: int) -> Run:
         distinct = count(len(optima), "distinct optimum", "distinct optima")
         notes.append(f"With {distinct}, only bits that always move together count as related.")
     automatic = "" if lllc.is_cut_by_user(settings) else "auto: "
+    climbs = "by chance" if lllc.EXIT_PROBABILITY.of(settings) else f"{lllc.CLIMBS}"
     return Run(
         settings=settings,
         variables=optima.strings.shape[1],
@@ -69,8 +70,6 @@ def _grouped(optima: Optima, settings: Settings, evaluations: int) -> Run:
         chosen={
             lllc.GROUPS.name: f"{automatic}{sum(len(group) > 1 for group in groups):,}",
             lllc.CUT.name: f"{automatic}{hierarchy.cut:.2f}",
-            POPULATION.name: "by chance"
-            if lllc.EXIT_PROBABILITY.of(settings)
-            else f"{lllc.CLIMBS}",
+            POPULATION.name: climbs,
         },
     )

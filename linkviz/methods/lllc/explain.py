@@ -13,7 +13,7 @@ from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Link, Links, link_tuples
 from linkviz.runtime.words import count
 
-_RARE = 5  # optima in which a bit takes its rarer value
+_RARE, _RARE_SHARE = 5, 1 / 8  # a value in fewer optima than both gives no usable correlation
 
 
 def explain(problem: Problem, run: Run, spurious: Links, missed: Links) -> Iterator[Finding]:
@@ -26,7 +26,7 @@ def explain(problem: Problem, run: Run, spurious: Links, missed: Links) -> Itera
     bits = standardised(strings)
     is_cut_by_user = lllc.is_cut_by_user(run.settings)
     is_few = optima < FEW_OPTIMA and not run.optima.is_exhaustive
-    rare = min(_RARE, optima / 8)
+    rare = min(_RARE, _RARE_SHARE * optima)
 
     @cache
     def times_solved(number: int) -> int:

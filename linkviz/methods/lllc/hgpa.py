@@ -8,8 +8,8 @@ import numpy as np
 from linkviz.runtime.arrays import Bits, Ints
 from linkviz.runtime.extras import import_extra
 
-_IMBALANCE = 0.03
-_TRIES = 4
+_IMBALANCE = 0.03  # by how much a part may exceed the mean size; the usual value in partitioning
+_TRIES = 4  # the partitioner is randomised, so the best of a few is taken
 
 
 @cache

@@ -10,41 +10,44 @@ from linkviz.methods.lllc.statistics import ALIKE, Singles, critical
 from linkviz.problem.graphs import members_by_label
 from linkviz.runtime.arrays import Flags, Floats, Ints
 
-_PASSES = 12
-_MOST_LOOSE, _PARTNERS_TRIED = 300, 4  # the search for quartets grows as the cube
-_OPTIMA_A_STATE = 8
+_PASSES = 12  # at most, since moves could go round in a circle
+_MOST_UNGROUPED, _PARTNERS_TRIED = 300, 4  # the search for quartets grows as the cube
+_OPTIMA_A_STATE = 8  # with fewer, a cluster's patterns would predict any bit by chance
+_TESTS_DISCOUNT = 100  # a move can be undone later, so it is tested as one among fewer
+_DECIDED_VARIANCE = 0.9  # the share of a bit's variance that its group must explain
+_GROUPS_SAMPLED, _BITS_SAMPLED = 50, 20  # enough to estimate a share
 
 
 def reassign_variables(bits: Singles, labels: Ints) -> Ints:
-    """Better cluster labels. Bits that have an exact twin stay where they are."""
-    twinned = _has_twin(bits, labels)
-    free = np.flatnonzero(~twinned & bits.any(axis=1))
+    """Better cluster labels. A bit that copies or negates another stays where it is."""
+    duplicated = _has_duplicate(bits, labels)
+    free = np.flatnonzero(~duplicated & bits.any(axis=1))
     labels = _regrouped(bits, labels, free)
-    loose = free[(np.bincount(labels)[labels[free]] < 4) & ~np.isin(labels[free], labels[twinned])]
-    if 4 <= len(loose) <= _MOST_LOOSE:
-        labels = _regrouped(bits, _with_quartets(bits, labels, loose), free)
+    in_small_cluster = np.bincount(labels)[labels[free]] < 4  # smaller than a quartet
+    ungrouped = free[in_small_cluster & ~np.isin(labels[free], labels[duplicated])]
+    if 4 <= len(ungrouped) <= _MOST_UNGROUPED:
+        labels = _regrouped(bits, _with_quartets(bits, labels, ungrouped), free)
     return labels
 
 
-def _with_quartets(bits: Singles, labels: Ints, loose: Ints) -> Ints:
+def _with_quartets(bits: Singles, labels: Ints, ungrouped: Ints) -> Ints:
     """Start clusters from four bits whose product is far from chance, though no two correlate."""
     labels, optima = labels.copy(), bits.shape[1]
-    signs = np.sign(bits[loose])
+    signs = np.sign(bits[ungrouped])
     signs -= signs.mean(axis=1, keepdims=True)
-    closeness = np.abs(bits[loose] @ bits[loose].T) - np.eye(len(loose))
-    needed, is_open = critical(len(loose) ** 3 / 100), np.ones(len(loose), bool)
+    closeness = np.abs(bits[ungrouped] @ bits[ungrouped].T) - np.eye(len(ungrouped))
+    needed, is_open = critical(len(ungrouped) ** 3 / _TESTS_DISCOUNT), np.ones(len(ungrouped), bool)
     for partners in np.argsort(-closeness, axis=1).T[:_PARTNERS_TRIED]:
         for pair in enumerate(partners.tolist()):
             if is_open[list(pair)].all():
                 product = signs[pair[0]] * signs[pair[1]]
-                moments = np.abs(signs * (product - product.mean()) @ signs.T) * np.outer(
-                    is_open, is_open
-                )
+                moments = np.abs(signs * (product - product.mean()) @ signs.T)
+                moments *= np.outer(is_open, is_open)
                 moments[pair, :] = moments[:, pair] = 0
                 np.fill_diagonal(moments, 0)
                 if moments.max() > needed * optima**0.5:
-                    quartet = [*pair, *divmod(int(moments.argmax()), len(loose))]
-                    labels[loose[quartet]], is_open[quartet] = labels.max() + 1, False
+                    quartet = [*pair, *divmod(int(moments.argmax()), len(ungrouped))]
+                    labels[ungrouped[quartet]], is_open[quartet] = labels.max() + 1, False
     return labels
 
 
@@ -52,7 +55,7 @@ def _regrouped(bits: Singles, labels: Ints, free: Ints) -> Ints:
     """Let every cluster, the largest first, take the bits that it predicts better than theirs."""
     labels = labels.copy()
     free_bits = bits[free]
-    needed = critical(len(free) * len(labels) / 100)
+    needed = critical(len(free) * len(labels) / _TESTS_DISCOUNT)
     score = np.zeros(len(bits))
 
     def rescore(label: int) -> None:
@@ -67,11 +70,12 @@ def _regrouped(bits: Singles, labels: Ints, free: Ints) -> Ints:
         sizes, changed = np.bincount(labels, minlength=len(labels)), set()
         for label in sorted(waiting, key=lambda cluster: (-sizes[cluster], cluster)):
             while np.count_nonzero(labels == label) > 1:
-                offer = _evidence(free_bits, bits[labels == label])
-                offer[(labels[free] == label) | (offer < np.maximum(score[free] + 1, needed))] = 0
-                if not offer.any():
+                evidence = _evidence(free_bits, bits[labels == label])
+                is_weak = evidence < np.maximum(score[free] + 1, needed)
+                evidence[is_weak | (labels[free] == label)] = 0
+                if not evidence.any():
                     break
-                taken = free[offer.argmax()]
+                taken = free[evidence.argmax()]
                 former, labels[taken] = int(labels[taken]), label
                 changed |= {former, label}
                 rescore(former)
@@ -85,18 +89,18 @@ def _regrouped(bits: Singles, labels: Ints, free: Ints) -> Ints:
 def decided_share(bits: Singles, groups: list[list[int]]) -> float:
     """The share of the grouped bits that the rest of their group decides, or nearly."""
     decided = [
-        _explained(bits[v : v + 1], bits[[u for u in group if u != v]])[0][0] > 0.9
-        for group in [group for group in groups if len(group) > 1][:50]
-        for v in group[:20]
+        _explained(bits[v : v + 1], bits[[u for u in group if u != v]])[0][0] > _DECIDED_VARIANCE
+        for group in [group for group in groups if len(group) > 1][:_GROUPS_SAMPLED]
+        for v in group[:_BITS_SAMPLED]
     ]
     return float(np.mean(decided)) if decided else 0.0
 
 
-def _has_twin(bits: Singles, labels: Ints) -> Flags:
-    twinned = np.zeros(len(bits), bool)
+def _has_duplicate(bits: Singles, labels: Ints) -> Flags:
+    duplicated = np.zeros(len(bits), bool)
     for group in members_by_label(labels):
-        twinned[group] = (np.abs(bits[group] @ bits[group].T) >= ALIKE).sum(axis=1) > 1
-    return twinned
+        duplicated[group] = (np.abs(bits[group] @ bits[group].T) >= ALIKE).sum(axis=1) > 1
+    return duplicated
 
 
 def _explained(targets: Singles, members: Singles) -> tuple[Floats, int]:

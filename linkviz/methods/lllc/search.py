@@ -12,7 +12,7 @@ from linkviz.methods.settings import Settings
 from linkviz.runtime.arrays import Bits, Floats, Ints
 from linkviz.runtime.progress import Progress
 
-_MOST_CLIMBS_BY_CHANCE = 100_000
+_MOST_CLIMBS_BY_CHANCE = 100_000  # so that a tiny exit probability still ends
 
 
 def find_optima(fitness: Fitness, settings: Settings, progress: Progress) -> Optima:

@@ -8,8 +8,9 @@ import numpy as np
 from linkviz.methods.lllc.statistics import ALIKE, FEW_OPTIMA, Singles, critical, unit_rows
 from linkviz.runtime.arrays import Floats, Ints
 
-_LARGE_COEFFICIENT = 0.25
-_WORTH_A_LOOK = 0.7  # of the critical correlation
+_LARGE_COEFFICIENT = 0.25  # in bits: a neighbouring block has a real but smaller effect
+_REGRESS_ABOVE = 0.7  # of the critical correlation; under it, no second signal is tried
+_CORE_ERRORS = 4  # standard errors under the best correlation that still count as equal to it
 
 
 class Signals:
@@ -27,9 +28,8 @@ class Signals:
             self._core_of[core] = number
             self._sign[core] = np.where(bits[core] @ bits[core[0]] < 0, -1, 1)
             self._totals[number] = self._sign[core] @ bits[core]
-            self._scale[number] = (
-                spread[core].mean() * np.linalg.norm(self._totals[number]) / len(core)
-            )
+            length = np.linalg.norm(self._totals[number])
+            self._scale[number] = spread[core].mean() * length / len(core)
         self._units = unit_rows(self._totals)
         self._critical = critical(len(bits) * len(clusters))
         high = self._totals > 0
@@ -40,20 +40,21 @@ class Signals:
         np.fill_diagonal(correlation, 0)
         closest = correlation.max(axis=1)
         top = float(closest.max())
-        return np.flatnonzero(closest >= top * ALIKE - 4 * (1 - top**2) / sqrt(self._optima))
+        margin = _CORE_ERRORS * (1 - top**2) / sqrt(self._optima)
+        return np.flatnonzero(closest >= top * ALIKE - margin)
 
     def memberships(self) -> list[list[int]]:
-        """For each variable, the clusters whose signals have a hold on it."""
-        everyone, in_core = np.arange(len(self._bits)), self._core_of >= 0
+        """For each variable, the clusters whose signals predict it."""
+        variables, in_core = np.arange(len(self._bits)), self._core_of >= 0
         # A variable is left out of its own cluster's signal, or it would explain itself.
-        own = unit_rows(self._totals[self._core_of] - self._sign[:, None] * self._bits)
+        others = unit_rows(self._totals[self._core_of] - self._sign[:, None] * self._bits)
         correlation = self._bits @ self._units.T
-        correlation[in_core, self._core_of[in_core]] = (self._bits * own).sum(axis=1)[in_core]
+        correlation[in_core, self._core_of[in_core]] = (self._bits * others).sum(axis=1)[in_core]
         first = np.abs(correlation).argmax(axis=1)
-        strongest = correlation[everyone, first]
-        leading = np.where((first == self._core_of)[:, None], own, self._units[first])
+        strongest = correlation[variables, first]
+        leading = np.where((first == self._core_of)[:, None], others, self._units[first])
         further = np.abs(unit_rows(self._bits - strongest[:, None] * leading) @ self._units.T)
-        further[everyone, first] = further[in_core, self._core_of[in_core]] = 0
+        further[variables, first] = further[in_core, self._core_of[in_core]] = 0
         certain = self._critical / sqrt(self._optima)
 
         def of(v: int) -> list[int]:
@@ -63,20 +64,18 @@ class Signals:
                 return forcing
             if self._optima < FEW_OPTIMA or abs(strongest[v]) < certain:
                 return []
-            return (
-                self._regress(v, int(first[v]), own[v])
-                if further[v].max() > _WORTH_A_LOOK * certain
-                else [int(first[v])]
-            )
+            if further[v].max() > _REGRESS_ABOVE * certain:
+                return self._regress(v, int(first[v]), others[v])
+            return [int(first[v])]
 
-        return [of(v) for v in everyone.tolist()]
+        return [of(v) for v in variables.tolist()]
 
     def derived(self) -> list[int]:
         """Clusters whose signals others decide: variables shared two or more at a time."""
         implies = self._states @ (1 - self._states).T == 0
-        suspects = np.flatnonzero(implies.sum(axis=0) > 2) % len(self._totals)
+        candidates = np.flatnonzero(implies.sum(axis=0) > 2) % len(self._totals)
         found: list[int] = []
-        for cluster in np.unique(suspects).tolist():
+        for cluster in np.unique(candidates).tolist():
             found += [cluster] * bool(self._forcing(self._totals[cluster], [cluster, *found]))
         return found
 
@@ -97,12 +96,12 @@ class Signals:
                 return [int(state) % len(self._totals) for state in forcing[needed]]
         return []
 
-    def _regress(self, variable: int, first: int, own: Singles) -> list[int]:
+    def _regress(self, variable: int, first: int, others: Singles) -> list[int]:
         """Forward selection: add signals while the next one is both certain and large."""
         bit, chosen, units = self._bits[variable], [first], self._units
         if self._core_of[variable] >= 0:
             units = units.copy()
-            units[self._core_of[variable]] = own
+            units[self._core_of[variable]] = others
         while len(chosen) < min(len(units), self._optima // 4):
             basis = np.linalg.qr(units[chosen].T)[0]
             left = bit - basis @ (basis.T @ bit)
@@ -111,9 +110,8 @@ class Signals:
             best = int(explained.argmax())
             unexplained = max(float(left @ left - explained[best]), 1e-6)
             certainty = sqrt(explained[best] / unexplained * (self._optima - len(chosen) - 2))
-            size = (
-                abs(units[best] @ left) / fresh[best] * self._spread[variable] / self._scale[best]
-            )
+            slope = abs(units[best] @ left) / fresh[best]
+            size = slope * self._spread[variable] / self._scale[best]
             if certainty < self._critical or size < _LARGE_COEFFICIENT:
                 break
             chosen.append(best)

@@ -17,7 +17,7 @@ _MOST_ROUNDS_TO_TRY = 8  # times as many, as a remedy
 
 def _describe_step(problem: Problem, state: State) -> str:
     name, partners = partners_of(problem, state)
-    return f"Halving the suspects of {name} leads to {partners}: {new_links(state)}."
+    return f"Halving the candidate partners of {name} leads to {partners}: {new_links(state)}."
 
 
 def _remedies(method: Method, run: Run, cause: str) -> Iterator[Remedy]:

@@ -28,11 +28,12 @@ from linkviz.runtime.progress import Progress
 from linkviz.runtime.words import count as counted
 
 _PATIENCE_FOR_SLOW_LINKS = 4  # times the rounds that the last find took
-_LEFT_OUT = 0.3  # the share of variables that every other round leaves unflipped
+_UNFLIPPED_SHARE = 0.3  # the share of variables that every other round leaves unflipped
+_RECENT_PARTNERS = 8  # whose partners are tried first; bounds the work on a dense graph
 _RISK = 0.01  # of missing one link, at the order that the closing note names
 
 
-class _Lead(NamedTuple):
+class _FollowUp(NamedTuple):
     """A variable and a promising string for it. Many wait at once, so the string is packed."""
 
     variable: int
@@ -55,7 +56,7 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
         timeline=Timeline(sightings[opens_step, 0], spent, sightings, np.cumsum(opens_step) - 1),
         witnesses=search.witnesses,
         sample=Population.of(np.array(search.strings)),
-        notes=() if search.is_complete else (_reach(rounds),),
+        notes=() if search.is_complete else (_detection_limit(rounds),),
     )
 
 
@@ -67,16 +68,15 @@ def _search(examiner: Examiner, settings: Settings, progress: Progress) -> "_Sea
         search.round(rounds)
         last_find = rounds if len(search.witnesses) > before else last_find
         # Links that were slow to show make more of their kind likely.
-        budget = settings.population or last_find + max(
-            PATIENCE, _PATIENCE_FOR_SLOW_LINKS * last_find
-        )
+        patience = max(PATIENCE, _PATIENCE_FOR_SLOW_LINKS * last_find)
+        budget = settings.population or last_find + patience
         search.share = rounds / budget
         if rounds >= budget or search.is_complete:
             break
     return search
 
 
-def _reach(rounds: int) -> str:
+def _detection_limit(rounds: int) -> str:
     # A block of order k shows a link on at least one string in 2^(k − 2).
     safe = 2 + int(-log2(1 - _RISK ** (1 / max(rounds - 2, 1))))
     return (
@@ -93,9 +93,7 @@ class _Search:
         self.strings: list[Bits] = []  # by round
         self.share = 0.0
         self.prober = Prober(examiner)
-        self._examiner = examiner
-        self._fitness = fitness
-        self._progress = progress
+        self._examiner, self._fitness, self._progress = examiner, fitness, progress
         self._rng = random_stream(settings.seed, Stream.SEARCH)
         self._variables = fitness.variables
         self._order = perturbation_order(settings, fitness.variables)
@@ -104,56 +102,56 @@ class _Search:
         # Bit matrices. A variable counts as linked to itself.
         self._linked: Words = np.zeros((self._variables, words), np.uint64)
         self._untested = self._linked.copy()
-        everyone = np.arange(self._variables)
-        self._linked.view(np.uint8)[everyone, everyone >> 3] = 1 << (everyone & 7)
+        variables = np.arange(self._variables)
+        self._linked.view(np.uint8)[variables, variables >> 3] = 1 << (variables & 7)
         present = np.arange(64 * words) < self._variables
-        self._everyone = np.packbits(present, bitorder="little").view(np.uint64)
+        self._all_variables = np.packbits(present, bitorder="little").view(np.uint64)
 
     @property
     def is_complete(self) -> bool:
         return len(self.witnesses) == self._variables * (self._variables - 1) // 2
 
     def round(self, number: int) -> None:
-        # Needles of any width tend to sit at all ones or all zeros, so those come first.
+        # The optimum of a needle-in-a-haystack block is often all ones or all zeros.
         density = {1: 1.0, 2: 0.0}.get(number, 0.5)
         string = (self._rng.random(self._variables) < density).astype(np.uint8)
         self.strings.append(string)
         self.prober.forget()
         self._examiner.check_repeatable(string[None])
-        if number == 1:  # a first lead for every variable is cheaper than halving both sets
+        if number == 1:  # testing each variable alone is cheaper at first than halving both sets
             for variable in self._order.tolist():
                 if not self._partners[variable]:
-                    self._follow([_Lead(variable, np.packbits(string))])
-        np.bitwise_xor(self._linked, self._everyone, out=self._untested)
-        # Sets that take in every variable they can are blind to parity, so some are left out.
-        left_out = _LEFT_OUT if number % 2 else 0.0
+                    self._follow([_FollowUp(variable, np.packbits(string))])
+        np.bitwise_xor(self._linked, self._all_variables, out=self._untested)
+        # Sets of all available variables can miss parity, so some variables stay unflipped.
+        unflipped_share = _UNFLIPPED_SHARE if number % 2 else 0.0
         while self._untested.any():
             order, coins = self._rng.permutation(self._variables), self._rng.random(self._variables)
-            idle = order[: self._rng.binomial(self._variables, left_out)]
-            side = next_sets(self._linked, self._untested, order, idle, coins)[order]
+            unflipped = order[: self._rng.binomial(self._variables, unflipped_share)]
+            side = next_sets(self._linked, self._untested, order, unflipped, coins)[order]
             first, second = order[side == 1], order[side == 2]
             self._report()
             if len(first) and self.prober.test(string, first, second).changed:
                 odds = np.ones(len(first))
                 context, variable = self.prober.halve(string, second, first, odds, [])
-                self._follow(self._pin_down(context, variable, second))
+                self._follow(self._find_partner(context, variable, second))
 
-    def _follow(self, leads: list[_Lead]) -> None:
-        """Try each lead's variable against all that it is not linked to."""
-        while leads:
-            variable, packed, flip = leads.pop()
+    def _follow(self, pending: list[_FollowUp]) -> None:
+        """Test each pending variable against all that it is not linked to."""
+        while pending:
+            variable, packed, flip = pending.pop()
             string = flipped(np.unpackbits(packed, count=self._variables), np.array(flip, int))
             linked = np.unpackbits(self._linked[variable].view(np.uint8), bitorder="little")
             others = self._order[linked[self._order] == 0]
             if len(others) and self.prober.test(string, np.array([variable]), others).changed:
-                leads += self._pin_down(string, variable, others)
+                pending += self._find_partner(string, variable, others)
                 self._report()
 
-    def _pin_down(self, string: Bits, variable: int, others: Ints) -> list[_Lead]:
-        """Find which of `others` changes the df of `variable`, and return the new leads."""
+    def _find_partner(self, string: Bits, variable: int, others: Ints) -> list[_FollowUp]:
+        """Find which of `others` changes the df of `variable`, and return what to test next."""
         alone = np.array([variable])
-        trail, suspects = [Halving.of(others, True)], self._likeliest_first(variable, others)
-        context, partner = self.prober.halve(string, alone, *suspects, trail)
+        trail, candidates = [Halving.of(others, True)], self._likeliest_first(variable, others)
+        context, partner = self.prober.halve(string, alone, *candidates, trail)
         witness = self.prober.witness(context, variable, partner, tuple(trail))
         if not witness:  # it was noise, or a change just past the tolerance was split in two
             return []
@@ -165,17 +163,16 @@ class _Search:
         self.spent.append(self._fitness.evaluations)
         start, packed = np.packbits(string), witness.packed
         return [
-            _Lead(partner, packed, (variable,)),
-            _Lead(partner, start),
-            _Lead(variable, packed, (partner,)),
-            _Lead(variable, start),
+            _FollowUp(partner, packed, (variable,)),
+            _FollowUp(partner, start),
+            _FollowUp(variable, packed, (partner,)),
+            _FollowUp(variable, start),
         ]
 
     def _likeliest_first(self, variable: int, others: Ints) -> tuple[Ints, Floats]:
-        """Candidates with their odds. The partners of a variable's partners are the best bets."""
-        two_apart = [
-            v for partner in self._partners[variable][-8:] for v in self._partners[partner]
-        ]
+        """Candidates with their odds. The partners of a variable's partners are the likeliest."""
+        recent = self._partners[variable][-_RECENT_PARTNERS:]
+        two_apart = [v for partner in recent for v in self._partners[partner]]
         common = np.bincount(two_apart, minlength=self._variables)[others]
         near = np.flatnonzero(common)
         near = near[np.argsort(-common[near], kind="stable")]

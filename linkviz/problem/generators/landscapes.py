@@ -11,6 +11,8 @@ from linkviz.problem.model import Problem
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 
+_CLAUSES_A_VARIABLE = 4.27  # where random 3-SAT turns unsatisfiable, and is hardest
+
 
 def _nk(rng: np.random.Generator, variables: int, k: int, adjacent: bool) -> Problem:
     if k >= variables:
@@ -27,13 +29,13 @@ def _nk(rng: np.random.Generator, variables: int, k: int, adjacent: bool) -> Pro
 def _maxsat(rng: np.random.Generator, variables: int, clauses: int, order: int) -> Problem:
     if order > variables:
         raise InputError(f"A clause cannot have more than the {variables} variables.")
-    clauses = clauses or round(4.27 * variables)
+    clauses = clauses or round(_CLAUSES_A_VARIABLE * variables)
     require_room(variables, clauses, order)
     blocks = []
     for _ in range(clauses):
-        own = rng.choice(variables, order, replace=False)
-        negated = frozenset(own[rng.random(order) < 0.5].tolist())
-        blocks.append(Block(tuple(own.tolist()), "clause", negated=negated))
+        members = rng.choice(variables, order, replace=False)
+        negated = frozenset(members[rng.random(order) < 0.5].tolist())
+        blocks.append(Block(tuple(members.tolist()), "clause", negated=negated))
     return Problem(variables, tuple(blocks))
 
 

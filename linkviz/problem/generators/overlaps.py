@@ -46,7 +46,8 @@ def _orders(
 def _problem(rng: np.random.Generator, function: str, sets: Iterable[Sequence[int]]) -> Problem:
     name, _ = split_function(function)
     blocks = tuple(
-        random_table(tuple(own), rng) if name == RANDOM else Block(tuple(own), name) for own in sets
+        random_table(members, rng) if name == RANDOM else Block(members, name)
+        for members in map(tuple, sets)
     )
     return Problem(max(max(block.variables) for block in blocks) + 1, blocks)
 

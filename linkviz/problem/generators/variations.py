@@ -17,7 +17,7 @@ VARIATIONS = (
     Option("seed", "Seed", 1, least=0, most=2**31 - 1),
 )
 
-_MOST_DOUBLINGS = 300
+_MOST_DOUBLINGS = 300  # 2^300 is still under the limit on a weight
 
 
 def vary(
