@@ -24,11 +24,19 @@ EXAMPLES = [
     for page, text in PAGES.items()
     for number, example in enumerate(re.findall(r"```(sh|python|json)\n(.*?)```", text, re.DOTALL))
 ]
+# A Python example that starts with a file's name is that file, for the other examples to use.
+FILES = {
+    name: text
+    for page in PAGES.values()
+    for text, name in re.findall(r"```python\n(# (\w+\.py)\n.*?)```", page, re.DOTALL)
+}
 
 
 @pytest.mark.usefixtures("qapp")
 @pytest.mark.parametrize(("language", "text"), EXAMPLES)
 def test_examples_run(cli, language, text):
+    for name, source in FILES.items():
+        Path(name).write_text(source, "utf-8")
     if language == "python":
         exec(text, {})
     elif language == "json":
@@ -40,6 +48,13 @@ def test_examples_run(cli, language, text):
                 Path(arguments[-1]).write_text(arguments[0].replace("\\n", "\n"))
             else:
                 assert cli(*arguments).status == 0
+
+
+@pytest.mark.usefixtures("cli")
+def test_the_example_detector_is_exact():
+    Path("my_detector.py").write_text(FILES["my_detector.py"], "utf-8")
+    result = linkviz.detect("C4_5", "my_detector.py:detect", seed=1)
+    assert result.missed == result.spurious == []
 
 
 def test_every_name_is_documented():
