@@ -29,11 +29,14 @@ def render(
     size: Annotated[str, Option(help="In pixels, as in 1920x1080.", show_default=False)] = "",
     pages: Annotated[bool, Option("--pages", help="For steps: one step a PDF page.")] = False,
     dark: Annotated[bool, Option("--dark", help="Use the dark theme.")] = False,
+    whole: Annotated[
+        bool, Option("--whole", help="Show a step in the whole structure, however large.")
+    ] = False,
     run: RunOptions,
     reading: ReadOptions,
 ) -> None:
     """Draw a figure or a film, with no display."""
-    request = Request(output, view, step, _read_size(size), pages, dark)
+    request = Request(output, view, step, _read_size(size), pages, dark, {"whole": whole})
     if request.suffix == ".mp4":
         import_extra("av", "av", "MP4")
     require_libraries(for_window=False)

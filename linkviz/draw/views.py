@@ -43,9 +43,9 @@ _HEATMAPS = {
 _BESIDE_DENDROGRAM = _HEATMAPS | {"show": "phi", "order": "cluster", "outlines": "found"}
 
 VIEWS = {
-    "graph": View("Graph", STILLS + TEX + FILMS),
+    "graph": View("Graph", STILLS + TEX + FILMS, state={"whole": False}),
     "structure": View("Structure", STILLS + TEX),
-    "steps": View("Steps", STILLS + FILMS, "steps"),
+    "steps": View("Steps", STILLS + FILMS, "steps", state={"whole": False}),
     "tree": View("Tree", STILLS + TEX, "decision trees"),
     "witness": View("Witness", needs="witnesses"),
     "strings": View("Strings", needs="a table of strings"),

@@ -47,7 +47,7 @@ def link(style, **options):
     ("style", "colour", "least", "most"),
     [
         ("new", "accent", 1, 1),
-        ("found", "line", 1, 1),
+        ("found", "muted", 1, 1),
         ("known", "line", 0.5, 0.9),
         ("spurious", "wrong", 1, 1),
         ("missed", "ghost", 0.1, 0.8),

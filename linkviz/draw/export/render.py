@@ -19,7 +19,7 @@ from linkviz.draw.export.files import (
 from linkviz.draw.export.request import Request
 from linkviz.draw.export.sequences import captioned, film_shots, sheet_figure, step_figure
 from linkviz.draw.export.tikz import as_document, graph_tikz, tree_tikz
-from linkviz.draw.figures.graph import graph_figure
+from linkviz.draw.figures.framing import framed_figure
 from linkviz.draw.figures.graph_frame import (
     GraphFrame,
     groups_frame,
@@ -101,7 +101,8 @@ class Figures:
     @cached_property
     def _base(self) -> GraphFrame:
         positions = as_array(laid_out(self._document).positions)
-        return GraphFrame(self._problem, positions, outlines=[Outlines.of_blocks(self._problem)])
+        outlines, is_whole = [Outlines.of_blocks(self._problem)], self._state.get("whole")
+        return GraphFrame(self._problem, positions, outlines=outlines, closes_up=not is_whole)
 
     def checked_step(self, request: Request) -> int | None:
         least = int(bool(self._outcome and self.outcome.run.optima) or request.view == "tree")
@@ -128,7 +129,7 @@ class Figures:
 
     def still(self, view: str, step: int | None) -> Figure:
         if view in ("graph", "structure"):
-            return graph_figure(self.graph(step))
+            return framed_figure(self.graph(step))
         if view == "tree":
             return tree_figure(self.tree(step))
         run, position = self.outcome.run, self._steps if step is None else step
@@ -159,4 +160,5 @@ class Figures:
                 return self.still(view, position)
             return step_figure(self._base, self.outcome, position, share)
 
-        return film_shots(figure_at, last, animated=view != "heatmaps")
+        ends_on_result = step is None and view in ("graph", "steps")
+        return film_shots(figure_at, last + ends_on_result, animated=view != "heatmaps")

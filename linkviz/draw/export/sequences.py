@@ -9,10 +9,11 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from linkviz.analysis.narration import describe_run, describe_step, step_name
+from linkviz.analysis.narration import describe_run, describe_step, step_name, verdict
 from linkviz.analysis.outcome import Outcome
-from linkviz.draw.figures.graph import GraphPicture, graph_figure, legend_keys
-from linkviz.draw.figures.graph_frame import GraphFrame, run_frame
+from linkviz.draw.figures.framing import CloseUpPicture, framed_figure, is_unreadable
+from linkviz.draw.figures.graph import GraphPicture, legend_keys
+from linkviz.draw.figures.graph_frame import GraphFrame, result_frame, run_frame
 from linkviz.draw.primitives.figure import (
     Figure,
     above_legend,
@@ -27,6 +28,8 @@ from linkviz.runtime.words import count
 
 _MOST_PANELS = 12
 _MOST_SHOTS = 240
+_GLIDE = 1.6  # times as fast as the links grow
+_CLOSE_UP_PANEL = 380, 300  # the size for which a close-up on a sheet is laid out
 _HOLD, _MOVE = 22, 14  # frames
 
 
@@ -45,10 +48,15 @@ def captioned(figure: Figure, caption: str) -> Figure:
 
 
 def step_figure(base: GraphFrame, outcome: Outcome, position: int, progress: float = 1.0) -> Figure:
+    """One position past the last step is the result."""
     caption = f"{describe_run(outcome)}. No links are known yet."
-    if position:
-        caption = describe_step(base.problem, outcome, position - 1)
-    return captioned(graph_figure(run_frame(base, outcome, position, progress)), caption)
+    if position > outcome.run.steps:
+        caption, frame = verdict(outcome), result_frame(base, outcome)
+    else:
+        caption = describe_step(base.problem, outcome, position - 1) if position else caption
+        frame = run_frame(base, outcome, position, progress)
+    before = run_frame(base, outcome, position - 1) if position and progress < 1 else None
+    return captioned(framed_figure(frame, before, _GLIDE * progress), caption)
 
 
 def sheet_figure(base: GraphFrame, outcome: Outcome, steps: int) -> Figure:
@@ -58,9 +66,10 @@ def sheet_figure(base: GraphFrame, outcome: Outcome, steps: int) -> Figure:
         position: run_frame(bare, outcome, position)
         for position in spread(steps, _MOST_PANELS) or [0]
     }
-    world = bounds(base.positions, 50)
 
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        is_close = base.closes_up and is_unreadable(frames[max(frames)], area)
+        world = QRectF(0, 0, *_CLOSE_UP_PANEL) if is_close else bounds(base.positions, 50)
         keys = legend_keys(frames[max(frames)], theme)
         grid = above_legend(area, [text for text, _ in keys]).adjusted(6, 6, -6, -4)
 
@@ -81,7 +90,15 @@ def sheet_figure(base: GraphFrame, outcome: Outcome, steps: int) -> Figure:
             )
             spare = max(height - 22 - width * world.height() / world.width(), 0) / 2
             picture, caption = strip(panel.adjusted(0, spare, 0, -spare), height - 22 - 2 * spare)
-            GraphPicture(frame, picture).paint(painter, theme)
+            if is_close and frame.focus is not None:
+                shrink = min(picture.width() / world.width(), picture.height() / world.height())
+                painter.save()
+                painter.translate(picture.center() - world.center() * shrink)
+                painter.scale(shrink, shrink)
+                CloseUpPicture(replace(frame, outlines=base.outlines), world).paint(painter, theme)
+                painter.restore()
+            else:
+                GraphPicture(frame, picture).paint(painter, theme)
             text = "No links"
             if position:
                 state = outcome.run.state(position)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
-from linkviz.draw.figures.graph import GraphPicture
+from linkviz.draw.figures.framing import framed_picture
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.figures.tree import TreeDrawing
 from linkviz.draw.primitives.hulls import colour_of, label_places
@@ -50,7 +50,9 @@ def as_document(picture: str) -> str:
 
 
 def graph_tikz(frame: GraphFrame) -> str:
-    picture = GraphPicture(frame, _PAGE)
+    picture = framed_picture(frame, _PAGE)
+    frame = picture.frame
+    shown = np.arange(len(picture.points)) if frame.shown is None else frame.shown
     limits.require(sum(len(layer.links) for layer in frame.layers), _MOST_LINES, "links in TikZ")
     lines = []
     for outlines, hulls in zip(frame.outlines, picture.hulls, strict=True):
@@ -76,13 +78,13 @@ def graph_tikz(frame: GraphFrame) -> str:
     layers = [layer for layer in frame.layers if layer.opacity == 1]
     for layer in layers:
         for (start, end), middle in zip(
-            picture.points[layer.links], picture.links.middles(layer.links), strict=True
+            picture.points[layer.links], picture.links.middles(layer.links, layer.bows), strict=True
         ):
             handles = (4 * middle - (start + end)) / 3 + np.array([start, end]) / 3
             bowed = np.abs(2 * middle - start - end).max() > 1
             route = f".. controls {_at(*handles[0])} and {_at(*handles[1])} .." if bowed else "--"
             lines.append(_link(layer.style, _at(*start), route, _at(*end)))
-    for variable, point in enumerate(picture.points):
+    for variable, point in zip(shown.tolist(), picture.points[shown], strict=True):
         done = frame.done is not None and frame.done[variable]
         fill = _colour(
             LIGHT.halo if variable == frame.active else LIGHT.done if done else LIGHT.paper
@@ -106,8 +108,8 @@ def graph_tikz(frame: GraphFrame) -> str:
             rf"\node[circle, draw, inner sep=0, fill={fill}, "
             rf"{size}{below}] at {_at(*point)} {{{label}}};"
         )
-    left = picture.points.min(axis=0, initial=800)[0]
-    bottom = picture.points.max(axis=0, initial=0)[1] + 4 * picture.radius + 16
+    left = picture.points[shown].min(axis=0, initial=800)[0]
+    bottom = picture.points[shown].max(axis=0, initial=0)[1] + 4 * picture.radius + 16
     for index, layer in enumerate(layer for layer in layers if layer.keyed):
         x = left + 170 * index
         lines.append(_link(layer.style, _at(x, bottom), "--", _at(x + 40, bottom)))

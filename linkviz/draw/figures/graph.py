@@ -1,6 +1,8 @@
 """The picture of a structure: outlines, links and variables."""
 
+from copy import copy
 from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -17,6 +19,8 @@ from linkviz.draw.primitives.figure import (
     bounds,
     box,
     is_vector,
+    key_places,
+    paint_dots,
     paint_legend,
     text_width,
     write,
@@ -24,14 +28,15 @@ from linkviz.draw.primitives.figure import (
 )
 from linkviz.draw.primitives.hulls import (
     Hull,
+    Outlines,
     hulls_in_view,
     label_places,
     paint_hulls,
     paint_labels,
 )
 from linkviz.draw.primitives.links import LinkPainter, link_key
-from linkviz.draw.primitives.theme import LIGHT, LINK_LOOKS, Theme, faded, ink_on, pen
-from linkviz.runtime.arrays import Link, as_links
+from linkviz.draw.primitives.theme import LIGHT, LINK_LOOKS, Theme, faded, ink_on, mixed, pen
+from linkviz.runtime.arrays import Floats, Link, as_links
 
 RADIUS = 20.0  # of a variable, in the world's units
 _LARGEST_FIT = 1.7  # the zoom at which a few variables stop growing to fill the view
@@ -41,6 +46,11 @@ _LINK_REACH = 7.0  # pixels from a link within which the pointer is on it
 _MOST_SEARCHED = 100_000  # links under the pointer; more would make it lag
 _CROWD = 300  # links that can hide a smaller layer
 _PAINT_ORDER = list(LINK_LOOKS)
+_OUT_OF_SIGHT = -1e7
+_ERRORS_AT_A_GLANCE = 12  # wrong links
+_DARKEST_SHADE, _DOT_SHADES = 0.9, 5
+ERRORS = "more errors"
+_FIXED_KEYS = "bit is 1", "perturbed", "flipped"
 
 
 class GraphPicture:
@@ -48,29 +58,51 @@ class GraphPicture:
 
     def __init__(self, frame: GraphFrame, area: QRectF, camera: Camera | None = None) -> None:
         self.frame, self._whole = frame, area
-        self.area = above_legend(
-            area, [text for text, _ in legend_keys(frame, LIGHT)] if frame.with_legend else []
-        )
-        self.camera = camera or self._fitted()
-        self.points = self.camera.to_screen(frame.positions, self.area)
-        # Discs shrink more slowly than distances, so that their labels stay readable for longer.
-        zoom = self.camera.zoom
-        self.radius = max(RADIUS * zoom, min(1.55 * RADIUS * zoom, 12), 1.4)
-        self.links = LinkPainter(self.points, self.radius, area.adjusted(-40, -40, 40, 40))
+        self._keys = [text for text, _ in legend_keys(frame, LIGHT)] if frame.with_legend else []
+        self.area = above_legend(area, self._keys)
+        self.layers = [
+            layer for layer in frame.layers if LINK_LOOKS[layer.style].legend not in frame.hidden
+        ]
+        self._place(camera or fitted_camera(frame, self.area))
 
-    def _fitted(self) -> Camera:
-        has_labels = any(len(outlines.labels) for outlines in self.frame.outlines)
-        world = bounds(self.frame.positions, RADIUS * (3.4 if has_labels else 2.4))
-        pad = 14 if has_labels else 4
-        return Camera.fitting(world, self.area.adjusted(pad, pad, -pad, -pad), _LARGEST_FIT)
+    def _place(self, camera: Camera) -> None:
+        self.camera, self.points = camera, camera.to_screen(self.frame.positions, self.area)
+        if self.frame.shown is not None:
+            is_shown = np.isin(np.arange(len(self.points)), self.frame.shown)
+            self.points[~is_shown] = _OUT_OF_SIGHT
+        # Discs shrink more slowly than distances, so that their labels stay readable for longer,
+        # but only within the room that each one has.
+        world = bounds(self.frame.positions, 10 * RADIUS)
+        room = np.sqrt(world.width() * world.height() / max(len(self.points), 1))
+        enlarged = min(1.55 * RADIUS, 0.25 * float(room)) * camera.zoom
+        self.radius = max(RADIUS * camera.zoom, min(enlarged, 12), 1.4)
+        self.links = LinkPainter(self.points, self.radius, self._whole.adjusted(-40, -40, 40, 40))
+
+    def seen_by(self, camera: Camera, with_outlines: bool) -> Self:
+        moved = copy(self)
+        moved._place(camera)
+        vars(moved).pop("hulls", None)
+        if not with_outlines:
+            moved.hulls = [[] for _ in self.frame.outlines]
+        return moved
 
     @cached_property
     def hulls(self) -> list[list[Hull]]:
         """For each of the frame's sets of outlines."""
-        return [
-            hulls_in_view(outlines, self.points, self.radius, self.area, self._lit(index))
-            for index, outlines in enumerate(self.frame.outlines)
-        ]
+        frame, hulls = self.frame, []
+        for index, outlines in enumerate(frame.outlines):
+            only = frame.outlined[index] if frame.outlined else None
+            only = () if _outline_key(frame, outlines) in frame.hidden else only
+            lit = self._lit(index)
+            hulls.append(hulls_in_view(outlines, self.points, self.radius, self.area, lit, only))
+        return hulls
+
+    def key_at(self, point: QPointF) -> str | None:
+        """The entry of the legend under a point, if it can be switched off."""
+        places = zip(self._keys, key_places(self._whole, self._keys), strict=True)
+        return next(
+            (key for key, at in places if at.contains(point) and key not in _FIXED_KEYS), None
+        )
 
     def _lit(self, index: int) -> frozenset[int]:
         return frozenset() if index else self.frame.lit_blocks
@@ -84,10 +116,10 @@ class GraphPicture:
     def link_at(self, point: QPointF) -> Link | None:
         """Wrong links win over right ones that pass as close."""
         best, least = None, _LINK_REACH
-        for layer in self.frame.layers:
+        for layer in self.layers:
             links = self.links.visible(layer.links)
             if layer.opacity == 1 and 0 < len(links) < _MOST_SEARCHED:
-                index, distance = self.links.nearest(links, point)
+                index, distance = self.links.nearest(links, point, layer.bows)
                 distance -= 2 * (layer.style not in ("known", "new", "true", "found"))
                 if distance < least:
                     best, least = (int(links[index].min()), int(links[index].max())), distance
@@ -102,16 +134,28 @@ class GraphPicture:
         return [hull.number for hull in around]
 
     def paint(self, painter: QPainter, theme: Theme) -> None:
-        frame = self.frame
         painter.save()
         painter.setClipRect(self._whole, Qt.ClipOperation.IntersectClip)
+        self.paint_structure(painter, theme)
+        painter.restore()
+        self.paint_surround(painter, theme)
+
+    def paint_surround(self, painter: QPainter, theme: Theme) -> None:
+        """What stands still while the camera moves."""
+        if self.frame.with_legend:
+            keys = legend_keys(self.frame, theme)
+            paint_legend(painter, self._whole, keys, theme, self.frame.hidden)
+
+    def paint_structure(self, painter: QPainter, theme: Theme) -> None:
+        frame = self.frame
         for index, (outlines, hulls) in enumerate(zip(frame.outlines, self.hulls, strict=True)):
             paint_hulls(painter, hulls, outlines, self.radius, self._lit(index), theme)
-        if frame.lit_link:
-            self.links.paint_glow(painter, as_links(frame.lit_link), theme)
+        if frame.lit_link and (frame.shown is None or np.isin(frame.lit_link, frame.shown).all()):
+            bows = all(layer.bows for layer in frame.layers)
+            self.links.paint_glow(painter, as_links(frame.lit_link), bows, theme)
         # A crowd of wrong links must not hide the right ones, so large layers go first.
         for layer in sorted(
-            frame.layers,
+            self.layers,
             key=lambda layer: (-(len(layer.links) // _CROWD), _PAINT_ORDER.index(layer.style)),
         ):
             self.links.paint(painter, layer, theme)
@@ -119,9 +163,14 @@ class GraphPicture:
         for outlines, hulls in zip(frame.outlines, self.hulls, strict=True):
             places = label_places(hulls, outlines, self.points, self.radius, self.area)
             paint_labels(painter, places, outlines, self.radius, theme)
-        if frame.with_legend:
-            paint_legend(painter, self._whole, legend_keys(frame, theme), theme)
-        painter.restore()
+
+    @cached_property
+    def _shades(self) -> Floats | None:
+        """By variable, from 0 to 1: its wrong links against the most that any has."""
+        errors = self.frame.errors
+        if errors is None or not _shades_errors(self.frame) or ERRORS in self.frame.hidden:
+            return None
+        return errors / float(errors.max())
 
     def _paint_variables(self, painter: QPainter, theme: Theme) -> None:
         frame, radius, reach = self.frame, self.radius, 2 * self.radius
@@ -138,17 +187,16 @@ class GraphPicture:
             painter.drawEllipse(QPointF(*self.points[frame.active]), halo, halo)
         if len(shown) > _MOST_DISCS and not is_vector(painter):
             filled = frame.done if frame.bits is None else frame.bits > 0
-            for colour, chosen in (
-                (theme.muted, shown),
-                (theme.accent, shown[filled[shown]] if filled is not None else shown[:0]),
-                (theme.halo, np.array(sorted(frame.selected | members), int)),
-            ):
-                dot = pen(colour, min(2 * radius, 9) + 2 * (colour == theme.halo))
-                dot.setCapStyle(Qt.PenCapStyle.SquareCap)
-                painter.setPen(dot)
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-                painter.drawPointsNp(*np.ascontiguousarray(self.points[chosen].T))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            size = min(2 * radius, 9)
+            paint_dots(painter, self.points[shown], theme.muted, size)
+            if filled is not None:
+                paint_dots(painter, self.points[shown[filled[shown]]], theme.accent, size)
+            if self._shades is not None:
+                levels = np.ceil(self._shades[shown] * _DOT_SHADES)
+                for level in range(1, _DOT_SHADES + 1):
+                    colour = mixed(theme.wrong, theme.paper, 0.3 + 0.7 * level / _DOT_SHADES)
+                    paint_dots(painter, self.points[shown[levels == level]], colour, size + level)
+            paint_dots(painter, self.points[sorted(frame.selected | members)], theme.halo, size + 2)
             return
         for variable in shown.tolist():
             self._paint_variable(painter, variable, variable in members, theme)
@@ -162,9 +210,11 @@ class GraphPicture:
         fill = QColor(
             theme.done if frame.done is not None and frame.done[variable] else theme.paper
         )
+        if self._shades is not None:
+            fill = mixed(theme.wrong, theme.paper, _DARKEST_SHADE * self._shades[variable])
         if frame.bits is not None and frame.bits[variable]:
             fill = QColor(theme.ink)
-        ink = faded(theme.ink if fill != QColor(theme.ink) else ink_on(fill), 0.35 if dimmed else 1)
+        ink = faded(theme.ink, 0.35) if dimmed else ink_on(fill)
         if variable in frame.selected:
             painter.setPen(pen(theme.accent, max(radius / 6, 2)))
             painter.setBrush(NO_BRUSH)
@@ -195,18 +245,33 @@ class GraphPicture:
         write_variable(painter, box(x, y, 1.8 * radius, 2 * radius), name, ink, size)
 
 
+def fitted_camera(frame: GraphFrame, area: QRectF) -> Camera:
+    has_labels = any(len(outlines.labels) for outlines in frame.outlines)
+    world = bounds(frame.positions, RADIUS * (3.4 if has_labels else 2.4))
+    pad = 14 if has_labels else 4
+    return Camera.fitting(world, area.adjusted(pad, pad, -pad, -pad), _LARGEST_FIT)
+
+
+def _shades_errors(frame: GraphFrame) -> bool:
+    """Only where some variables have more than others, and the links alone cannot tell."""
+    errors = frame.errors
+    if errors is None or not frame.shades_errors:
+        return False
+    return bool(errors.sum() > 2 * _ERRORS_AT_A_GLANCE and np.ptp(errors))
+
+
+def _outline_key(frame: GraphFrame, outlines: Outlines) -> str:
+    return "group found" if outlines.are_groups else "expected " * bool(frame.problem.box) + "block"
+
+
 def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
     keys = [link_key(layer.style, theme) for layer in frame.layers if layer.keyed]
     for outlines in frame.outlines:
         if len(outlines.members) and (outlines.are_groups or not outlines.are_tangled):
-            text = (
-                "group found"
-                if outlines.are_groups
-                else "expected block"
-                if frame.problem.box
-                else "block"
-            )
-            keys.append((text, partial(_outline_sample, outlines.are_groups, theme)))
+            sample = partial(_outline_sample, outlines.are_groups, theme)
+            keys.append((_outline_key(frame, outlines), sample))
+    if _shades_errors(frame):
+        keys.append((ERRORS, partial(_disc_sample, theme.wrong, theme)))
     if frame.bits is not None:
         keys.append(("bit is 1", partial(_disc_sample, theme.ink, theme)))
     if frame.active is not None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,9 @@ from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.links import Layer
 from linkviz.problem.model import Problem
 from linkviz.problem.truth import Truth
-from linkviz.runtime.arrays import NO_LINKS, Bits, Flags, Floats, Link, Links, among, as_links
+from linkviz.runtime.arrays import NO_LINKS, Bits, Flags, Floats, Ints, Link, Links, among, as_links
+
+_EFFECT: dict[str, Any] = {"keyed": False, "is_effect": True}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,16 @@ class GraphFrame:
     lit_blocks: frozenset[int] = frozenset()  # hovered or selected, among the first outlines
     lit_link: Link | None = None
     with_legend: bool = True
+    errors: Ints | None = None  # by variable: its wrong links
+    shades_errors: bool = False
+    hidden: frozenset[str] = frozenset()  # the legend's entries that are switched off
+    focus: int | None = None  # the variable to show close up, where the whole cannot be read
+    closes_up: bool = True  # or the whole view is the user's choice
+    final_links: int = 0  # of the run, so that all its steps are framed alike
+
+    # Of a close-up:
+    shown: Ints | None = None  # the only variables
+    outlined: Sequence[Sequence[int]] | None = None  # the only members of each of the outlines
 
 
 def structure_layers(problem: Problem, truth: Truth, weakest: float = 0.0) -> list[Layer]:
@@ -44,9 +57,9 @@ def structure_layers(problem: Problem, truth: Truth, weakest: float = 0.0) -> li
             problem.truth_word,
             truth.links[(band == at) & (truth.strength >= weakest)],
             keyed=at == 1,
-            thickness=own,
+            thickness=thickness,
         )
-        for at, own in enumerate(thicknesses)
+        for at, thickness in enumerate(thicknesses)
     ]
     return [*layers, Layer("cancelled", truth.cancelled)] if len(truth.cancelled) else layers
 
@@ -55,8 +68,8 @@ def focused(frame: GraphFrame) -> GraphFrame:
     """Only the links of the selected variables, with all but their neighbours dimmed."""
     chosen = list(frame.selected)
     layers = [
-        own._replace(links=own.links[np.isin(own.links, chosen).any(axis=1)])
-        for own in frame.layers
+        layer._replace(links=layer.links[np.isin(layer.links, chosen).any(axis=1)])
+        for layer in frame.layers
     ]
     dimmed = np.ones(frame.problem.variables, bool)
     dimmed[np.concatenate([chosen, *(layer.links.ravel() for layer in layers)]).astype(int)] = False
@@ -84,30 +97,52 @@ def run_frame(
     layers = [
         Layer("new", new, grown),
         Layer("known", known),
-        Layer("new", settling, opacity=1 - eased(2.5 * progress), keyed=False),
-        Layer("new", state.again, opacity=0.45 * float(np.sin(np.pi * grown)), keyed=False),
-        Layer("known", state.gone, 1 - grown, keyed=False),
+        Layer("new", settling, opacity=1 - eased(2.5 * progress), **_EFFECT),
+        Layer("new", state.again, opacity=0.45 * float(np.sin(np.pi * grown)), **_EFFECT),
+        Layer("known", state.gone, 1 - grown, **_EFFECT),
     ]
     if len(score.spurious if score else unconfirmed) or len(wrong_known) or len(wrong_new):
         layers += [
             Layer(wrong_style, wrong_known),
             Layer(wrong_style, wrong_new, grown, keyed=False),
         ]
+    missed = score.missed_by(position) if score else NO_LINKS
     if score and len(score.missed):
-        layers.append(Layer("missed", score.missed_by(position - (progress < 1))))
+        layers.append(Layer("missed", score.missed_by(position - 1)))
+        just_now = score.missed[score.missed_in == position - 1]
+        layers.append(Layer("missed", just_now, opacity=grown, keyed=False))
     return replace(
-        base, layers=layers, active=state.variable, done=state.done, dimmed=state.set_aside
+        base,
+        layers=layers,
+        active=state.variable,
+        focus=state.variable,
+        done=state.done,
+        dimmed=state.set_aside,
+        errors=_errors(base, wrong_known, wrong_new, missed),
+        final_links=links_to_draw(outcome),
     )
 
 
-def result_frame(base: GraphFrame, outcome: Outcome) -> GraphFrame:
+def result_frame(base: GraphFrame, outcome: Outcome, unconfirmed: Links = NO_LINKS) -> GraphFrame:
     """All that a run found, with no step in the foreground."""
-    run, score = outcome.run, outcome.score
-    layers = [Layer("found", run.links[~score.are_spurious(run.links)] if score else run.links)]
-    if score:
-        wrong = Layer(score.spurious_word, score.spurious), Layer("missed", score.missed)
-        layers += [layer for layer in wrong if len(layer.links)]
-    return replace(base, layers=layers)
+    links, score = outcome.run.links, outcome.score
+    is_wrong = score.are_spurious(links) if score else among(links, unconfirmed)
+    wrong = [Layer(score.spurious_word if score else "unconfirmed", links[is_wrong])]
+    wrong += [Layer("missed", score.missed)] if score else []
+    return replace(
+        base,
+        layers=[Layer("found", links[~is_wrong]), *(layer for layer in wrong if len(layer.links))],
+        errors=_errors(base, *(layer.links for layer in wrong)),
+        shades_errors=True,
+    )
+
+
+def links_to_draw(outcome: Outcome) -> int:
+    return len(outcome.run.links) + (len(outcome.score.missed) if outcome.score else 0)
+
+
+def _errors(base: GraphFrame, *wrong: Links) -> Ints:
+    return np.bincount(np.concatenate(wrong).ravel(), minlength=base.problem.variables)
 
 
 def difference_frame(base: GraphFrame, outcome: Outcome, difference: Difference) -> GraphFrame:
@@ -124,8 +159,8 @@ def difference_frame(base: GraphFrame, outcome: Outcome, difference: Difference)
 def groups_frame(base: GraphFrame, outcome: Outcome) -> GraphFrame:
     """Found groups against the true blocks. Only the links that they get wrong are drawn."""
     groups = Outlines([group for group in outcome.run.groups if len(group) > 1], are_groups=True)
-    wrong = result_frame(base, outcome).layers[1:]
-    return replace(base, outlines=[*base.outlines, groups], layers=wrong)
+    result = result_frame(base, outcome)
+    return replace(result, outlines=[*base.outlines, groups], layers=result.layers[1:])
 
 
 def hunt_frame(base: GraphFrame, hunt: Hunt) -> GraphFrame:

@@ -12,7 +12,7 @@ from linkviz.analysis.hunt_record import Hunt
 from linkviz.analysis.outcome import Outcome
 from linkviz.draw.primitives.cells import BAR_WIDTH, CellGrid, Colours, label_room
 from linkviz.draw.primitives.figure import NO_BRUSH, Figure, above_legend, box, paint_legend, swatch
-from linkviz.draw.primitives.theme import Theme, colour_table, faded, ink_on, pen, rgb
+from linkviz.draw.primitives.theme import Theme, colour_table, faded, ink_on, mixed, pen, rgb
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Floats, Link, Links
 
@@ -77,8 +77,7 @@ def _colour(kind: str, theme: Theme) -> QColor:
         "spurious": (theme.wrong, 1),
         "missed": (theme.ghost, 0.55),
     }[kind]
-    mixed = np.array(rgb(colour)) * share + np.array(rgb(theme.paper)) * (1 - share)
-    return QColor(*mixed.astype(int).tolist())
+    return mixed(colour, theme.paper, share)
 
 
 class MatrixPicture:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 
-from linkviz.draw.primitives.theme import BODY, SMALL, Theme, font
+from linkviz.draw.primitives.theme import BODY, SMALL, Theme, font, pen
 from linkviz.runtime.arrays import Floats
 
 # A figure paints itself into any rectangle, on the screen or into a file.
@@ -130,21 +130,46 @@ def above_legend(area: QRectF, texts: Sequence[str]) -> QRectF:
     return area.adjusted(0, 0, 0, -rows * _KEY_HEIGHT - 6 * bool(rows))
 
 
-def paint_legend(painter: QPainter, area: QRectF, keys: Sequence[Key], theme: Theme) -> None:
-    """Centred rows along the bottom of the area."""
-    texts = [text for text, _ in keys]
-    top = above_legend(area, texts).bottom() + 2
-    painter.fillRect(
-        QRectF(area.left(), top, area.width(), area.bottom() - top), QColor(theme.paper)
-    )
+def key_places(area: QRectF, texts: Sequence[str]) -> list[QRectF]:
+    """In centred rows along the bottom of the area."""
+    places, top = [], above_legend(area, texts).bottom() + 2
     for row in _key_rows(texts, area.width()):
         left = area.center().x() - sum(width for _, width in row) / 2 + 5
-        for index, width in row:
-            keys[index][1](painter, QRectF(left, top, _SAMPLE_WIDTH, _KEY_HEIGHT))
-            label = QRectF(left + _SAMPLE_WIDTH + 6, top, width, _KEY_HEIGHT)
-            write(painter, label, texts[index], theme.muted, SMALL, LEFT)
+        for _, width in row:
+            places.append(QRectF(left, top, width, _KEY_HEIGHT))
             left += width
         top += _KEY_HEIGHT
+    return places
+
+
+def paint_legend(
+    painter: QPainter, area: QRectF, keys: Sequence[Key], theme: Theme, off: Collection[str] = ()
+) -> None:
+    """The keys that are `off` are pale, and struck through."""
+    texts = [text for text, _ in keys]
+    top = above_legend(area, texts).height() + 2
+    painter.fillRect(area.adjusted(0, top, 0, 0), QColor(theme.paper))
+    for (text, paint_sample), place in zip(keys, key_places(area, texts), strict=True):
+        painter.save()
+        painter.setOpacity(0.4 if text in off else 1)
+        paint_sample(painter, QRectF(place.left(), place.top(), _SAMPLE_WIDTH, _KEY_HEIGHT))
+        label = place.translated(_SAMPLE_WIDTH + 6, 0)
+        write(painter, label, text, theme.muted, SMALL, LEFT)
+        if text in off:
+            line = QRectF(label.left(), label.center().y(), text_width(text, SMALL), 1.2)
+            painter.fillRect(line, QColor(theme.ink))
+        painter.restore()
+
+
+def paint_dots(painter: QPainter, points: Floats, colour: QColor | str, size: float) -> None:
+    """Thousands of small squares in one call."""
+    dot = pen(colour, size)
+    dot.setCapStyle(Qt.PenCapStyle.SquareCap)
+    painter.save()
+    painter.setPen(dot)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.drawPointsNp(*np.ascontiguousarray(points.T))
+    painter.restore()
 
 
 def is_vector(painter: QPainter) -> bool:

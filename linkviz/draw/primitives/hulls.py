@@ -47,14 +47,19 @@ class Outlines:
     @cached_property
     def flat(self) -> tuple[Ints, Ints]:
         """All members in one array, and where each outline's start."""
-        sizes = [len(own) for own in self.members]
-        flat = np.array([v for own in self.members for v in own], np.int64)
+        sizes = [len(members) for members in self.members]
+        flat = np.array([v for members in self.members for v in members], np.int64)
         return flat, np.cumsum([0, *sizes])[:-1]
+
+    def holding(self, variable: int) -> list[int]:
+        flat, starts = self.flat
+        numbers = np.searchsorted(starts, np.flatnonzero(flat == variable), side="right") - 1
+        return list(numbers.tolist())
 
     @cached_property
     def are_tangled(self) -> bool:
         """So many overlap that drawing all would hide everything."""
-        wide = [v for own in self.members if len(own) > 1 for v in own]
+        wide = [v for members in self.members if len(members) > 1 for v in members]
         return len(self.members) > 15 and len(wide) > 2.9 * len(set(wide))
 
     @cached_property
@@ -70,10 +75,10 @@ class Outlines:
     def _unlike_neighbours(self, wishes: Callable[[int], Iterable[int]]) -> list[int]:
         taken: defaultdict[int, set[int]] = defaultdict(set)
         choices = []
-        for number, own in enumerate(self.members):
-            used = set().union(*(taken[variable] for variable in own))
+        for number, members in enumerate(self.members):
+            used = set().union(*(taken[variable] for variable in members))
             choices.append(next((wish for wish in wishes(number) if wish not in used), 0))
-            for variable in own:
+            for variable in members:
                 taken[variable].add(choices[-1])
         return choices
 
@@ -87,14 +92,21 @@ class Hull:
 
 
 def hulls_in_view(
-    outlines: Outlines, points: Floats, radius: float, area: QRectF, lit: frozenset[int]
+    outlines: Outlines,
+    points: Floats,
+    radius: float,
+    area: QRectF,
+    lit: frozenset[int],
+    only: Sequence[int] | None = None,
 ) -> list[Hull]:
     """The hulls worth drawing. Where they are too many or too small, only the lit ones are."""
     if not len(outlines.members):
         return []
     flat, starts = outlines.flat
     numbers = sorted(lit)[:_MOST_DRAWN]
-    if radius >= _LEAST_OUTLINED and not outlines.are_tangled:
+    if only is not None:
+        numbers = list(only)
+    elif radius >= _LEAST_OUTLINED and not outlines.are_tangled:
         low = np.minimum.reduceat(points[flat], starts)
         high = np.maximum.reduceat(points[flat], starts)
         seen = (high > area.topLeft().toTuple()) & (low < area.bottomRight().toTuple())

@@ -6,16 +6,19 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
-from linkviz.draw.primitives.figure import NO_BRUSH, Key, is_vector, path_through
+from linkviz.draw.primitives.figure import NO_BRUSH, Key, path_through
 from linkviz.draw.primitives.hulls import distance_to_segments
 from linkviz.draw.primitives.theme import LINK_LOOKS, Theme, faded, pen
 from linkviz.runtime.arrays import Floats, Links
 
 _MOST_STYLED = 260  # wide, dashed lines are slow
-_MOST_PIXELS = 2_500_000  # of hairlines in one layer; past that, a sample stands for the rest
-_MOST_MARKS = 250  # more crosses would hide the links
+# The length of a layer's links over the picture's area. Its ink is thinned to keep under the first,
+# and past the second a sample stands for the rest, since fainter lines would round to nothing.
+_MOST_INK, _MOST_COVER = 0.11, 1.2
+_ROOM_FOR_A_MARK = 2500  # square pixels; closer crosses would hide the links
 _MOST_OBSTACLES = 250  # variables in view; bowing weighs each against every link
 _LEAST_OBSTACLE = 5  # pixels of radius; a smaller disc hides nothing of a link
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
 _FAINTEST = 0.02  # an opacity below this cannot be seen
 
 
@@ -26,6 +29,8 @@ class Layer(NamedTuple):
     opacity: float = 1.0
     keyed: bool = True  # whether the legend lists it
     thickness: float = 1.0
+    is_effect: bool = False  # over links that another layer has, or that are going
+    bows: bool = True  # around the variables in a link's way
 
 
 class LinkPainter:
@@ -41,16 +46,21 @@ class LinkPainter:
             | (y > area.bottom()) << 3
         )
         self._obstacles = points[self._off == 0]
+        self._area = (
+            max(float(np.prod(np.ptp(self._obstacles, axis=0) + 100)), 1)
+            if len(self._obstacles)
+            else area.width() * area.height()
+        )
 
     def visible(self, links: Links) -> Links:
         return np.compress(self._off[links[:, 0]] & self._off[links[:, 1]] == 0, links, axis=0)
 
-    def middles(self, links: Links) -> Floats:
+    def middles(self, links: Links, bows: bool = True) -> Floats:
         """The middle of each link. One that would run through a variable bows around it."""
         starts, ends = self._points[links[:, 0]], self._points[links[:, 1]]
         middles = (starts + ends) / 2
         can_bow = self._radius >= _LEAST_OBSTACLE and 2 < len(self._obstacles) < _MOST_OBSTACLES
-        if len(links) > _MOST_STYLED or not can_bow:
+        if len(links) > _MOST_STYLED or not (bows and can_bow):
             return middles
         distance = distance_to_segments(self._obstacles, starts, ends)
         blocked = (distance < 0.75 * self._radius).sum(axis=0) > (self._off[links] == 0).sum(axis=1)
@@ -63,9 +73,9 @@ class LinkPainter:
         bowed: Floats = middles + normal * (blocked * outward * bow)[:, None]
         return bowed
 
-    def nearest(self, links: Links, point: QPointF) -> tuple[int, float]:
+    def nearest(self, links: Links, point: QPointF, bows: bool) -> tuple[int, float]:
         """Which of some links passes closest to a point, and how close."""
-        here, middles = np.array([point.toTuple()]), self.middles(links)
+        here, middles = np.array([point.toTuple()]), self.middles(links, bows)
         halves = [distance_to_segments(here, self._points[ends], middles)[0] for ends in links.T]
         distance = np.minimum(*halves) + 0.01 * np.linalg.norm(middles - here, axis=1)
         return int(distance.argmin()), float(distance.min())
@@ -82,7 +92,7 @@ class LinkPainter:
         starts, ends = self._points[links[:, 0]], self._points[links[:, 1]]
         painter.setBrush(NO_BRUSH)
         if len(links) <= _MOST_STYLED:
-            middles = self.middles(links)
+            middles = self.middles(links, layer.bows)
             painter.setPen(style)
             for start, middle, end in zip(starts, middles, ends, strict=True):
                 painter.drawPath(_curve(start, middle, end, layer.grown))
@@ -92,30 +102,35 @@ class LinkPainter:
                 painter, layer, starts, starts + (ends - starts) * layer.grown, theme
             )
         mark = LINK_LOOKS[layer.style].mark
-        if mark and layer.grown > 0.6 and len(links) <= _MOST_MARKS:
-            paint_marks(painter, layer.style, middles, 4.5 * max(self._thickness, 0.7), theme)
+        if mark and layer.grown > 0.6 and len(links) <= self._area / _ROOM_FOR_A_MARK:
+            size = 4.5 * max(self._thickness * min(layer.thickness, 1), 0.7)
+            paint_marks(painter, layer.style, middles, size, theme)
 
-    def paint_glow(self, painter: QPainter, link: Links, theme: Theme) -> None:
+    def paint_glow(self, painter: QPainter, link: Links, bows: bool, theme: Theme) -> None:
         painter.setPen(pen(faded(theme.halo, 0.6), 6 + 5 * self._thickness))
         painter.setBrush(NO_BRUSH)
         start, end = self._points[link[0]]
-        painter.drawPath(_curve(start, self.middles(link)[0], end, 1))
+        painter.drawPath(_curve(start, self.middles(link, bows)[0], end, 1))
 
     def _paint_hairlines(
         self, painter: QPainter, layer: Layer, starts: Floats, ends: Floats, theme: Theme
     ) -> None:
-        pixels = float(np.minimum(np.abs(ends - starts).max(axis=1), 2000).sum()) + 20 * len(starts)
-        stride = int(1 + pixels // (_MOST_PIXELS * (10 if is_vector(painter) else 1)))
+        cover = np.minimum(np.abs(ends - starts).max(axis=1), 2000).sum() / self._area
+        # Every nth link of a regular structure would make a moiré, so the sample is scattered.
+        kept = np.arange(len(starts)) * _GOLDEN_RATIO % 1 < _MOST_COVER / max(cover, 1e-9)
         look = LINK_LOOKS[layer.style]
-        opacity = min(max(5e4 / pixels, 0.1) ** 0.6, 1) * layer.opacity
+        opacity = min(_MOST_INK / max(min(cover, _MOST_COVER), 1e-9), 1)
         hairline = pen(
-            faded(getattr(theme, look.colour), opacity),
+            faded(getattr(theme, look.colour), opacity * layer.opacity),
             1,
             [1, 3] if layer.style == "missed" else None,
         )
         hairline.setCosmetic(True)
         painter.setPen(hairline)
-        x, y = np.stack([starts[::stride], ends[::stride]], axis=1).reshape(-1, 2).T
+        x, y = np.stack([starts[kept], ends[kept]], axis=1).reshape(-1, 2).T
+        if not kept.all():  # so would lines that all meet in the very middles of their discs
+            turns = np.exp(2j * np.pi * _GOLDEN_RATIO * np.arange(len(x)) ** 1.5)
+            x, y = x + self._radius * turns.real, y + self._radius * turns.imag
         painter.drawPath(path_through(x, y, run=2))
 
 

@@ -32,6 +32,11 @@ class LinkLook(NamedTuple):
     dashes: tuple[float, ...] = ()  # in pixels
     mark: str = ""  # at the middle
 
+    @property
+    def word(self) -> str:
+        """What follows a number of such links."""
+        return self.legend.removesuffix(" link").removesuffix(" pair")
+
 
 LINK_LOOKS = {
     "true": LinkLook("true link", "line", 1.8),
@@ -39,7 +44,7 @@ LINK_LOOKS = {
     "cancelled": LinkLook("cancelled pair", "odd", 1.8, (2, 4), "ring"),
     "missed": LinkLook("missed", "ghost", 2.2, (0.1, 5.5)),
     "known": LinkLook("known", "line", 1.8, (7, 6)),
-    "found": LinkLook("found", "line", 1.8),
+    "found": LinkLook("found", "muted", 2.2),
     "spurious": LinkLook("spurious", "wrong", 1.8, (), "cross"),
     "unexpected": LinkLook("unexpected", "wrong", 1.8, (), "cross"),
     "unconfirmed": LinkLook("unconfirmed", "wrong", 1.8, (7, 6), "ring"),
@@ -145,6 +150,12 @@ def faded(colour: QColor | str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(min(max(opacity, 0), 1) * result.alphaF())
     return result
+
+
+def mixed(colour: QColor | str, background: QColor | str, share: float) -> QColor:
+    """An opaque colour that looks like a faded one."""
+    parts = zip(rgb(colour), rgb(background), strict=True)
+    return QColor(*(round(share * front + (1 - share) * back) for front, back in parts))
 
 
 def rgb(colour: QColor | str) -> tuple[int, int, int]:

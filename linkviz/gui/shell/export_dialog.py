@@ -155,7 +155,7 @@ class ExportDialog(QDialog):
 
     def _state(self, subject: _Rendering) -> ViewState:
         panel = self._workspace.panels.get(subject.view)
-        return panel.state() if panel else {}
+        return panel.state() if panel else {"whole": not self._workspace.session.closes_up}
 
     def _choose(self, title: str) -> None:
         subject = self._subjects[title]

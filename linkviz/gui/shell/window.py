@@ -68,6 +68,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(framed(column(*parts, spacing=0, grow=body)))
         session.changed.connect(self._follow_document)
         session.selection_changed.connect(self._refresh_commands)
+        session.view_changed.connect(self._refresh_commands)
         session.history.indexChanged.connect(self._refresh_commands)
         session.noticed.connect(self.notice.tell_briefly)
         session.result_wanted.connect(self.show_result)

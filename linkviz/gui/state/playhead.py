@@ -23,6 +23,8 @@ class Playhead(QObject):
         self.part: int | None = None  # None once the step is complete
         self.parts = 0  # of the current step before it is complete; 0 keeps steps whole
         self.speed = 1.0
+        self.is_past_end = False  # after the last step, and on the result as a whole
+        self.has_finale = False  # whether that looks different, and so is a stop of its own
         self._transition = Transition(session, self, self.frame_advanced.emit, eased=False)
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._play_on)
@@ -39,13 +41,19 @@ class Playhead(QObject):
     def is_at_end(self) -> bool:
         return self.position == self.count and self.part is None
 
+    @property
+    def stop(self) -> int:
+        """Where it stands, as `go` takes it."""
+        return self.position + self.is_past_end
+
     def set_count(self, count: int, position: int) -> None:
         self.count = count
         self.go(position, self.part if position == self.position else None)
 
     def go(self, position: int, part: int | None = None, animate: bool = False) -> None:
         self.position = min(max(position, 0), self.count)
-        self.part = part if self.position else None
+        self.is_past_end = position > self.count
+        self.part = part if self.position and not self.is_past_end else None
         animate = animate and self.speed < _TOO_FAST_TO_ANIMATE
         self._transition.play(round(_ANIMATION / self.speed) if animate else 0)
         self.moved.emit()
@@ -56,11 +64,15 @@ class Playhead(QObject):
             self.go(self.position, part, animate=True)
         elif self.position < self.count:
             self.go(self.position + 1, 0 if self.parts else None, animate=True)
+        elif self.has_finale:
+            self.go(self.count + 1)
 
     def back(self) -> None:
         self.pause()
         part = self.parts if self.part is None else self.part
-        if part and self.position:
+        if self.is_past_end and self.has_finale:
+            self.go(self.count)
+        elif part and self.position:
             self.go(self.position, part - 1)
         else:
             self.go(self.position - 1)
@@ -87,5 +99,5 @@ class Playhead(QObject):
 
     def _play_on(self) -> None:
         self.forward()
-        if self.is_at_end:
+        if self.is_at_end and (self.is_past_end or not self.has_finale):
             self.pause()

@@ -83,6 +83,8 @@ class Session(QObject):
         self.theme: Theme = LIGHT
         self.camera: Camera | None = None  # None fits the whole structure
         self.held_camera: Camera | None = None  # one that only an edit has stopped from fitting
+        self.closes_up = True  # on a step or a selection, where the whole cannot be read
+        self.hidden_keys: frozenset[str] = frozenset()  # of the canvas's legend
         self.animates = True
         self.snaps = self.focuses = self.lassos = False
         self.new_function = "trap"  # of the next block made
@@ -117,6 +119,7 @@ class Session(QObject):
         self.origin = origin or Origin.of(document)
         self.saved = document if is_saved else Document()
         self.camera = self._before_lesson = None
+        self.closes_up, self.hidden_keys = True, frozenset()
         self.select()
         self.history.clear()
         self.show(document)
@@ -200,6 +203,16 @@ class Session(QObject):
         self.camera = camera
         self.view_changed.emit()
 
+    def set_close_up(self, is_on: bool) -> None:
+        self.closes_up = is_on
+        self.set_camera(None)
+
+    def toggle_keys(self, keys: frozenset[str]) -> None:
+        """Switch what some entries of the legend stand for on or off."""
+        hidden = self.hidden_keys
+        self.hidden_keys = hidden - keys if keys & hidden else hidden | keys
+        self.view_changed.emit()
+
     def enter_lesson(self) -> None:
         """Keep work that no scene holds, which paging and then saving would otherwise replace."""
         if not _is_in_a_scene(self.document, self.document.scenes):
@@ -245,6 +258,8 @@ class Session(QObject):
             pinned=self.document.pinned,
             lit_blocks=self.selection.blocks,
             lit_link=self.selection.link,
+            hidden=self.hidden_keys,
+            closes_up=self.closes_up,
         )
 
     def _find_truth(self) -> None:

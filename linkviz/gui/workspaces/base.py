@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from linkviz.analysis.outcome import Outcome
 from linkviz.document.model import Scene
-from linkviz.draw.figures.graph import graph_figure
+from linkviz.draw.figures.framing import framed_figure
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.views import VIEWS, ViewState
@@ -137,12 +137,12 @@ class Workspace(QWidget):
     def figures(self) -> dict[str, Figure]:
         if self.playhead:  # an export shows the step complete, not in mid-animation
             self.playhead.pause()
-            self.playhead.go(self.playhead.position, self.playhead.part)
+            self.playhead.go(self.playhead.stop, self.playhead.part)
         figures = self.panels[self.view].figures() if self.panels else {}
         if self.canvas:
             none: frozenset[int] = frozenset()
             clean = replace(self.canvas.frame(), selected=none, lit_blocks=none, pinned=none)
-            figures = {"Graph": graph_figure(clean)} | figures
+            figures = {"Graph": framed_figure(clean)} | figures
         return figures
 
     def scene_state(self) -> dict[str, Any]:
@@ -150,7 +150,8 @@ class Workspace(QWidget):
         if self.panels:
             state["state"] = VIEWS[self.view].changes(self.panels[self.view].state())
         if self.playhead:
-            state |= {"step": self.playhead.position, "part": self.playhead.part}
+            step = self.playhead.stop if self.playhead.has_finale else self.playhead.position
+            state |= {"step": step, "part": self.playhead.part}
         return state
 
     def show_scene(self, scene: Scene) -> None:

@@ -9,11 +9,18 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from linkviz.gui.shell.commands.search import CommandSearch
 from linkviz.gui.shell.presenter import Presenter
 from linkviz.gui.state.preferences import remember
+from linkviz.gui.widgets.canvas.canvas import Canvas
 from linkviz.gui.workspaces.command import Command, Context, Menus, submenu
 from linkviz.gui.workspaces.table import TABS
 
 _ZOOM_STEP = 1.3
 _MOST_DISPLAYS = 9  # each has a function key
+_LAYERS = {  # with their entries in the legend
+    "Right links": ("true link", "expected link", "known", "found"),
+    "Spurious links": ("spurious", "unexpected", "unconfirmed"),
+    "Missed links": ("missed",),
+    "Blocks": ("block", "expected block"),
+}
 _ABOUT = """linkviz {version}
 
 It shows the methods of two papers:
@@ -27,9 +34,23 @@ Hamid Parvin and Sajad Parvin, “Unsupervised Linkage Learner Based on Local Op
 def view_commands(context: Context, presenter: Presenter, escape: Callable[[], None]) -> Menus:
     session, workspaces = context.session, context.workspaces
 
-    def zoom(factor: float) -> None:
+    def on_canvas(act: Callable[[Canvas], None]) -> None:
         if canvas := workspaces.current.canvas:
-            canvas.zoom(factor)
+            act(canvas)
+
+    def zoom(factor: float) -> None:
+        on_canvas(lambda canvas: canvas.zoom(factor))
+
+    def layer(number: int, title: str) -> Command:
+        keys = frozenset(_LAYERS[title])
+        toggle = partial(session.toggle_keys, keys)
+        return Command(
+            f"layer-{number}",
+            title,
+            str(number),
+            toggle,
+            checked=lambda: not keys & session.hidden_keys,
+        )
 
     def next_panel(by: int) -> None:
         tabs = workspaces.current.tabs
@@ -70,7 +91,13 @@ def view_commands(context: Context, presenter: Presenter, escape: Callable[[], N
         "View/zoom": [
             Command("zoom-in", "Zoom in", "+ = Ctrl++ Ctrl+=", partial(zoom, _ZOOM_STEP)),
             Command("zoom-out", "Zoom out", "- Ctrl+-", partial(zoom, 1 / _ZOOM_STEP)),
-            Command("fit", "Fit the structure", "0 Ctrl+0", partial(session.set_camera, None)),
+            Command("fit", "Fit the structure", "0 Ctrl+0", partial(on_canvas, Canvas.fit)),
+            Command(
+                "close-up",
+                "Close-up or whole view",
+                "Z",
+                partial(on_canvas, Canvas.toggle_close_up),
+            ),
             Command(
                 "focus",
                 "Focus on the selection's neighbours",
@@ -80,6 +107,7 @@ def view_commands(context: Context, presenter: Presenter, escape: Callable[[], N
             ),
         ],
         "View/style": [
+            *submenu("Show", [layer(number, title) for number, title in enumerate(_LAYERS, 1)]),
             Command(
                 "dark", "Dark theme", "Ctrl+T", toggle_dark, checked=lambda: session.theme.is_dark
             ),

@@ -5,21 +5,30 @@ from dataclasses import replace
 from html import escape
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QShowEvent
 
 from linkviz.document import edits
+from linkviz.draw.figures.framing import (
+    focus_of,
+    framed_picture,
+    is_on_locator,
+    is_unreadable,
+    paint_glide,
+)
 from linkviz.draw.figures.graph import GraphPicture
 from linkviz.draw.figures.graph_frame import GraphFrame, focused
 from linkviz.draw.primitives.figure import message
 from linkviz.draw.primitives.theme import Theme
-from linkviz.gui.state.session import Session
+from linkviz.gui.state.session import Selection, Session
 from linkviz.gui.state.transition import Transition
 from linkviz.gui.widgets.canvas.gestures import Gesture, start_gesture
 from linkviz.gui.widgets.canvas.view import StructureView
+from linkviz.gui.widgets.controls import button, column, row
 from linkviz.runtime.arrays import Floats
 from linkviz.runtime.words import listing
 
+_GLIDE = 400  # ms from one close-up to the next
 _MOVE = 450  # ms that variables take to reach new positions
 _MOST_NAMED, _MOST_LIT = 50, 12  # blocks of a hovered variable; more would slow the pointer
 _EMPTY = (
@@ -30,6 +39,8 @@ _EMPTY = (
 
 
 class Canvas(StructureView):
+    resized = Signal()
+
     def __init__(
         self, session: Session, source: Callable[[], GraphFrame], reshapes: bool = False
     ) -> None:
@@ -37,6 +48,16 @@ class Canvas(StructureView):
         self.reshapes = reshapes
         self._frames = source
         self._picture: GraphPicture | None = None
+        self._painted: GraphPicture | None = None
+        self._glide_from: GraphPicture | None = None
+        self._gliding = Transition(session, self, self.update, eased=False)
+        self._followed: tuple[int | None, Selection] = None, session.selection
+        self._follows_selection = False
+        self.switch = button("", self.toggle_close_up, "Switch between the two (Z)")
+        corner = column(None, row(None, self.switch))
+        corner.setContentsMargins(0, 0, 6, 30)  # above the legend
+        self.setLayout(corner)
+        self.switch.hide()
         self._gesture: Gesture | None = None
         self._hovered: frozenset[int] = frozenset()
         self._move_from: Floats = session.positions  # of an animated move
@@ -52,7 +73,23 @@ class Canvas(StructureView):
 
     def frame(self) -> GraphFrame:
         frame = self._frames()
+        frame = replace(frame, focus=None if self.session.camera else self._focus(frame))
         return focused(frame) if self.session.focuses and frame.selected else frame
+
+    def _focus(self, frame: GraphFrame) -> int | None:
+        """The step's variable or the selection, whichever was chosen last."""
+        chosen, (step_before, chosen_before) = self.session.selection, self._followed
+        if chosen != chosen_before or frame.focus != step_before:
+            self._follows_selection = chosen != chosen_before and frame.focus == step_before
+        self._followed = frame.focus, chosen
+        ends = sorted(chosen.link or chosen.variables)
+        if not ends or frame.focus in ends or not (self._follows_selection or frame.focus is None):
+            return frame.focus
+        shown = self._painted.frame.shown if self._painted else None
+        if self._painted and shown is not None and len(ends) > 1 and np.isin(ends, shown).all():
+            is_elsewhere = chosen.link and self._painted.frame.focus not in ends
+            return ends[0] if is_elsewhere else self._painted.frame.focus
+        return ends[0] if chosen.link or len(ends) == 1 else None
 
     def picture(self) -> GraphPicture:
         if not self._picture:
@@ -63,7 +100,7 @@ class Canvas(StructureView):
             elif progress < 1 and self._move_from.shape == positions.shape:
                 positions = self._move_from + (positions - self._move_from) * progress
             lit = frame.lit_blocks | (self._gesture.lit if self._gesture else self._hovered)
-            self._picture = GraphPicture(
+            self._picture = framed_picture(
                 replace(frame, positions=positions, lit_blocks=lit), self.area, self.session.camera
             )
         return self._picture
@@ -86,12 +123,37 @@ class Canvas(StructureView):
         if not self.session.document.problem.variables:
             message(_EMPTY)(painter, area, theme)
             return
-        self.picture().paint(painter, theme)
+        picture, before = self.picture(), self._painted
+        if before and focus_of(before) != focus_of(picture):
+            # Steps that come faster than a glide, as in scrubbing, are cut to.
+            is_calm = self._gliding.progress == 1 and not self.session.camera
+            is_same = len(before.points) == len(picture.points)
+            self._glide_from = before
+            self._gliding.play(_GLIDE if is_calm and is_same else 0)
+        self._painted = picture
+        paint_glide(painter, theme, self._glide_from or picture, picture, self._gliding.progress)
+        self._offer_switch(picture)
         if self._gesture:
             self._gesture.paint(painter, theme)
 
+    def toggle_close_up(self) -> None:
+        self.session.set_close_up(bool(self.session.camera) or not self.session.closes_up)
+
+    def fit(self) -> None:
+        self.session.set_close_up(self.session.closes_up and focus_of(self.picture()) is None)
+
+    def _offer_switch(self, picture: GraphPicture) -> None:
+        is_close, is_away = (
+            focus_of(picture) is not None,
+            self.session.camera or not self.session.closes_up,
+        )
+        is_offered = is_close or bool(is_away and is_unreadable(picture.frame, self.area))
+        self.switch.setText("Whole view" if is_close else "Close-up")
+        self.switch.setVisible(is_offered and not self.session.theme.is_for_projector)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_again()
+        self.resized.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fit_again()
@@ -99,7 +161,7 @@ class Canvas(StructureView):
     def _fit_again(self) -> None:
         if self.session.camera is self.session.held_camera and not self._gesture:
             self.session.camera = None
-        self._picture = None
+        self._picture = self._painted = None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._moving.stop()
@@ -124,6 +186,8 @@ class Canvas(StructureView):
         picture, point = self.picture(), self.place(event)
         if event.button() != Qt.MouseButton.LeftButton or event.modifiers():
             self.mousePressEvent(event)
+        elif self._gliding.progress < 1 or picture.key_at(point) or is_on_locator(picture, point):
+            return  # the first click has changed what is under the pointer
         elif picture.variable_at(point) is None:
             self.hold_still()
             assert self.session.camera
@@ -146,11 +210,14 @@ class Canvas(StructureView):
     def _hover(self, point: QPointF) -> None:
         picture, problem = self.picture(), self.session.document.problem
         variable = picture.variable_at(point)
+        tip = "Click to show or hide" if picture.key_at(point) else ""
+        tip = "The whole structure. Click to go there" if is_on_locator(picture, point) else tip
+        is_plain = variable is None and not tip
         self.setCursor(
-            Qt.CursorShape.ArrowCursor if variable is None else Qt.CursorShape.PointingHandCursor
+            Qt.CursorShape.ArrowCursor if is_plain else Qt.CursorShape.PointingHandCursor
         )
         if variable is None:
-            self.setToolTip("")
+            self.setToolTip(tip)
             self._light(frozenset(picture.blocks_at(point)[:1]))
             return
         numbers = problem.block_numbers_of(variable)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPolygonF
 
 from linkviz.document import edits
 from linkviz.document.model import Document
+from linkviz.draw.figures.framing import CloseUpPicture
 from linkviz.draw.primitives.figure import NO_PEN, box, text_width, write
 from linkviz.draw.primitives.theme import SMALL, Theme, faded, pen
 from linkviz.gui.widgets.canvas.view import StructureView
@@ -64,9 +65,12 @@ class Gesture:
         """Select what is under the pointer: a variable, else a link, else a block."""
         session, chosen, adding = self.session, self.session.selection, keys & _ADDING
         variable = self.before.variable_at(self.start)
-        if variable is not None:
+        if key := self.before.key_at(self.start):
+            session.toggle_keys(frozenset({key}))
+        elif variable is not None:
+            closes_up = self.canvas.click_closes_up
             session.select(chosen.variables ^ {variable} if adding else frozenset({variable}))
-            if not adding:
+            if not adding and not closes_up:
                 self.canvas.variable_clicked.emit(variable)
         elif not adding and (link := self.before.link_at(self.start)):
             session.select(link=link)
@@ -95,6 +99,20 @@ class Pan(Gesture):
         self.canvas.menu_wanted.emit(
             self.canvas.mapToGlobal(self.start * self.session.theme.scale).toPoint()
         )
+
+
+class Locate(Gesture):
+    """A click or a drag on a close-up's locator goes there."""
+
+    def __init__(self, canvas: StructureView, start: QPointF, picture: CloseUpPicture) -> None:
+        super().__init__(canvas, start)
+        self._picture = picture
+
+    def drag(self, point: QPointF, keys: Keys) -> None:
+        self.session.select(frozenset({self._picture.located_at(point)}))
+
+    def click(self, keys: Keys) -> None:
+        self.drag(self.start, keys)
 
 
 class Enclose(Gesture):
@@ -197,7 +215,15 @@ def start_gesture(canvas: StructureView, event: QMouseEvent) -> Gesture:
     point, picture, keys = canvas.place(event), canvas.picture(), event.modifiers()
     if event.button() != Qt.MouseButton.LeftButton:
         return Pan(canvas, point, opens_menu=event.button() == Qt.MouseButton.RightButton)
-    if (variable := picture.variable_at(point)) is not None:
+    variable = picture.variable_at(point)
+    if isinstance(picture, CloseUpPicture):
+        if picture.locator.contains(point):
+            return Locate(canvas, point, picture)
+        if variable is not None and picture.is_displaced(variable):
+            return Gesture(
+                canvas, point
+            )  # it is not where it lies, so it cannot be moved from here
+    if variable is not None:
         return DragVariables(canvas, point, variable)
     # A block moves once it is selected. Until then a drag across it selects variables.
     if not keys and canvas.session.selection.blocks.intersection(picture.blocks_at(point)):

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Signal
 
+from linkviz.draw.figures.framing import CloseUpPicture, is_unreadable
 from linkviz.draw.figures.graph import GraphPicture
 from linkviz.draw.primitives.figure import Camera
 from linkviz.gui.widgets.views import ZoomView
@@ -22,6 +23,14 @@ class StructureView(ZoomView[GraphPicture]):
     def picture(self) -> GraphPicture:
         raise NotImplementedError
 
+    @property
+    def click_closes_up(self) -> bool:
+        """Whether a click on a variable is a wish to see it, rather than to perturb it."""
+        picture = self.picture()
+        if self.session.camera or not self.session.closes_up or picture.frame.bits is not None:
+            return False
+        return isinstance(picture, CloseUpPicture) or is_unreadable(picture.frame, self.area)
+
     def look(self, camera: Camera | None) -> None:
         self.session.set_camera(camera)
 
@@ -37,6 +46,8 @@ class StructureView(ZoomView[GraphPicture]):
     def reveal(self, variables: frozenset[int]) -> None:
         """Bring variables into view, close enough to read."""
         picture, world = self.picture(), self.session.positions[list(variables)]
+        if isinstance(picture, CloseUpPicture):
+            return
         in_view = all(picture.area.contains(QPointF(*picture.points[v])) for v in variables)
         if picture.radius < _READABLE_RADIUS or not in_view:
             zooms = picture.area.size().toTuple() / (np.ptp(world, axis=0) + _REVEAL_MARGIN)

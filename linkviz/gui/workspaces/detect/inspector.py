@@ -94,7 +94,7 @@ class Inspector(QObject):
         self.is_fine = is_fine
         self._count_parts()
         if not is_fine:
-            self._playhead.go(self._playhead.position)
+            self._playhead.go(self._playhead.stop)
 
     def _count_parts(self) -> None:
         opens = self.is_fine and self._with_trees

@@ -13,7 +13,7 @@ from linkviz.runtime.words import count
 
 def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
     steps = outcome.run.steps
-    closing = outcome.doubt.partition(":")[0] + "." if outcome.doubt else verdict(outcome)
+    closing = _closing(outcome)
     if not steps:
         return closing
     if not position and outcome.doubt:
@@ -29,6 +29,14 @@ def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
         exact = "The structure is exact." if is_true else "The structure is as expected."
         closing = exact * outcome.score.exact
     return f"{sentence} {closing}".strip()
+
+
+def result(outcome: Outcome) -> str:
+    return f"{_closing(outcome)} Press Home and → to see each step."
+
+
+def _closing(outcome: Outcome) -> str:
+    return outcome.doubt.partition(":")[0] + "." if outcome.doubt else verdict(outcome)
 
 
 def part_of_step(

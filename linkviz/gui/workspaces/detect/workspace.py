@@ -11,7 +11,15 @@ from PySide6.QtGui import QAction
 
 from linkviz.analysis.narration import step_name, verdict
 from linkviz.document.model import Scene
-from linkviz.draw.figures.graph_frame import GraphFrame, difference_frame, hunt_frame, run_frame
+from linkviz.draw.figures.framing import is_unreadable
+from linkviz.draw.figures.graph_frame import (
+    GraphFrame,
+    difference_frame,
+    hunt_frame,
+    links_to_draw,
+    result_frame,
+    run_frame,
+)
 from linkviz.draw.figures.matrix import Matrix, run_matrix
 from linkviz.draw.figures.pseudocode import pseudocode_figure
 from linkviz.draw.primitives.figure import Figure
@@ -80,6 +88,7 @@ class DetectWorkspace(RunWorkspace):
         self._before_failure = ""  # the view that a traceback has taken the place of
         self._resume_at: int | None = None  # where the last run of this document stood
         self.canvas.variable_clicked.connect(self.perturb_next)
+        self.canvas.resized.connect(self.refresh)
         self.canvas.link_clicked.connect(self._click_link)
         for matrix in small, also_small, large:
             matrix.link_clicked.connect(self.go_to_link)
@@ -102,6 +111,8 @@ class DetectWorkspace(RunWorkspace):
             return base
         if self.runner.edited and self.edit_notice.isVisible() and playhead.is_at_end:
             return difference_frame(base, self.outcome, self.runner.edited)
+        if playhead.is_past_end and playhead.has_finale:
+            return result_frame(base, self.outcome, self._unconfirmed)
         progress = playhead.progress if playhead.part is None else 0.0
         return run_frame(base, self.outcome, playhead.position, progress, self._unconfirmed)
 
@@ -109,7 +120,8 @@ class DetectWorkspace(RunWorkspace):
         self._unconfirmed = NO_LINKS
         outcome, playhead = self.outcome, self.playhead
         if playhead.count:
-            self._resume_at = END if playhead.is_at_end else playhead.position
+            is_at_result = playhead.is_past_end if playhead.has_finale else playhead.is_at_end
+            self._resume_at = END if is_at_result else playhead.position
         if not outcome:
             self.timeline.scrubber.track = Track()
             playhead.set_count(0, 0)
@@ -127,6 +139,9 @@ class DetectWorkspace(RunWorkspace):
 
     def refresh(self) -> None:
         self._offer_views()
+        if self.outcome:
+            result = replace(self.session.frame(), final_links=links_to_draw(self.outcome))
+            self.playhead.has_finale = is_unreadable(result, self.canvas.area)
         super().refresh()
         self.controls.listing.update()
         self.current_line.setVisible(self.is_presenting and self.inspector.is_fine)
@@ -158,9 +173,10 @@ class DetectWorkspace(RunWorkspace):
         else:
             label = outcome.invitation if playhead.is_at_end and self.view != "why" else ""
             offer = (label, partial(self.show_view, "why")) if label else None
-            self.timeline.say(
-                sentences.whole_step(problem, outcome, playhead.position), tally, offer
-            )
+            sentence = sentences.whole_step(problem, outcome, playhead.position)
+            if playhead.is_past_end and playhead.has_finale:
+                sentence = sentences.result(outcome)
+            self.timeline.say(sentence, tally, offer)
 
     def set_presenting(self, is_presenting: bool) -> None:
         super().set_presenting(is_presenting)
@@ -214,7 +230,7 @@ class DetectWorkspace(RunWorkspace):
             return
         finding = self._finding(link)
         if finding and finding.step is not None:
-            self.playhead.go(finding.step + 1 if finding.kind != "missed" else self.playhead.count)
+            self.playhead.go(finding.step + 1 if finding.kind != "missed" else END)
             self.inspector.pick(finding.step, finding.node)
         elif outcome.run.steps and among(as_links([link]), outcome.run.links).any():
             self.playhead.go(outcome.run.found_in(as_links([link]))[0] + 1)

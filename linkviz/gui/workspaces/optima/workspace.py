@@ -78,7 +78,10 @@ class OptimaWorkspace(RunWorkspace):
         if not self._outlined or self._outlined[0] is not self.outcome:
             self._outlined = self.outcome, groups_frame(replace(base, outlines=()), self.outcome)
         found = self._outlined[1]
-        return replace(base, layers=found.layers, outlines=[*base.outlines, *found.outlines])
+        outlines = [*base.outlines, *found.outlines]
+        return replace(
+            base, layers=found.layers, outlines=outlines, errors=found.errors, shades_errors=True
+        )
 
     def place_playhead(self) -> None:
         optima, climb, problem = self._optima, self._climb, self.runner.problem
