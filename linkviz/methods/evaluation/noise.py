@@ -10,13 +10,14 @@ from linkviz.methods.evidence.behaviour import RareNoise, SteadyNoise
 from linkviz.runtime.arrays import Bits, Floats
 
 _STRINGS, _REPEATS = 8, 32  # to measure the noise on
-_USUAL_SHARE = 0.75  # noise is rare where every string has one value this often
+_USUAL_SHARE = 0.75  # noise is rare where strings have their majority value this often
 _EFFECTS, _EFFECT_REPEATS = 48, 16  # flips that show how large the function's own effects are
 _OUTLIERS = 0.1  # the share at each end of a sample that is pulled in before averaging
 
 # The resolution is half of a smallish effect, within these multiples of the noise. The finest
-# takes about 150 repeats of each string, and the coarsest takes none.
-_FINEST, _COARSEST = 0.5, 14
+# takes about 150 repeats of each string, and the coarsest about 5. Large effects say nothing of
+# the size of links, so even then a link that stands clear of the noise is found.
+_FINEST, _COARSEST = 0.5, 3
 _BELOW_NOTICE = 2e-3  # of an effect. Rounding may hide under slight noise, and must stay hidden.
 
 _SIGMAS_TO_FOLLOW, _SIGMAS_TO_REPORT, _SIGMAS_TO_DISMISS = 4.5, 6, 2
@@ -42,7 +43,7 @@ def measure_noise(
     strings[0] = unsteady
     samples = fitness.repeat(strings, _REPEATS)
     is_usual = np.abs(samples - np.median(samples, axis=1)[:, None]) <= fitness.float_error
-    if may_be_rare and is_usual.mean(axis=1).min() >= _USUAL_SHARE:
+    if may_be_rare and is_usual.mean() >= _USUAL_SHARE and is_usual.mean(axis=1).min() > 0.5:
         return RareNoise(1 + int((~is_usual).sum()), fitness.repeated + samples.size)
     deviation = sqrt(np.mean(robust(samples)[1])) or float(samples.std(axis=1).max())
     effect = _smallish_effect(fitness, deviation, rng)
