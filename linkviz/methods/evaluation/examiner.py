@@ -6,14 +6,14 @@ noisier or coarser than was thought, the work starts again with that knowledge.
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import ceil, comb
+from math import ceil
 from typing import TypeVar
 
 import numpy as np
 
 from linkviz.methods.evaluation.fitness import Fitness
 from linkviz.methods.evaluation.noise import NoMajorityError, measure_noise, robust, vote
-from linkviz.methods.evaluation.rounding import TABLE_VARIABLES, PairTable, rounding_in, table_flips
+from linkviz.methods.evaluation.rounding import TABLE_VARIABLES, all_settings, rounding_in
 from linkviz.methods.evidence.behaviour import Behaviour, RareNoise, SteadyNoise
 from linkviz.methods.evidence.witness import Witness
 from linkviz.methods.randomness import Stream, random_stream
@@ -22,8 +22,7 @@ from linkviz.runtime.arrays import Bits, Floats
 Work = TypeVar("Work")
 
 _FIRST_CHECK = 32  # strings evaluated twice before any work, which shows all but rare noise
-_TABLE_STRINGS = 16, 64  # rounding mostly shows on the first few
-_WORTH_A_SECOND_LOOK = 0.25  # the share of all pairs that have a suspect witness
+_COARSER = 100  # times the known rounding: a second one, such as decimals kept in a float32
 _MOST_NOISE_OVER_A_STEP = 4  # any more, and the resolution is coarser than the rounding
 _SIGMAS_IN_A_STEP = 6  # of an averaged change, so that it rounds to the right number of steps
 
@@ -32,13 +31,20 @@ class _StartAgainError(Exception):
     pass
 
 
+def note_float_error(fitness: Fitness) -> None:
+    """Record what 64-bit floats could hide at the size of the values seen so far."""
+    if fitness.is_black_box:
+        error = 0.0 if fitness.outputs.are_exact else fitness.float_error
+        fitness.behaviour = replace(fitness.behaviour, float_error=error)
+
+
 class Examiner:
     def __init__(self, fitness: Fitness, seed: int | None) -> None:
         self.fitness = fitness
         self._rng = random_stream(seed, Stream.EXAMINATION)
         # By pair: a witness whose change is small enough to be rounding.
         self._suspects: dict[frozenset[int], Witness] = {}
-        self._involved: dict[int, None] = {}  # their variables, in order
+        self._involved: set[int] = set()  # their variables
         self._examined = 0  # how many there were at the last examination
 
     def supervise(self, work: Callable[[], Work]) -> Work:
@@ -56,6 +62,8 @@ class Examiner:
                 pass
             else:
                 return result
+            finally:
+                note_float_error(self.fitness)
             self._forget_suspects()
 
     def values(self, strings: Bits, to_report: bool = False) -> Floats:
@@ -102,54 +110,57 @@ class Examiner:
         if isinstance(behaviour.noise, SteadyNoise):
             step = self._step_under(behaviour.noise)
             change = step * round(change / step) if step else 0
-        if not self.fitness.is_black_box or behaviour.rounding or not change:
+        if not self.fitness.is_black_box or change <= _COARSER * behaviour.rounding:
             return
         if change < behaviour.real_step / 2:  # a finer scale than the one that was cleared
             self._forget_suspects()
         if self.fitness.outputs.suspect(change):
             self._suspects[frozenset(witness[:2])] = witness
-            self._involved |= dict.fromkeys(witness[:2])
+            self._involved |= set(witness[:2])
             if not self._examined and len(self._involved) >= TABLE_VARIABLES:
                 self.settle_suspects()
 
     def settle_suspects(self) -> None:
         """Decide whether the small changes seen are rounding, and again if they spread."""
-        pairs = comb(len(self._involved), 2)
-        has_spread = len(self._suspects) > max(self._examined, _WORTH_A_SECOND_LOOK * pairs)
-        if self._suspects and (not self._examined or has_spread):
+        if len(self._suspects) > self._examined:
             self.examine_rounding()
             smallest = min(abs(own.after - own.before) for own in self._suspects.values())
             self.fitness.behaviour = replace(self.fitness.behaviour, real_step=smallest)
             self._examined = len(self._suspects)
 
     def _forget_suspects(self) -> None:
-        self._suspects, self._involved, self._examined = {}, {}, 0
+        self._suspects, self._involved, self._examined = {}, set(), 0
         self.fitness.behaviour = replace(self.fitness.behaviour, real_step=0.0)
 
     def examine_rounding(self) -> None:
-        """Test every pair of a few variables, those of suspect witnesses first."""
+        """Evaluate all settings of a few variables, those of suspect witnesses first."""
         fitness = self.fitness
-        if not fitness.is_black_box or fitness.behaviour.rounding or fitness.variables < 2:
+        if not fitness.is_black_box or fitness.variables < 2:
             return
+        if fitness.behaviour.rounding and not self._suspects:
+            return
+        known = list(self._suspects.values())
+        suspects = [known[at] for at in self._rng.permutation(len(known))]
+        ends = [end for witness in suspects for end in (witness.variable, witness.partner)]
         others = self._rng.permutation(fitness.variables).tolist()
-        variables = list(dict.fromkeys([*self._involved, *others]))[:TABLE_VARIABLES]
-        flips = np.zeros((len(table_flips(variables)), fitness.variables), np.uint8)
-        for row, flipped in zip(flips, table_flips(variables), strict=True):
-            row[flipped] = 1
-        strings = self._random_strings(_TABLE_STRINGS[-1])
-        known = filter(None, (self._suspects.get(frozenset(own)) for own in table_flips(variables)))
-        for row, witness in zip(strings[::-1], known, strict=False):
-            row[:] = witness.string(fitness.variables)
-        values: list[Floats] = []
-        for size in _TABLE_STRINGS:
-            values += [self.values(string ^ flips) for string in strings[len(values) : size]]
-            table = PairTable.of(strings[:size, variables], np.array(values), fitness.float_error)
-            if isinstance(noise := fitness.behaviour.noise, SteadyNoise):
-                step = self._step_under(noise)
-                table = table._replace(changes=step * np.round(table.changes / step))
-            if rounding := rounding_in(table, fitness.outputs):
-                fitness.allow_for_rounding(rounding)
-                raise _StartAgainError
+        variables = list(dict.fromkeys(ends + others))[:TABLE_VARIABLES]
+        around = suspects[0].string(fitness.variables) if suspects else self._random_strings(1)[0]
+        strings = np.tile(around, (2 ** len(variables), 1))
+        strings[:, variables] = all_settings(len(variables))
+        values = self.values(strings)
+        table = values.reshape((2,) * len(variables))
+        if isinstance(noise := fitness.behaviour.noise, SteadyNoise):
+            step = self._step_under(noise)
+            table = step * np.round((table - table.flat[0]) / step)
+        error = max(fitness.float_error, fitness.behaviour.rounding)
+        if (rounding := rounding_in(table, fitness.outputs, error)) > error:
+            if not noise:  # a few wrong values make terms of every order too
+                fitness.repeated += len(strings)
+                gaps = np.abs(fitness.evaluate(strings) - values)
+                if gaps.max() > fitness.repeat_tolerance:
+                    self._found_noise(strings[gaps.argmax()])
+            fitness.allow_for_rounding(rounding)
+            raise _StartAgainError
 
     def _step_under(self, noise: SteadyNoise) -> float:
         """The step between the values, if it is large enough for averaging to bring it out."""

@@ -1,135 +1,116 @@
 """Telling rounding from real links that are as small as it is.
 
-Rounding to a step makes changes of df of up to two steps, of either sign, between nearly all pairs.
-A real link of that size, as in MAX-SAT, joins few pairs or keeps its sign. Where there are many
-such links, they also add up to larger changes.
+A real link, as in MAX-SAT, comes from a term of a few variables. Rounding acts on the whole sum, so
+it makes terms of every order, up to all the variables that carry the digits it cuts off.
 """
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from linkviz.methods.evaluation.outputs import Outputs, Suspicion
-from linkviz.runtime.arrays import Bits, Flags, Floats, Links
+from linkviz.runtime.arrays import Bits, Flags, Floats, Ints
 
 TWO_STEPS = 2.02  # with room for the error of 64-bit arithmetic
-TABLE_VARIABLES = 10  # their 45 pairs are enough to tell "nearly all" from "few"
+TABLE_VARIABLES = 10  # more than most blocks have, and all their settings are only 1,024
+CLIQUE = 3  # the variables, and the pairs, of the smallest clique that is more than one link
+FINE = 8  # steps. Beside effects this large, a real link of one step is unlikely.
 
-_PAIRS_BEYOND_CHANCE = 10  # fewer could be one real block, such as a majority of three or four
 _STEPS_IN_THE_RANGE = 8  # a function with fewer levels is a step function by design
-# Effects of so many steps make a real link of one step unlikely, so less evidence will do.
-FINE, _VERY_FINE, _FINE_FOR_DECIMALS = 8, 100, 1000
+_NEARLY_ALL = 0.75  # of the variables, since the very highest term may vanish by chance
+_HIGH_ORDER = 6  # few real blocks are this wide and this weak
+_ORDER_IF_FINE = 4  # will do among few variables, where the effects are fine or have fractions
+_BOTH_WAYS = 0.5  # of the small pairs. Clauses, thresholds and penalties keep their sign.
+_ROUND_WEIGHT = 5  # steps. Multiples of it, such as 0.5 or 0.25, need no rounding.
+_TAIL = 3  # errors that add up stay within this many times their usual size
 
 
-class PairTable(NamedTuple):
-    """Every pair of a few variables, tested on the same strings."""
+class SmallPairs(NamedTuple):
+    """The pairs whose changes of df all stay within what rounding could make."""
 
-    pairs: Links  # of places in `effects`
-    changes: Floats  # (strings, pairs): f(11) − f(10) − f(01) + f(00), or 0 within float error
-    effects: Floats  # by variable: the root mean square of its df
+    suspicion: Suspicion
+    is_small: Flags  # by pair
+    is_both_ways: Flags  # by pair: small, and of either sign
+    size: float  # the largest change of a typical one
 
     @classmethod
-    def of(cls, bits: Bits, values: Floats, float_error: float) -> "PairTable":
-        """`values` has a row for each row of `bits`, and a column for each of `table_flips`."""
-        first, second = np.triu_indices(bits.shape[1], 1)
-        base, singles, doubles = np.split(values, [1, 1 + bits.shape[1]], axis=1)
-        changes = doubles - singles[:, first] - singles[:, second] + base
-        changes *= np.where(bits[:, first] == bits[:, second], 1, -1)
-        changes[np.abs(changes) <= float_error] = 0
-        effects = np.sqrt(np.mean((singles - base) ** 2, axis=0))
-        return cls(np.stack([first, second], axis=1), changes, effects * (effects > float_error))
+    def among(cls, changes: Floats, outputs: Outputs, error: float) -> "SmallPairs | None":
+        """`changes` has a row for each pair: f(11) − f(10) − f(01) + f(00) on some strings."""
+        sizes = np.abs(changes)
+        largest, seen = sizes.max(axis=1), sizes[sizes > error]
+        if not (suspicion := outputs.suspect(float(seen.min())) if len(seen) else None):
+            return None
+        is_small = (largest > error) & (largest <= TWO_STEPS * suspicion.reach)
+        is_both_ways = is_small & (changes > error).any(axis=1) & (changes < -error).any(axis=1)
+        if not is_small.any():
+            return None
+        size = float(np.median(largest[is_both_ways if is_both_ways.any() else is_small]))
+        return cls(suspicion, is_small, is_both_ways, size)
 
+    def fineness(self, effects: Floats) -> float:
+        """How many times larger than these changes the df of a typical row of `effects` is."""
+        return float(np.median(np.sqrt(np.mean(effects**2, axis=1)))) / self.size
 
-def table_flips(variables: list[int]) -> list[list[int]]:
-    """No flip, then each variable, then each pair."""
-    pairs = ([one, other] for at, one in enumerate(variables) for other in variables[at + 1 :])
-    return [[], *([variable] for variable in variables), *pairs]
-
-
-class _Counts(NamedTuple):
-    """Of the pairs whose changes all stay within some size."""
-
-    possible: int  # both variables have an effect
-    changing: int
-    both_ways: int
-    just_beyond: int  # pairs that do not, but stay within twice that size
-
-
-def rounding_in(table: PairTable, outputs: Outputs) -> float:
-    """The tolerance that the table calls for, or 0 if its smallest changes are real."""
-    largest = np.abs(table.changes).max(axis=0)
-    suspicion = outputs.suspect(float(largest[largest > 0].min())) if largest.any() else None
-    if not suspicion:
-        return 0.0
-    is_changing = (largest > 0) & (largest <= suspicion.limit)
-    is_both_ways = np.asarray((table.changes > 0).any(axis=0) & (table.changes < 0).any(axis=0))
-    typical = is_changing & is_both_ways
-    size = float(np.median(largest[typical if typical.any() else is_changing]))
-    involved = np.isin(np.arange(len(table.effects)), table.pairs[is_changing])
-    fineness = float(np.median(table.effects[involved])) / size
-
-    def counts(limit: float, variables: Flags = table.effects > 0) -> _Counts:
-        is_within = (largest <= limit) & variables[table.pairs].all(axis=1)
-        is_beyond = (largest > limit) & (largest <= 2 * limit)
-        kinds = is_within, is_within & (largest > 0), is_within & is_both_ways, is_beyond
-        return _Counts(*(int(kind.sum()) for kind in kinds))
-
-    small = table.changes[np.abs(table.changes) <= suspicion.limit]
-    is_rounding = outputs.spread >= _STEPS_IN_THE_RANGE * size and (
-        _is_everywhere(counts(suspicion.limit, involved), len(largest))
-        or _is_everywhere_with_ties(counts(tolerance_for(suspicion, size)))
-        or (fineness >= FINE and _is_widespread(counts(suspicion.limit)))
-        or (
-            fineness >= _VERY_FINE
-            and small.min(initial=0) < 0 < small.max(initial=0)
-            and _leaves_no_pair_out(counts(tolerance_for(suspicion, size)))
-        )
-        or (
-            suspicion.is_last_decimal
-            and fineness >= _FINE_FOR_DECIMALS
-            and _is_in_the_last_decimal(counts(suspicion.limit))
-        )
-    )
-    return tolerance_for(suspicion, size) if is_rounding else 0.0
+    def leave_levels(self, outputs: Outputs) -> bool:
+        return outputs.spread >= _STEPS_IN_THE_RANGE * self.size
 
 
 def tolerance_for(suspicion: Suspicion, size: float) -> float:
     """Rounding once makes two steps at most. Errors that add up have no such bound."""
-    is_once = suspicion.limit < 2 * suspicion.step
-    return TWO_STEPS * suspicion.step if is_once else 3 * size
+    return TWO_STEPS * suspicion.step if suspicion.reach == suspicion.step else _TAIL * size
 
 
-# The shares below lie between those of rounded random problems and of random MAX-SAT, weighted or
-# not, at any density.
+def all_settings(variables: int) -> Bits:
+    """In the order of the values of a table with one axis for each variable."""
+    return np.indices((2,) * variables, np.uint8).reshape(variables, -1).T
 
 
-def _is_everywhere(pairs: _Counts, all_pairs: int) -> bool:
-    return pairs.both_ways >= max(_PAIRS_BEYOND_CHANCE, 0.6 * pairs.possible, all_pairs / 4)
+def rounding_in(table: Floats, outputs: Outputs, error: float) -> float:
+    """The tolerance that f on `all_settings` calls for, or 0 if its smallest changes are real."""
+    axes = np.arange(table.ndim)
+    pairs = np.array(list(combinations(axes, 2)))
+    changes = np.array([np.diff(np.diff(table, axis=i), axis=j).ravel() for i, j in pairs])
+    if not (small := SmallPairs.among(changes, outputs, error)):
+        return 0.0
+    effects = np.array([np.diff(table, axis=axis).ravel() for axis in axes])
+    involved = np.isin(axes, pairs[small.is_small])
+    terms, step = _terms(table, pairs[small.is_small], error), small.suspicion.step
+    is_high = terms.sum(axis=1).max(initial=0) >= _HIGH_ORDER
 
+    def join_nearly_all(variables: Flags, lowest_order: int = 0) -> bool:
+        order = terms[:, variables].sum(axis=1).max(initial=0)
+        return bool(order >= max(lowest_order, _NEARLY_ALL * variables.sum()))
 
-def _is_everywhere_with_ties(pairs: _Counts) -> bool:
-    """Cutting off values that should be whole, as int(1000 * f) does, often makes two steps."""
-    needed = max(2 * _PAIRS_BEYOND_CHANCE, 0.85 * pairs.possible)
-    return pairs.both_ways >= needed and not pairs.just_beyond
-
-
-def _is_widespread(pairs: _Counts) -> bool:
-    """A function with few different values rounds most of them the same way."""
-    return (
-        pairs.changing >= 0.6 * pairs.possible
-        and pairs.both_ways >= max(3, pairs.changing / 5)
-        and pairs.just_beyond <= pairs.changing / 20
+    # Fractions get the benefit of the doubt, unless the small changes alone account for them.
+    fractions = np.abs(effects - np.round(effects))
+    fraction = np.median(fractions[involved].max(axis=1)) * small.suspicion.is_grid
+    is_carrier = ((fractions > error) & (np.round(effects / step) % _ROUND_WEIGHT != 0)).any(axis=1)
+    by_fractions = fraction > small.size + error and (
+        is_high
+        or join_nearly_all(involved | is_carrier)
+        or (
+            fraction >= FINE * step
+            and small.is_small.sum() >= CLIQUE
+            and join_nearly_all(involved, CLIQUE)
+        )
     )
+    # Whole numbers are exact unless the changes also go both ways.
+    if small.fineness(effects[involved]) >= FINE or fraction > error:
+        is_wide = is_high or join_nearly_all(involved, _ORDER_IF_FINE)
+    else:
+        is_wide = small.leave_levels(outputs) and join_nearly_all(involved, _HIGH_ORDER)
+    by_signs = is_wide and small.is_both_ways.sum() >= _BOTH_WAYS * small.is_small.sum()
+    return tolerance_for(small.suspicion, small.size) if by_fractions or by_signs else 0.0
 
 
-def _leaves_no_pair_out(pairs: _Counts) -> bool:
-    """It may even round just one of them differently, so that each pair shows one sign."""
-    needed = max(_PAIRS_BEYOND_CHANCE, 0.9 * pairs.possible)
-    return pairs.changing >= needed and not pairs.just_beyond
-
-
-def _is_in_the_last_decimal(pairs: _Counts) -> bool:
-    """Only a few variables may have effects that need rounding."""
-    return not pairs.just_beyond and (
-        pairs.both_ways >= 0.6 * pairs.changing or pairs.changing >= 0.6 * pairs.possible
-    )
+def _terms(table: Floats, pairs: Ints, error: float) -> Flags:
+    """The variables of each term of the table's Möbius transform that holds one of the pairs."""
+    weights = table - table.flat[0]
+    for axis in range(table.ndim):
+        weights = np.diff(weights, axis=axis, prepend=0)
+    scopes = all_settings(table.ndim).astype(bool)
+    # `error` is that of four values, and a term of order k is made of 2^k.
+    is_term = np.abs(weights.ravel()) > error * np.sqrt(2.0 ** scopes.sum(axis=1) / 4)
+    terms: Flags = scopes[is_term & (scopes[:, pairs[:, 0]] & scopes[:, pairs[:, 1]]).any(axis=1)]
+    return terms

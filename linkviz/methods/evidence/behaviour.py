@@ -37,6 +37,7 @@ class Behaviour:
 
     noise: SteadyNoise | RareNoise | None = None
     rounding: float = 0.0  # changes up to this size are put down to rounding
+    float_error: float = 0.0  # and up to this size, to 64-bit arithmetic on inexact values
     real_step: float = 0.0  # the size of changes that looked like rounding, and are not
     repeated: int | None = None  # evaluations that checked a black box for noise
 
@@ -45,7 +46,7 @@ class Behaviour:
         """A link that never changes df by more than this could be missed."""
         # Rounding can also shrink a real change, by as much as it can invent.
         steady = self.noise.resolution if isinstance(self.noise, SteadyNoise) else 0.0
-        return max(2 * self.rounding, steady)
+        return max(2 * self.rounding, 2 * self.float_error, steady)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -62,18 +63,23 @@ class Behaviour:
                 f"Changes of df as small as {self.real_step:.2g} could not be put down to "
                 "rounding, and count as links."
             )
-        if self.resolution:
-            notes.append(
-                f"A link that never changes df by more than {self.resolution:.2g} could be missing."
-            )
+        if self.resolution > 2 * self.float_error:
+            notes.append(f"A {self._limit}.")
         return tuple(notes)
 
     @property
     def assurances(self) -> tuple[str, ...]:
-        """How far a black box that showed no noise was checked."""
-        if self.noise or self.repeated is None:
-            return ()
-        if not self.repeated:
-            return ("No string was evaluated twice, so noise has not been ruled out.",)
-        rounding = "" if self.notes else ", and no rounding showed"
-        return (f"All {self.repeated:,} repeated evaluations agreed{rounding}.",)
+        """How far a black box was checked for noise, and what floats leave open."""
+        notes = []
+        if self.repeated and not self.noise:
+            rounding = "" if self.notes or self.float_error else ", and no rounding showed"
+            notes.append(f"All {self.repeated:,} repeated evaluations agreed{rounding}.")
+        elif self.repeated == 0 and not self.noise:
+            notes.append("No string was evaluated twice, so noise has not been ruled out.")
+        if 0 < self.resolution == 2 * self.float_error:
+            notes.append(f"In 64-bit floats of the size of these values, a {self._limit}.")
+        return tuple(notes)
+
+    @property
+    def _limit(self) -> str:
+        return f"link that never changes df by more than {self.resolution:.2g} could be missing"
