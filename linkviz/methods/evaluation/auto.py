@@ -22,6 +22,7 @@ Scan = Callable[[Fitness, Population], Iterator[Links]]
 
 _REACH = "Every link has a witness. A link with witnesses rarer than 1 in {:,} could be missing."
 _UNEXPLAINED = "the effect of s{} depends on variables that it did not find"
+_RUN_TOGETHER = "different df values of s{} run together into one class"
 _ENOUGH_TO_RUN_TOGETHER = 2048  # strings; more of them only fill the gaps between df values
 _CHECK_STRINGS = 128
 _CHECK_DRAW = 100  # past those of the trials
@@ -64,7 +65,8 @@ def settle(
         links = _witnessed_links(examiner, trial, scan(fitness, trial), progress)
         examiner.settle_suspects()
         _require_complete(fitness, links, checks)
-        if fitness.behaviour.rounding:
+        is_inexact = fitness.is_black_box and not fitness.outputs.are_exact
+        if fitness.behaviour.rounding or (is_inexact and not fitness.asked_tolerance):
             _require_clear_of_rounding(fitness, links, checks, trial)
         result = run(draw(2 * trial.size))
         if not np.array_equal(result.links, links):
@@ -79,8 +81,9 @@ def settle(
         examiner.examine_rounding()
         doublings = 0
         while True:
+            trial = draw(first << doublings, draw=1 + doublings)
             try:
-                return attempt(draw(first << doublings, draw=1 + doublings))
+                return attempt(trial)
             except _HopelessError:
                 raise
             except _DoubtError as doubt:
@@ -88,8 +91,9 @@ def settle(
                 if 2 * first << doublings > cap:
                     size = first << doublings
                     raise _DoubtError(
-                        f"The population did not settle by its cap of {size:,}: {doubt}.",
-                        doubt.obstacle,
+                        f"The population did not settle by its cap of {size:,}: {doubt}."
+                        + _on_rounding(fitness, trial),
+                        doubt.obstacle or "cap",
                     ) from None
 
     try:
@@ -156,14 +160,29 @@ def _require_clear_of_rounding(
         after, tolerance = fitness.differences(Population.of(checks.strings ^ others), alone)
         if np.abs(before - after).max() <= 2 * tolerance[0]:
             continue
-        seen = fitness.differences(trial, alone)
-        classes = classify(*seen)[0]
-        span = max(np.ptp(seen.values[0][classes == label]) for label in np.unique(classes))
-        if span > 2 * tolerance[0] and trial.size >= _ENOUGH_TO_RUN_TOGETHER:
+        if trial.size >= _ENOUGH_TO_RUN_TOGETHER and _run_together(fitness, trial, variable):
             raise _HopelessError(
                 "No population can settle, because the function's values are rounded too coarsely: "
-                f"different df values of s{variable + 1} run together into one class, and its "
-                "partners stay hidden.",
+                f"{_RUN_TOGETHER.format(variable + 1)}, and its partners stay hidden.",
                 "rounding",
             )
         raise _DoubtError(_UNEXPLAINED.format(variable + 1))
+
+
+def _run_together(fitness: Fitness, trial: Population, variable: int) -> bool:
+    """Whether a class holds df values that are further apart than rounding can put them."""
+    seen = fitness.differences(trial, np.array([variable]))
+    classes = classify(*seen)[0]
+    span = max(np.ptp(seen.values[0][classes == label]) for label in np.unique(classes))
+    return bool(span > 2 * seen.tolerance[0])
+
+
+def _on_rounding(fitness: Fitness, trial: Population) -> str:
+    """What is known of rounding when no population has settled."""
+    if not fitness.behaviour.rounding:
+        return ""
+    for variable in range(fitness.variables):
+        if _run_together(fitness, trial, variable):
+            merged = _RUN_TOGETHER.format(variable + 1)
+            return f" The function's values look rounded, and {merged}."
+    return " The function's values also look rounded, which may or may not be the cause."
