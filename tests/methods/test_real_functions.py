@@ -62,12 +62,12 @@ def test_ili_and_linc_refuse_noise_by_name(cli, function, method):
     assert "the function is noisy" in ended.err
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("kind", ROUNDING | NOISE)
 @pytest.mark.parametrize("method", WITNESSED)
 def test_no_wrong_graph_comes_back_by_default(method, kind, seed):
     rng = np.random.default_rng([9000 + seed, *kind.encode()])
-    problem = random_problem(rng)
+    problem = random_problem(rng, is_small=seed >= 5)
     box, scale = wrapped(problem, kind, rng)
     try:
         result = linkviz.detect(box, method, seed=seed)
@@ -81,10 +81,93 @@ def test_no_wrong_graph_comes_back_by_default(method, kind, seed):
         assert scale * largest_change(problem, link) <= result.resolution
 
 
+def _box(function, variables):
+    return Problem.from_callable(function, variables, batched=True)
+
+
+@pytest.mark.parametrize("seed", range(3, 7))
+@pytest.mark.parametrize(
+    ("text", "spoil"),
+    [
+        ("maxsat(20, seed=3)", lambda f: np.round(f / 3, 1)),
+        ("maxsat(14, seed=77)", lambda f: np.round(f / 3, 1)),
+        ("maxsat(12, seed=4)", lambda f: np.round(f / 3, 1)),
+        ("nk-random(10, k=4)", lambda f: np.round(f, 3)),
+        ("separate(trap5)", lambda f: np.float16(f / 7)),
+        ("separate(trap5)", lambda f: np.float32(np.round(f / 7, 2))),
+        ("separate(trap5)", lambda f: np.round(f / 7, 2) + 123e6),
+    ],
+)
+def test_coarse_rounding_of_dense_problems_makes_no_link(text, spoil, seed):
+    problem = linkviz.load(text)
+    box = _box(lambda strings: spoil(problem.evaluate(strings)), problem.variables)
+    result = linkviz.detect(box, "probe", seed=seed)
+    assert set(result.links) <= set(problem.graph.edges)
+    assert len(result.links) > 0.9 * len(problem.graph.edges)
+
+
+@pytest.mark.parametrize("method", WITNESSED)
+@pytest.mark.parametrize(("variables", "carriers"), [(4, 4), (5, 5), (6, 6), (14, 4)])
+@pytest.mark.parametrize("digits", [2, 3])
+def test_rounding_among_a_few_variables_makes_no_clique(digits, variables, carriers, method):
+    def score(s):
+        whole = s[:, 0] * s[:, 1] + s[:, carriers:].sum(1)
+        return np.round(whole + s[:, :carriers].sum(1) / 7, digits)
+
+    for seed in range(3):
+        assert linkviz.detect(_box(score, variables), method, seed=seed).links == [(0, 1)]
+
+
+@pytest.mark.parametrize("unit", [1, 0.1, 0.01])
+@pytest.mark.parametrize("text", ["maxsat(8)", "maxsat(20)", "maxsat(30, clauses=30)"])
+def test_exact_decimals_keep_their_links(text, unit):
+    problem = linkviz.load(text)
+    box = _box(lambda strings: unit * problem.evaluate(strings), problem.variables)
+    assert is_exact(linkviz.detect(box, "probe", seed=1), problem)
+
+
+@pytest.mark.parametrize("method", WITNESSED)
+@pytest.mark.parametrize("small", [1, 0.5, 0.3])
+def test_a_small_link_is_found_beside_a_huge_one(small, method):
+    box = Problem.from_callable(lambda s: 1e13 * s[0] * s[1] + small * s[2] * s[3] + s.sum(), 8)
+    assert linkviz.detect(box, method, seed=1).links == [(0, 1), (2, 3)]
+
+
+@pytest.mark.parametrize(("method", "size"), [*((own, None) for own in WITNESSED), ("ili", 50)])
+def test_what_floats_cannot_hold_is_stated(method, size):
+    box = Problem.from_callable(lambda s: 10**17 + s[0] * s[1] + s.sum(), 8)
+    result = linkviz.detect(box, method, size, seed=1)
+    assert result.resolution >= 16
+    assert f"by more than {result.resolution:.2g} could be missing" in result.notes[-1]
+    assert "no rounding showed" not in " ".join(result.notes)
+
+
+def test_large_effects_do_not_hide_a_link_that_is_clear_of_the_noise():
+    problem = linkviz.load("10*onemax(s1..s12)+2*table[0,0,0,1](s1 s2)")
+    assert linkviz.detect(problem, "probe", seed=1, noise=0.5).links == [(0, 1)]
+
+
+def test_ili_s_refusal_names_the_rounding_and_promises_nothing():
+    problem = linkviz.load("maxsat(14, seed=77)")
+    box = _box(lambda strings: np.round(problem.evaluate(strings) / 3, 1), 14)
+    with pytest.raises(UnsettledError, match="look rounded") as refusal:
+        linkviz.detect(box, "ili", seed=1)
+    assert str(refusal.value).endswith("has not been tried.")
+
+
 @given(problems(), st.sampled_from(["probe", "linc"]), seeds)
-def test_an_exact_function_loses_no_link_to_the_search_for_rounding(problem, method, seed):
+def test_an_exact_function_loses_no_link_unless_it_says_so(problem, method, seed):
     result = linkviz.detect(Counted(problem).box, method, 200, seed)
-    assert result.links == references.true_links(problem)
+    true = references.true_links(problem)
+    if not result.run.behaviour.rounding:
+        assert result.links == true
+        return
+    # Among so few variables, a link in the last decimal can be just what rounding would make.
+    assert (problem.evaluate(references.all_strings(problem.variables)) % 1).any()
+    assert set(result.links) <= set(true)
+    assert all(
+        largest_change(problem, own) <= result.resolution for own in {*true} - {*result.links}
+    )
 
 
 @pytest.mark.parametrize("hard", [0, 1e6])
@@ -101,6 +184,12 @@ def test_a_link_of_size_one_in_maxsat_is_found(variables, hard):
 def test_a_tie_breaking_term_in_the_last_decimal_is_a_link():
     problem = linkviz.load("trap(s1..s5) + trap(s6..s10) + 1e-6*values[0, 0, 1](s1 s7)")
     assert is_exact(linkviz.detect(Counted(problem).box, seed=1), problem)
+
+
+def test_lllc_s_audit_sees_through_float16():
+    problem = linkviz.load("separate(trap5)")
+    box = _box(lambda strings: np.float16(problem.evaluate(strings) / 7), 30)
+    assert any("The groups passed" in note for note in linkviz.detect(box, "lllc", seed=1).notes)
 
 
 def test_lllc_s_audit_vouches_for_right_groups_and_is_counted_apart():

@@ -16,9 +16,14 @@ SHAPES = (
     "grid(3, {blocks}",
     "grid(3, {blocks}, couplings=gaussian",
 )
+DENSE_SHAPES = "maxsat({variables}", "nk-random({variables}, k=3"
 
 
-def random_problem(rng):
+def random_problem(rng, is_small=False):
+    """Small problems are dense too, which leaves few unlinked pairs to show rounding."""
+    if is_small:
+        shape = rng.choice(DENSE_SHAPES).format(variables=rng.integers(5, 11))
+        return linkviz.load(f"{shape}, seed={rng.integers(10_000)})")
     sizes = {"blocks": rng.integers(4, 7), "variables": rng.integers(10, 17)}
     shape = rng.choice(SHAPES).format(**sizes)
     return linkviz.load(f"{shape}, shuffle=true, seed={rng.integers(10_000)})")
@@ -27,6 +32,10 @@ def random_problem(rng):
 def _decimals(rng):
     digits = rng.integers(2, 10)
     return lambda f: np.round(f, digits)
+
+
+def _one_decimal(rng):
+    return lambda f: np.round(f, 1)
 
 
 def _significant(rng):
@@ -39,13 +48,17 @@ def _whole(rng):
 
 
 def _offset(rng):
-    offset = 10.0 ** rng.integers(3, 13)
+    offset = 10.0 ** rng.integers(3, 18)
     return lambda f: f + offset
 
 
 def _float32(rng):
     offset = rng.choice([0, 100, 10_000])
     return lambda f: (f + offset).astype(np.float32)
+
+
+def _float16(rng):
+    return lambda f: f.astype(np.float16)
 
 
 def _gaussian(rng):
@@ -65,10 +78,12 @@ def _counts(rng):
 
 ROUNDING = {
     "decimals": _decimals,
+    "one decimal": _one_decimal,
     "significant": _significant,
     "whole": _whole,
     "offset": _offset,
     "float32": _float32,
+    "float16": _float16,
 }
 NOISE = {"gaussian": _gaussian, "rare": _rare, "counts": _counts}
 
