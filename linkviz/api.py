@@ -143,7 +143,9 @@ def detect(
         settings = settings_named(method)
     size = POPULATION.read(population) if isinstance(population, str) else population
     common: dict[str, Any] = {"population": size, "seed": seed, "tolerance": tolerance}
-    common |= {"order": tuple(order) or None, "strings": lines or None, "noise": noise or None}
+    # A user's detector may have a parameter of its own by one of these names.
+    first = tuple(order) or None if isinstance(order, Iterable) else order
+    common |= {"order": first, "strings": lines or None, "noise": noise or None}
     given = {name: value for name, value in common.items() if value is not None}
     settings = method_of(settings).configure(settings, **given, **options)
     document = Document(problem) if isinstance(problem, Problem) else open_source(problem).document

@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from linkviz.analysis.outcome import Outcome
 from linkviz.analysis.score import score_run
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     import networkx as nx
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True)
+class Step:
     variable: int | None  # the one perturbed, if there is one
     new: list[Link]
     known: list[Link]  # found again

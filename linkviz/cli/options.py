@@ -60,6 +60,12 @@ class ReadOptions:
             note(f"Read as {opened.taken_as}.")
         return opened
 
+    def with_timeout(self, settings: Settings) -> Settings:
+        """It holds for a user's detector as well as for a fitness function."""
+        method = method_of(settings)
+        applies = self.timeout != TIMEOUT and method.option("timeout")
+        return method.configure(settings, timeout=self.timeout) if applies else settings
+
 
 @dataclass(frozen=True)
 class RunOptions:
@@ -90,9 +96,7 @@ class RunOptions:
         }
         if strings:
             values[STRINGS.name] = strings.lines
-        if reading.timeout != TIMEOUT and chosen.option("timeout"):
-            values["timeout"] = reading.timeout
-        return opened, chosen.configure(settings, **values).seeded()
+        return opened, reading.with_timeout(chosen.configure(settings, **values)).seeded()
 
 
 def methods_with_flags(arguments: list[str]) -> list[Method]:

@@ -64,7 +64,7 @@ def sweep(
     subjects = tuple(Subject(name, reading.open(name).document.problem) for name in names)
     plan = preset_named(preset).plan(quick) if preset else Plan(subjects)
     typed = ",".join(method or plan.methods).split(",")
-    settings = tuple(dict.fromkeys(map(settings_named, typed)))
+    settings = tuple(dict.fromkeys(reading.with_timeout(settings_named(name)) for name in typed))
     inputs = [p for s in subjects for m in settings for p in input_files(s.name, s.problem, m)]
     _check_outputs(output, plot, inputs)
     seed = saved_seed(output) if seed is None else seed

@@ -7,7 +7,7 @@ from typing import Any
 
 from linkviz.methods.custom import code_of
 from linkviz.methods.options import NOISE, ORDER, POPULATION, SEED, STRINGS, TOLERANCE
-from linkviz.methods.registry import METHODS, method_named, shows_optima
+from linkviz.methods.registry import FOR_OPTIMA, METHODS, method_named, shows_optima
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
@@ -38,7 +38,9 @@ def read_settings(
     given = dict(saved)
     settings = Settings(str(given.pop("method", default.method)))
     if shows_optima(settings.method) != shows_optima(default.method):
-        raise InputError("LLLC's settings go under “optima”, and the other methods' under “run”.")
+        raise InputError(
+            f"{FOR_OPTIMA.title}'s settings go under “optima”, and the others' under “run”."
+        )
     if code := code_of(settings):
         settings = Settings(f"{os.path.normpath(folder / code.path)}:{code.name}")
     method = method_named(settings.method)

@@ -50,7 +50,7 @@ class Option:
     def read(self, text: str) -> Any:
         """The value of what a user typed. Nothing, or "auto", is the default."""
         typed = text.strip().lower()
-        if self.kind is str:
+        if self.kind is str and text:
             return typed if self.choices else text
         if typed in ("", "auto", "none"):
             return self.default

@@ -38,7 +38,9 @@ def run_detector(
     except UnsettledError as error:
         message = str(error)
         if how := FALLBACK.overcomes.get(error.obstacle):
-            message += f" {FALLBACK.title} (method “{FALLBACK.name}”) {how}."
+            message += (
+                f" {FALLBACK.title} (method “{FALLBACK.name}”), which {how}, has not been tried."
+            )
         raise UnsettledError(message, with_behaviour(error.run), error.obstacle) from None
 
 

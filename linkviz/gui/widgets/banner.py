@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from linkviz.gui.widgets.controls import button, label, progress_bar, row, set_role
 from linkviz.gui.workers.worker import Slot
+from linkviz.runtime.user_code import ConsentError
 from linkviz.runtime.words import shortened
 
 Offer = tuple[str, Callable[[], None]]  # a button's text, and what it does
@@ -87,6 +88,11 @@ class Activity(Banner):
             self._show_progress()
         elif not self._delay.isActive():
             self._delay.start()
+
+    def _act(self) -> None:
+        super()._act()
+        if isinstance(self._slot.error, ConsentError):  # the user has declined, and may yet agree
+            self._follow()
 
     def _show_progress(self) -> None:
         self.tell(
