@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from statistics import median
 
 import numpy as np
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 from linkviz.formats.sources import open_source
 from linkviz.gui.shell.app import Windows
 from linkviz.gui.shell.start import Start
+from linkviz.gui.workspaces.base import END
 from tests.benchmarks.timing import compare, seconds, show
 from tests.support.driver import LEFT, NO_KEYS, Driver, wait_until
 
@@ -64,6 +66,10 @@ def frame_time(change):
     )
 
 
+def has_passed(moment):
+    return time.monotonic() > moment
+
+
 def frames_against_graph_item():
     import pyqtgraph as pg
 
@@ -86,14 +92,27 @@ def frames_against_graph_item():
         playhead = app.detect.playhead
         playhead.set_speed(0.001)
         playhead.go(playhead.count - 1)
-        app.press("Right")
+        app.press("Z", "Right")  # the whole view, as the peer draws it
         compare(
             "An animated frame of a run",
             frame_time(lambda _: playhead.frame_advanced.emit()),
             baseline,
         )
 
-        app.press("Ctrl+1")
+        app.press("Z")
+        playhead.set_speed(1)
+        for title, position in ("to the next step", 900), ("back to the whole", END):
+            times = []
+            for _ in range(5):
+                playhead.go(899)
+                wait_until(partial(has_passed, time.monotonic() + 0.6))
+                playhead.go(position, animate=True)
+                for _ in range(20):
+                    times.append(seconds(app.canvas.repaint))
+                    wait_until(partial(has_passed, time.monotonic() + 0.01))
+            print(f"Gliding {title}: {show(median(times))} a frame, {show(max(times))} at most")
+
+        app.press("Ctrl+1", "Z")
         for title in "Dragging a variable", "The same, zoomed in":
             start = app.variable(1)
             QTest.mousePress(app.canvas, LEFT, NO_KEYS, start)
