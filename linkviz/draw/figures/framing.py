@@ -168,9 +168,23 @@ def paint_glide(
         if (opacity := min(2 * presence - 0.8 * is_whole, 1)) > 0:
             camera = Camera(picture.camera.x + shift[0], picture.camera.y + shift[1], zoom)
             painter.setOpacity(opacity)
-            picture.seen_by(camera, with_outlines=not is_whole).paint_structure(painter, theme)
+            if is_whole:
+                picture.seen_by(camera, with_outlines=False).paint_structure(painter, theme)
+            else:
+                _paint_moved(painter, picture, camera, theme)
     painter.restore()
     new.paint_surround(painter, theme)
+
+
+def _paint_moved(painter: QPainter, picture: GraphPicture, camera: Camera, theme: Theme) -> None:
+    """As another camera sees it, without laying out its outlines and labels again."""
+    middle, scale = picture.area.center(), camera.zoom / picture.camera.zoom
+    shift = QPointF(picture.camera.x - camera.x, picture.camera.y - camera.y) * camera.zoom
+    painter.save()
+    painter.translate(middle * (1 - scale) + shift)
+    painter.scale(scale, scale)
+    picture.paint_structure(painter, theme)
+    painter.restore()
 
 
 def framed_figure(frame: GraphFrame, before: GraphFrame | None = None, glide: float = 1) -> Figure:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -84,43 +85,60 @@ def run_frame(
     unconfirmed: Links = NO_LINKS,
 ) -> GraphFrame:
     """A run with `position` steps done, the last of them `progress` of the way through."""
-    state, score, grown = outcome.run.state(position), outcome.score, eased(progress)
+    step, score, grown = (
+        _step(outcome, position, unconfirmed.tobytes()),
+        outcome.score,
+        eased(progress),
+    )
     wrong_style = score.spurious_word if score else "unconfirmed"
-
-    def right_and_wrong(links: Links) -> tuple[Links, Links]:
-        is_wrong = score.are_spurious(links) if score else among(as_links(links), unconfirmed)
-        return links[~is_wrong], links[is_wrong]
-
-    (new, wrong_new), (known, wrong_known) = map(right_and_wrong, (state.new, state.known))
-    # The links of the step before settle from new to known while this step's grow.
-    settling = right_and_wrong(outcome.run.state(position - 1).new)[0]
     layers = [
-        Layer("new", new, grown),
-        Layer("known", known),
-        Layer("new", settling, opacity=1 - eased(2.5 * progress), **_EFFECT),
-        Layer("new", state.again, opacity=0.45 * float(np.sin(np.pi * grown)), **_EFFECT),
-        Layer("known", state.gone, 1 - grown, **_EFFECT),
+        Layer("new", step.new, grown),
+        Layer("known", step.known),
+        # The links of the step before settle from new to known while this step's grow.
+        Layer("new", step.settling, opacity=1 - eased(2.5 * progress), **_EFFECT),
+        Layer("new", step.again, opacity=0.45 * float(np.sin(np.pi * grown)), **_EFFECT),
+        Layer("known", step.gone, 1 - grown, **_EFFECT),
     ]
-    if len(score.spurious if score else unconfirmed) or len(wrong_known) or len(wrong_new):
-        layers += [
-            Layer(wrong_style, wrong_known),
-            Layer(wrong_style, wrong_new, grown, keyed=False),
-        ]
-    missed = score.missed_by(position) if score else NO_LINKS
+    if len(score.spurious if score else unconfirmed) or len(step.wrong) or len(step.wrong_new):
+        layers.append(Layer(wrong_style, step.wrong))
+        layers.append(Layer(wrong_style, step.wrong_new, grown, keyed=False))
     if score and len(score.missed):
-        layers.append(Layer("missed", score.missed_by(position - 1)))
-        just_now = score.missed[score.missed_in == position - 1]
-        layers.append(Layer("missed", just_now, opacity=grown, keyed=False))
+        layers.append(Layer("missed", step.missed))
+        layers.append(Layer("missed", step.missed_now, opacity=grown, keyed=False))
     return replace(
         base,
         layers=layers,
-        active=state.variable,
-        focus=state.variable,
-        done=state.done,
-        dimmed=state.set_aside,
-        errors=_errors(base, wrong_known, wrong_new, missed),
+        active=step.variable,
+        focus=step.variable,
+        done=step.done,
+        dimmed=step.set_aside,
+        errors=step.errors,
         final_links=links_to_draw(outcome),
     )
+
+
+class _Step:
+    """What all frames of one step share."""
+
+    def __init__(self, outcome: Outcome, position: int, unconfirmed: bytes) -> None:
+        state, score = outcome.run.state(position), outcome.score
+        doubted = np.frombuffer(unconfirmed, np.int64).reshape(-1, 2)
+
+        def right_and_wrong(links: Links) -> tuple[Links, Links]:
+            is_wrong = score.are_spurious(links) if score else among(as_links(links), doubted)
+            return links[~is_wrong], links[is_wrong]
+
+        self.new, self.wrong_new = right_and_wrong(state.new)
+        self.known, self.wrong = right_and_wrong(state.known)
+        self.settling = right_and_wrong(outcome.run.state(position - 1).new)[0]
+        self.again, self.gone = state.again, state.gone
+        self.missed = score.missed_by(position - 1) if score else NO_LINKS
+        self.missed_now = score.missed[score.missed_in == position - 1] if score else NO_LINKS
+        self.variable, self.done, self.set_aside = state.variable, state.done, state.set_aside
+        self.errors = _errors(outcome, self.wrong, self.wrong_new, self.missed, self.missed_now)
+
+
+_step = lru_cache(maxsize=2)(_Step)
 
 
 def result_frame(base: GraphFrame, outcome: Outcome, unconfirmed: Links = NO_LINKS) -> GraphFrame:
@@ -132,7 +150,7 @@ def result_frame(base: GraphFrame, outcome: Outcome, unconfirmed: Links = NO_LIN
     return replace(
         base,
         layers=[Layer("found", links[~is_wrong]), *(layer for layer in wrong if len(layer.links))],
-        errors=_errors(base, *(layer.links for layer in wrong)),
+        errors=_errors(outcome, *(layer.links for layer in wrong)),
         shades_errors=True,
     )
 
@@ -141,8 +159,8 @@ def links_to_draw(outcome: Outcome) -> int:
     return len(outcome.run.links) + (len(outcome.score.missed) if outcome.score else 0)
 
 
-def _errors(base: GraphFrame, *wrong: Links) -> Ints:
-    return np.bincount(np.concatenate(wrong).ravel(), minlength=base.problem.variables)
+def _errors(outcome: Outcome, *wrong: Links) -> Ints:
+    return np.bincount(np.concatenate(wrong).ravel(), minlength=outcome.run.variables)
 
 
 def difference_frame(base: GraphFrame, outcome: Outcome, difference: Difference) -> GraphFrame:

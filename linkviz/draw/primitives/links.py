@@ -46,11 +46,9 @@ class LinkPainter:
             | (y > area.bottom()) << 3
         )
         self._obstacles = points[self._off == 0]
-        self._area = (
-            max(float(np.prod(np.ptp(self._obstacles, axis=0) + 100)), 1)
-            if len(self._obstacles)
-            else area.width() * area.height()
-        )
+        in_view = self._off == 0
+        width, height = (np.ptp(along[in_view]) + 100 if in_view.any() else 100 for along in (x, y))
+        self._area = float(width * height)  # that the links have to share
 
     def visible(self, links: Links) -> Links:
         return np.compress(self._off[links[:, 0]] & self._off[links[:, 1]] == 0, links, axis=0)
@@ -115,9 +113,17 @@ class LinkPainter:
     def _paint_hairlines(
         self, painter: QPainter, layer: Layer, starts: Floats, ends: Floats, theme: Theme
     ) -> None:
-        cover = np.minimum(np.abs(ends - starts).max(axis=1), 2000).sum() / self._area
-        # Every nth link of a regular structure would make a moiré, so the sample is scattered.
-        kept = np.arange(len(starts)) * _GOLDEN_RATIO % 1 < _MOST_COVER / max(cover, 1e-9)
+        cover = np.minimum(np.hypot(*(ends - starts).T), 2000).sum() / self._area
+        x, y = np.stack([starts, ends], axis=1).transpose(2, 0, 1)
+        if cover > _MOST_COVER:
+            # Every nth link of a regular structure would make a moiré, and so would lines that all
+            # meet in the middles of their discs. So the sample and its ends are scattered.
+            kept = np.arange(len(x)) * _GOLDEN_RATIO % 1 < _MOST_COVER / cover
+            turns = np.exp(2j * np.pi * _GOLDEN_RATIO * np.arange(2 * kept.sum()) ** 1.5)
+            x, y = (
+                x[kept].ravel() + self._radius * turns.real,
+                y[kept].ravel() + self._radius * turns.imag,
+            )
         look = LINK_LOOKS[layer.style]
         opacity = min(_MOST_INK / max(min(cover, _MOST_COVER), 1e-9), 1)
         hairline = pen(
@@ -127,11 +133,7 @@ class LinkPainter:
         )
         hairline.setCosmetic(True)
         painter.setPen(hairline)
-        x, y = np.stack([starts[kept], ends[kept]], axis=1).reshape(-1, 2).T
-        if not kept.all():  # so would lines that all meet in the very middles of their discs
-            turns = np.exp(2j * np.pi * _GOLDEN_RATIO * np.arange(len(x)) ** 1.5)
-            x, y = x + self._radius * turns.real, y + self._radius * turns.imag
-        painter.drawPath(path_through(x, y, run=2))
+        painter.drawPath(path_through(x.ravel(), y.ravel(), run=2))
 
 
 def paint_marks(painter: QPainter, style: str, middles: Floats, size: float, theme: Theme) -> None:
