@@ -168,9 +168,9 @@ class Result:
         list of Finding
             Each has `link`, `kind`, `cause` and `text`.
         """
-        from linkviz.analysis.explain import explain
+        from linkviz.analysis.explain import diagnose
 
-        return explain(self.problem, self.run).findings
+        return diagnose(self.problem, self.run).findings
 
     def save(self, path: str | os.PathLike[str], kind: str = "") -> None:
         """Write the result as ``linkviz detect -o`` would.

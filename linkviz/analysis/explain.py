@@ -1,12 +1,13 @@
-"""Why a run went wrong, link by link."""
+"""Why a run went wrong: link by link, and as a whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from pkgutil import resolve_name
 
 from linkviz.analysis.black_box_links import explain_black_box
 from linkviz.analysis.exactness import Judge
+from linkviz.analysis.patterns import find_patterns
 from linkviz.analysis.score import Score, score_run
 from linkviz.methods.diagnosis.causes import larger
 from linkviz.methods.findings import GENERAL_CAUSES, Explanation, Finding, Remedy
@@ -23,35 +24,58 @@ _MOST_VARIABLES_FOR_FALLBACK = 3000  # past that its trial takes minutes
 
 
 def explain(problem: Problem, run: Run, progress: Progress = silent) -> Explanation:
-    """A finding for every wrong link, and for each cause a remedy if one that was tried works.
+    """The diagnosis, and for each cause a remedy if one that was tried works."""
+    found = diagnose(problem, run, progress)
+    if not found.awaits_remedies:
+        return found
+    return found.with_remedies(find_remedies(problem, run, dict(found.causes), progress))
+
+
+def diagnose(problem: Problem, run: Run, progress: Progress = silent) -> Explanation:
+    """A finding for every wrong link, and the patterns among them.
 
     A black box has no truth, so there the findings come from a search for witnesses.
     """
-    meanings = {**GENERAL_CAUSES, **method_of(run.settings).causes}
+    notes: tuple[str, ...] = ()
     if problem.box == NO_FITNESS:
-        return Explanation(list(_unchecked(score_run(problem, run))), meanings)
-    if problem.box:
+        findings = list(_unchecked(score_run(problem, run)))
+    elif problem.box:
         findings, behaviour = explain_black_box(problem, run, score_run(problem, run), progress)
         is_new = behaviour.resolution > run.behaviour.resolution or (
             behaviour.noise and not run.behaviour.noise
         )
         note = " ".join(["The search for witnesses examined the function anew.", *behaviour.notes])
-        return Explanation(findings, meanings, notes=(note,) if is_new else ())
-    found = Explanation(find_causes(problem, run, progress), meanings)
+        notes = (note,) if is_new else ()
+    else:
+        findings = find_causes(problem, run, progress)
+    return Explanation(
+        findings,
+        meanings={**GENERAL_CAUSES, **method_of(run.settings).causes},
+        notes=notes,
+        patterns=find_patterns(problem, run, findings, progress),
+        awaits_remedies=bool(findings) and not problem.box,
+    )
+
+
+def find_remedies(
+    problem: Problem, run: Run, causes: Iterable[str], progress: Progress = silent
+) -> dict[str, Remedy]:
+    """By cause, the first remedy that makes the run exact."""
 
     @cache
     def works(settings: Settings) -> bool:
-        judge = Judge(problem, settings, lambda *_: progress(0.95, "Trying a remedy"))
+        judge = Judge(problem, settings, lambda *_: progress(0, "Trying remedies"))
         try:
             return judge.cost_if_exact(settings.population, settings.seed) is not None
         except CodeError:  # a user's detector need not cope with other settings
             return False
 
-    for cause, _ in found.causes:
+    remedies = {}
+    for cause in causes:
         working = (remedy for remedy in _candidates(run, cause) if works(remedy.settings))
         if remedy := next(working, None):
-            found.remedies[cause] = remedy
-    return found
+            remedies[cause] = remedy
+    return remedies
 
 
 def find_causes(problem: Problem, run: Run, progress: Progress = silent) -> list[Finding]:

@@ -35,6 +35,7 @@ class Method:
 
     causes: Mapping[str, str]  # of wrong links, each with its meaning
     explainer: str  # (Problem, Run, spurious links, missed links) -> findings
+    pattern_finder: str = ""  # (Problem, Run, Errors, Progress) -> patterns in its own workings
     remedies: Callable[[Method, Run, str], Iterable[Remedy]] = _no_remedies  # to try, in order
     overcomes: Mapping[str, str] = field(default_factory=dict)  # how, by another's obstacle
 

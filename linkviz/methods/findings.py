@@ -1,13 +1,13 @@
-"""What an explanation is made of: a finding for each wrong link, summed up by cause."""
+"""What an explanation is made of: a finding for each wrong link, their causes and patterns."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from linkviz.methods.settings import Settings
-from linkviz.runtime.arrays import Link
+from linkviz.runtime.arrays import Link, Links
 
 Reason = tuple[str, str]  # a cause, and a sentence on one link
 
@@ -19,6 +19,7 @@ GENERAL_CAUSES = {
     "unknown": "No cause could be confirmed.",
 }
 NO_REMEDY = "No remedy that was tried makes this run exact."
+HANDFUL = 8  # findings that are quicker to read than a summary of them
 
 
 class Finding(NamedTuple):
@@ -36,6 +37,8 @@ class Finding(NamedTuple):
         A sentence on this link.
     step, node : int or None
         The step to look at, and the node of its tree.
+    brief : str
+        A few words that tell it from others of its cause, if the method has any.
     """
 
     link: Link
@@ -44,6 +47,39 @@ class Finding(NamedTuple):
     text: str
     step: int | None = None
     node: int | None = None
+    brief: str = ""
+
+
+class Bar(NamedTuple):
+    """One class of pairs or of splits, and how many of them went wrong."""
+
+    label: str
+    wrong: int
+    total: int
+    links: Links  # the wrong links that it accounts for
+    title: str  # of the class, such as "20 to 24 true partners"
+    is_marked: bool = False  # whether the pattern lies here
+    variables: tuple[int, ...] = ()  # for a class of variables
+
+    @property
+    def rate(self) -> float:
+        return self.wrong / max(self.total, 1)
+
+
+class Pattern(NamedTuple):
+    """What the wrong links of one kind share: a checked statement, and the bars that show it."""
+
+    name: str
+    kind: str
+    claim: str
+    evidence: str  # the numbers behind the claim
+    axis: str  # what tells the bars apart
+    bars: list[Bar]
+    base_rate: float  # of every bar, if the errors fell at random
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.claim} {self.evidence}"
 
 
 class Remedy(NamedTuple):
@@ -57,6 +93,8 @@ class Explanation:
     meanings: Mapping[str, str] = field(default_factory=dict)  # by cause
     remedies: dict[str, Remedy] = field(default_factory=dict)  # by cause, where one works
     notes: tuple[str, ...] = ()  # what the search for witnesses found out about a black box
+    patterns: tuple[Pattern, ...] = ()
+    awaits_remedies: bool = False  # trying them takes far longer than the rest
 
     @cached_property
     def causes(self) -> list[tuple[str, int]]:
@@ -66,3 +104,12 @@ class Explanation:
     @cached_property
     def by_link(self) -> dict[Link, Finding]:
         return {finding.link: finding for finding in self.findings}
+
+    def with_remedies(self, remedies: dict[str, Remedy]) -> "Explanation":
+        return replace(self, remedies=remedies, awaits_remedies=False)
+
+
+def ranked_variables(findings: Iterable[Finding]) -> list[tuple[int, int]]:
+    """Each variable that has wrong links, with their number. The worst comes first."""
+    links = Counter(variable for finding in findings for variable in finding.link)
+    return sorted(links.items(), key=lambda item: (-item[1], item[0]))

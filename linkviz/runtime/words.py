@@ -1,6 +1,7 @@
 """Small pieces of English that messages share."""
 
 from collections.abc import Sequence
+from math import floor, log10
 
 
 def count(amount: int, noun: str, plural: str = "") -> str:
@@ -35,3 +36,14 @@ def number(value: float) -> str:
 def rounded(value: float, digits: int = 12) -> str:
     """A number without its rounding noise."""
     return f"{value + 0.0:.{digits}g}"
+
+
+def percent(share: float) -> str:
+    """A share that is never rounded to none or to all.
+
+    >>> percent(0.314), percent(0.00042), percent(0.9991), percent(1)
+    ('31%', '0.042%', 'over 99%', '100%')
+    """
+    if 0 < share < 0.01:
+        return f"{100 * share:.{1 - floor(log10(100 * share))}f}%"
+    return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"

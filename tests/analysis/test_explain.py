@@ -88,7 +88,7 @@ def test_a_finding_quotes_the_node_at_fault():
 def test_a_missed_link_comes_with_a_witness_and_its_rarity():
     text = linkviz.detect("nith(s1..s12)", "ili", 3, seed=1).explain()[0].text
     assert "about 1 in 1,024" in text
-    assert text.count("= 1") == 10
+    assert "such as any with s2 to s11 = 1." in text
 
 
 def test_on_a_black_box_witnesses_pick_out_the_spurious_links():

@@ -73,6 +73,18 @@ def test_explain(cli):
     assert "Remedy: Use 800 strings." in cli("explain", *arguments).out
 
 
+def test_explain_sums_up_first_and_lists_many_findings_only_on_request(cli):
+    arguments = "explain", "C4_10", "--seed", 1, "--population"
+    brief, whole = cli(*arguments, 200).out, cli(*arguments, 200, "--all").out
+    assert "nodes of few strings" in brief
+    assert "Add --all to see each of the 47." in brief
+    assert (brief.count("was chosen"), whole.count("was chosen")) == (0, 47)
+    assert whole.index("Remedy") < whole.index("was chosen")
+    assert cli(*arguments, 400).out.count("was chosen") == 2
+    patterns = cli(*arguments, 200, "--json").json["patterns"]
+    assert [pattern["name"] for pattern in patterns] == ["even", "small-nodes"]
+
+
 def test_auto_that_does_not_settle_exits_with_3_and_reports_no_graph(cli):
     ended = cli("detect", "separate(parity3)", "--json")
     assert (ended.status, ended.out) == (3, "")

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from linkviz.analysis.difference import describe_difference, difference
 from linkviz.analysis.narration import describe_run
 from linkviz.analysis.outcome import Outcome
 from linkviz.draw.figures.graph import GraphPicture
-from linkviz.draw.figures.graph_frame import GraphFrame, result_frame
+from linkviz.draw.figures.graph_frame import GraphFrame, difference_frame, result_frame
 from linkviz.draw.primitives.chart import Chart, Curve
-from linkviz.draw.primitives.figure import Figure, strip, write
-from linkviz.draw.primitives.theme import SMALL, Theme
+from linkviz.draw.primitives.figure import Figure, strip, text_width, write, write_wrapped
+from linkviz.draw.primitives.theme import BODY, SMALL, Theme
 
 
 def cost_chart(outcomes: Sequence[Outcome]) -> Chart:
@@ -49,5 +51,20 @@ def side_by_side(base: GraphFrame, outcomes: Sequence[Outcome]) -> Figure:
             GraphPicture(
                 result_frame(replace(base, outlines=(), lit_blocks=frozenset()), outcome), rest
             ).paint(painter, theme)
+
+    return paint
+
+
+def difference_figure(base: GraphFrame, other: Outcome, current: Outcome) -> Figure:
+    """Only the links in which two runs differ stand out."""
+    sentence = describe_difference(base.problem, other, current)
+    bare = replace(base, outlines=(), lit_blocks=frozenset())
+    frame = difference_frame(bare, current, difference(base.problem, other, current))
+
+    def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        lines = ceil(text_width(sentence) / max(area.width() - 60, 1))  # wrapping wastes some
+        title, rest = strip(area, 1.4 * BODY * lines + 10)
+        write_wrapped(painter, title.adjusted(10, 4, -10, 0), sentence, theme.ink)
+        GraphPicture(frame, rest).paint(painter, theme)
 
     return paint

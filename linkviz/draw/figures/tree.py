@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +36,7 @@ from linkviz.runtime.arrays import Floats
 
 _RADIUS = 14.0
 _LARGEST_FIT = 1.6
+_HIDING = "wrong split inside"
 
 
 class Node(NamedTuple):
@@ -46,6 +47,7 @@ class Node(NamedTuple):
     strings: int
     kind: str  # test, wrong (a test of no true partner), leaf, folded or pending
     colour: int = -1  # a leaf's class; −1 if it has none
+    hidden_wrong: int = 0  # of a folded node: the wrong splits in its branch, its own included
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +125,10 @@ def step_drawing(
     tree, values = detail.tree, detail.class_values
     true = outcome.true_partners(detail.variable)
     nodes: list[Node] = []
+    is_wrong = np.zeros(len(tree.tests), bool)
+    if true is not None:
+        is_wrong = ~np.isin(tree.tests, [LEAF, detail.variable, *true])
+    wrong_in_branch = tree.branch_sums(is_wrong)
     places = {-1: -1}
     for number, (parent, tested) in enumerate(
         zip(tree.parent.tolist(), tree.tests.tolist(), strict=True)
@@ -137,12 +143,12 @@ def step_drawing(
             label = signed(values[classes[0]]) if pure else "mixed" if classes else "none"
             node = node._replace(kind="leaf", label=label, colour=classes[0] if pure else -1)
         elif grown_to is None or number <= grown_to:
-            kind = "test" if true is None or tested in true or not number else "wrong"
-            node = node._replace(
-                kind=kind if number in opened else "folded", label=problem.name(tested)
-            )
+            node = node._replace(label=problem.name(tested))
             if number in opened:
+                node = node._replace(kind="wrong" if is_wrong[number] else "test")
                 places[number] = len(nodes)
+            else:
+                node = node._replace(kind="folded", hidden_wrong=int(wrong_in_branch[number]))
         nodes.append(node)
     return TreeDrawing(nodes, wrong_meaning=f"no {problem.truth_word} partner")
 
@@ -150,7 +156,8 @@ def step_drawing(
 class TreePicture:
     def __init__(self, drawing: TreeDrawing, area: QRectF, camera: Camera | None = None) -> None:
         self.drawing, self._whole = drawing, area
-        self._kinds = {node.kind for node in drawing.nodes}
+        self._kinds = {node.kind for node in drawing.nodes if not node.hidden_wrong}
+        self._kinds |= {"hiding" for node in drawing.nodes if node.hidden_wrong}
         self.area = above_legend(area, self._key_texts())
         margin = max(drawing.widths) / 2 + 6
         # The tree stretches toward the shape of the area.
@@ -227,11 +234,12 @@ class TreePicture:
             shape = box(x, y, max(width * zoom, 2 * radius), 2 * radius)
             painter.setPen(pen(ink, max(1.4 * zoom, 1), [3, 3] if node.kind == "pending" else None))
             if node.kind == "folded":
-                painter.setBrush(QColor(theme.rule))
-                feet = [QPointF(x + side * radius, y + 1.6 * radius) for side in (-1, 1)]
-                painter.drawPolygon(QPolygonF([at, *feet]))
+                _paint_fold(painter, at, radius, bool(node.hidden_wrong), theme)
             painter.setBrush(QColor(theme.paper))
             painter.drawRoundedRect(shape, radius, radius)
+        if node.hidden_wrong:  # at any zoom, since it tells where to look
+            corner = np.array([[x + 0.8 * radius, y + 1.25 * radius]])
+            paint_marks(painter, "spurious", corner, max(4 * zoom, 2.5), theme)
         if zoom < 0.4:
             return
         write_variable(
@@ -260,6 +268,7 @@ class TreePicture:
             "leaf": f"{self.drawing.leaf_meaning} (count below)",
             "wrong": self.drawing.wrong_meaning,
             "folded": "folded",
+            "hiding": _HIDING,
         }
         return [text for kind, text in texts.items() if kind in self._kinds or kind == "leaf"]
 
@@ -269,19 +278,28 @@ class TreePicture:
                 painter, "spurious", np.array([[area.right() - 6, area.center().y()]]), 4, theme
             )
 
-        def triangle(painter: QPainter, area: QRectF) -> None:
-            x, y = area.right() - 7, area.center().y()
+        def fold(painter: QPainter, area: QRectF, hides_wrong: bool = False) -> None:
             painter.setPen(pen(theme.ink))
-            painter.setBrush(QColor(theme.rule))
-            painter.drawPolygon(
-                QPolygonF([QPointF(x, y - 6), QPointF(x - 7, y + 5), QPointF(x + 7, y + 5)])
-            )
+            _paint_fold(painter, QPointF(area.right() - 10, area.top() + 4), 7, hides_wrong, theme)
             painter.setBrush(NO_BRUSH)
+            if hides_wrong:
+                corner = np.array([[area.right() - 2, area.top() + 13]])
+                paint_marks(painter, "spurious", corner, 3.5, theme)
 
-        samples = {self.drawing.wrong_meaning: cross, "folded": triangle}
+        hiding = partial(fold, hides_wrong=True)
+        samples: dict[str, Callable[[QPainter, QRectF], None]]
+        samples = {self.drawing.wrong_meaning: cross, "folded": fold, _HIDING: hiding}
         return [
             (text, samples.get(text, swatch(theme.class_colour(0)))) for text in self._key_texts()
         ]
+
+
+def _paint_fold(
+    painter: QPainter, top: QPointF, radius: float, hides_wrong: bool, theme: Theme
+) -> None:
+    painter.setBrush(faded(theme.wrong, 0.3) if hides_wrong else QColor(theme.rule))
+    feet = [top + QPointF(side * radius, 1.6 * radius) for side in (-1, 1)]
+    painter.drawPolygon(QPolygonF([top, *feet]))
 
 
 def tree_figure(drawing: TreeDrawing, selected: int | None = None) -> Figure:

@@ -7,19 +7,35 @@ from PySide6.QtGui import QPainter
 from linkviz.draw.primitives.figure import LEFT, RIGHT, Figure, signed, strip, write, write_wrapped
 from linkviz.draw.primitives.theme import BODY, SMALL, Theme, faded
 from linkviz.methods.evidence.witness import Halving, Witness
+from linkviz.methods.sentences import describe_bits
 from linkviz.problem.model import Problem
 from linkviz.runtime.words import listing
 
-_BITS_SHOWN = 48
+_WHOLE_STRING = 24  # bits; in a longer string nobody can find a variable by counting
+_FEW_BITS = 6  # that differ from all the rest, and are worth naming
 
 
 def describe_witness(problem: Problem, witness: Witness) -> str:
-    string = "".join(map(str, witness.string(problem.variables)[: _BITS_SHOWN + 1].tolist()))
-    string = string[:_BITS_SHOWN] + "…" * (len(string) > _BITS_SHOWN)
-    return (
-        f"At {string} the df of {problem.name(witness.variable)} is {signed(witness.before, 4)}, "
+    string, pair = witness.string(problem.variables), [witness.variable, witness.partner]
+    change = (
+        f"the df of {problem.name(witness.variable)} is {signed(witness.before, 4)}, "
         f"but {signed(witness.after, 4)} once {problem.name(witness.partner)} is flipped."
     )
+    if len(string) <= _WHOLE_STRING:
+        return f"At {''.join(map(str, string.tolist()))} {change}"
+    shared = [block for block in problem.blocks_of(pair[0]) if pair[1] in block.variables]
+    shown = set(pair).union(*(block.variables for block in shared))
+    if shared and not problem.box:
+        rest = " No other bit has a part in that change."
+    else:  # any bit of a black box may matter
+        common = int(2 * string.sum() > len(string))
+        rare = np.flatnonzero(string != common).tolist()
+        if len(rare) <= _FEW_BITS:
+            bits = describe_bits(problem, {v: int(string[v]) for v in {*pair, *rare}})
+            return f"With {bits}, and {common} everywhere else, {change}"
+        rest = " Other bits may have a part in that change."
+    bits = describe_bits(problem, {variable: int(string[variable]) for variable in shown})
+    return f"At a string with {bits}, {change}{rest}"
 
 
 def witness_figure(problem: Problem, witness: Witness, progress: float = 1.0) -> Figure:

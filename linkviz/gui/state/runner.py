@@ -9,7 +9,7 @@ from linkviz.analysis.outcome import Outcome
 from linkviz.gui.state.session import Session
 from linkviz.gui.workers import tasks
 from linkviz.methods.contract import Method
-from linkviz.methods.findings import Explanation
+from linkviz.methods.findings import Explanation, Remedy
 from linkviz.methods.registry import method_of
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
@@ -64,9 +64,16 @@ class Runner(QObject):
         self._follow()
 
     def explain(self) -> None:
-        if self.outcome and not self.explanation and not self.explaining.is_busy:
+        """Start on what the explanation still lacks: first the diagnosis, then the remedies."""
+        if not self.outcome or self.explaining.is_busy:
+            return
+        run = self.problem, self.outcome
+        if not self.explanation:
+            self.explaining.start("Explaining", self._take_explanation, tasks.explain, *run)
+        elif self.explanation.awaits_remedies:
+            causes = [cause for cause, _ in self.explanation.causes]
             self.explaining.start(
-                "Explaining", self._take_explanation, tasks.explain, self.problem, self.outcome
+                "Trying remedies", self._take_remedies, tasks.remedies, *run, causes
             )
 
     def _forget(self) -> None:
@@ -123,4 +130,9 @@ class Runner(QObject):
 
     def _take_explanation(self, explanation: Explanation) -> None:
         self.explanation = explanation
+        self.explain()
         self.explained.emit()
+
+    def _take_remedies(self, remedies: dict[str, Remedy]) -> None:
+        assert self.explanation
+        self._take_explanation(self.explanation.with_remedies(remedies))

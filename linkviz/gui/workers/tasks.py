@@ -18,7 +18,7 @@ from linkviz.formats.sources import Opened, Reading, open_source
 from linkviz.methods import running
 from linkviz.methods.evidence.decision_tree import StepDetail
 from linkviz.methods.evidence.witness import Witness
-from linkviz.methods.findings import Explanation
+from linkviz.methods.findings import Explanation, Remedy
 from linkviz.methods.settings import Settings
 from linkviz.problem.graphs import components
 from linkviz.problem.model import Problem
@@ -83,7 +83,15 @@ def step_detail(progress: Progress, problem: Problem, outcome: Outcome, step: in
 def explain(progress: Progress, problem: Problem, outcome: Outcome) -> Explanation:
     from linkviz.analysis import explain
 
-    return explain.explain(problem, outcome.run, progress)
+    return explain.diagnose(problem, outcome.run, progress)
+
+
+def remedies(
+    progress: Progress, problem: Problem, outcome: Outcome, causes: list[str]
+) -> dict[str, Remedy]:
+    from linkviz.analysis import explain
+
+    return explain.find_remedies(problem, outcome.run, causes, progress)
 
 
 def test_link(

@@ -9,9 +9,10 @@ from linkviz.methods.diagnosis.neighbourhood import SAMPLED, Neighbourhood
 from linkviz.methods.diagnosis.variety import Variety
 from linkviz.methods.findings import Finding, Reason
 from linkviz.methods.run import Run
+from linkviz.methods.sentences import describe_bits
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Link, Links, link_tuples
-from linkviz.runtime.words import count, listing
+from linkviz.runtime.words import count
 
 
 class Miss:
@@ -21,7 +22,7 @@ class Miss:
         self, problem: Problem, run: Run, link: Link, around: Neighbourhood, variety: Variety
     ) -> None:
         assert run.sample
-        self.link, self._name, self._run = link, problem.name, run
+        self.link, self._problem, self._run = link, problem, run
         self._around, self._variety = around, variety
         self.changes = around.changes(run.sample.by_variable[around.variables].T, link)
 
@@ -38,13 +39,11 @@ class Miss:
 
     @property
     def rarity(self) -> str:
-        share, witness = self._around.witness_share(self.link)
+        share, needed = self._around.witness_share(self.link)
         if share == 1:
             return "Every string is one."
         rarity = f"about 1 in {1 / share:,.0f}" if share else f"fewer than 1 in {SAMPLED:,}"
-        bits = zip(self._around.variables, () if witness is None else witness, strict=False)
-        context = [f"{self._name(v)} = {bit}" for v, bit in bits if v not in self.link]
-        example = f", such as any with {listing(context, most=12)}" if context else ""
+        example = f", such as any with {describe_bits(self._problem, needed)}" if needed else ""
         return f"Of all strings, {rarity} is one{example}."
 
     def within_tolerance(self) -> Reason | None:
@@ -70,7 +69,8 @@ def explain_missed(
         shared = tuple(block for block in problem.blocks_of(link[0]) if link[1] in block.variables)
         miss = Miss(problem, run, link, around(shared, shared[0].variables[0]), variety)
         step = min((step_of[end] for end in link if end in step_of), default=None)
-        yield Finding(link, "missed", *reason(miss), step)
+        held = count(int(np.count_nonzero(miss.changes)), "witness", "witnesses")
+        yield Finding(link, "missed", *reason(miss), step, brief=f"{held} in the run")
 
 
 def explain_false_witnesses(run: Run, spurious: Links) -> Iterator[Finding]:

@@ -1,6 +1,5 @@
 """A few blocks cut out of a problem, small enough to reason about by trying their strings."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from math import comb
@@ -74,15 +73,18 @@ class Neighbourhood:
 
     def _shifts_mean(self, variable: int, held: Mapping[int, int]) -> bool:
         """Whether a free partner moves the mean df, which is enough for it to have gain."""
-        shifts: defaultdict[int, float] = defaultdict(float)
-        for block in self._blocks:
-            for partner in set(block.variables).difference(held, [variable]):
-                shifts[partner] += _mean_change(block, variable, partner, held)
         rounding = 4 * float(self._fitness.shortcut.rounding.max())
-        return any(abs(shift) > rounding for shift in shifts.values())
+        for partner in set(range(len(self.variables))).difference(held, [variable]):
+            blocks = (block for block in self._blocks if partner in block.variables)
+            if (
+                abs(sum(_mean_change(block, variable, partner, held) for block in blocks))
+                > rounding
+            ):
+                return True
+        return False
 
-    def witness_share(self, link: tuple[int, int]) -> tuple[float, Bits | None]:
-        """The share of all strings that are witnesses, and one witness if any turns up."""
+    def witness_share(self, link: tuple[int, int]) -> tuple[float, dict[int, int]]:
+        """The share of all strings that are witnesses, and bits that make one, if any turns up."""
         exact = len(self.variables) <= _ENUMERATED_FOR_RARITY
         strings = self._every if exact else self._uniform
         is_witness = self.changes(strings, link) > 0
@@ -90,7 +92,13 @@ class Neighbourhood:
         if not share:  # a wide block is a function of u, so try every u
             strings = np.concatenate([self._ramp(block) for block in self._blocks])
             is_witness = self.changes(strings, link) > 0
-        return share, strings[is_witness.argmax()] if is_witness.any() else None
+        if not is_witness.any():
+            return share, {}
+        witness = strings[is_witness.argmax()]
+        needed = [at for at, variable in enumerate(self.variables) if variable not in link]
+        if exact and share:
+            needed = _needed_bits(witness, strings[~is_witness], needed)
+        return share, {self.variables[at]: int(witness[at]) for at in needed}
 
     def _ramp(self, block: Block) -> Bits:
         strings = np.zeros((block.order + 1, len(self.variables)), np.uint8)
@@ -105,6 +113,18 @@ class Neighbourhood:
     @cached_property
     def _uniform(self) -> Bits:
         return Population.random(SAMPLED, len(self.variables), seed=0).strings
+
+
+def _needed_bits(witness: Bits, others: Bits, places: list[int]) -> list[int]:
+    """Drop each place without which the rest still tell the witness from all the `others`."""
+    differs = others[:, places] != witness[places]
+    differences, needed = differs.sum(axis=1), []
+    for place, column in zip(places, differs.T, strict=True):
+        if (differences[column] == 1).any():
+            needed.append(place)
+        else:
+            differences -= column
+    return needed
 
 
 def _mean_change(block: Block, one: int, other: int, held: Mapping[int, int]) -> float:

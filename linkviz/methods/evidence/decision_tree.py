@@ -24,30 +24,20 @@ class Tree:
     size: Ints
     rows: Ints
 
-    @classmethod
-    def from_preorder(cls, tests: Ints, by_variable: Bits) -> Tree:
-        rows = np.arange(by_variable.shape[1])
-        waiting = [(-1, 0, 0, len(rows))]
-        nodes = []
-        for node, variable in enumerate(tests.tolist()):
-            nodes.append(waiting.pop())
-            if variable != LEAF:
-                _, depth, start, size = nodes[-1]
-                in_node = rows[start : start + size]
-                is_one = by_variable[variable, in_node].view(bool)
-                zeros = size - int(np.count_nonzero(is_one))
-                in_node[:] = np.concatenate([in_node[~is_one], in_node[is_one]])
-                waiting.append((node, depth + 1, start + zeros, size - zeros))
-                waiting.append((node, depth + 1, start, zeros))
-        parents, depths, starts, sizes = np.array(nodes).T
-        return cls(tests, parents, depths, starts, sizes, rows)
-
     def rows_of(self, node: int) -> Ints:
         return self.rows[self.start[node] : self.start[node] + self.size[node]]
 
     def branch(self, node: int) -> int:
         """The value of the parent's variable that leads to `node`."""
         return int(self.parent[node] != node - 1)
+
+    def branch_sums(self, values: Flags) -> Ints:
+        """By node: the sum over itself and all the nodes below it."""
+        sums = values.astype(np.int64)
+        for depth in range(self.depth.max(), 0, -1):
+            level = self.depth == depth
+            np.add.at(sums, self.parent[level], sums[level])
+        return sums
 
     def path(self, node: int) -> list[int]:
         """The nodes from the root down to `node`."""

@@ -58,6 +58,7 @@ MODIFIED = Method(
     describe_step=_describe_tree,
     causes=_CAUSES,
     explainer=f"{__name__}.explain:explain",
+    pattern_finder=f"{__name__}.patterns:find_patterns",
     remedies=_remedies,
 )
 ORIGINAL = replace(

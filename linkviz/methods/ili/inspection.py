@@ -5,9 +5,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from linkviz.methods.evaluation.fitness import Differences, Fitness
-from linkviz.methods.evidence.decision_tree import StepDetail, Tree
+from linkviz.methods.evidence.decision_tree import StepDetail
 from linkviz.methods.ili.modified import grow
 from linkviz.methods.ili.record import IliRun
+from linkviz.methods.ili.tree_kernel import tree_from_preorder
 from linkviz.problem.model import Problem
 
 # The steps of one run share a Fitness, so that its population is evaluated only once.
@@ -33,5 +34,5 @@ def step_detail(problem: Problem, run: IliRun, step: int) -> StepDetail:
         tolerance=float(differences.tolerance[0]),
         classes=trees.classes[0].astype(np.int64),
         candidates=run.candidates(step),
-        tree=Tree.from_preorder(trees.last_tree, run.sample.by_variable),
+        tree=tree_from_preorder(trees.last_tree, run.sample.by_variable),
     )

@@ -7,12 +7,13 @@ import numpy as np
 
 from linkviz.methods.diagnosis.neighbourhood import Neighbourhood
 from linkviz.methods.diagnosis.variety import Variety
-from linkviz.methods.evidence.decision_tree import LEAF, TIE, gains
+from linkviz.methods.evidence.decision_tree import TIE, gains
 from linkviz.methods.findings import Finding
 from linkviz.methods.ili.inspection import step_detail
 from linkviz.methods.ili.record import IliRun
+from linkviz.methods.ili.splits import Splits
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import Link, partners
+from linkviz.runtime.arrays import Ints, Link, partners
 from linkviz.runtime.words import count
 
 _FEW_STRINGS = 100  # a node of up to so many is said to have “only” that many
@@ -28,19 +29,11 @@ class StepReview:
         self._variable = self._detail.variable
         self._partners = partners(problem.truth.links, self._variable)
         self._reasons: dict[int, tuple[str, str]] = {}
-        tree = self._detail.tree
-        true = np.isin(tree.tests, [LEAF, self._variable, *self._partners]).tolist()
-        self._wrong_split = [-1] * len(true)  # by node: the first wrong split on the way to it
-        self._first_test: dict[int, int] = {}
-        for node, (parent, tested) in enumerate(np.c_[tree.parent, tree.tests].tolist()):
-            above = self._wrong_split[parent] if node else -1
-            self._wrong_split[node] = node if above < 0 and not true[node] else above
-            earlier = self._first_test.setdefault(tested, node)
-            if self._wrong_split[node] == node and self._wrong_split[earlier] != earlier:
-                self._first_test[tested] = node
+        self._splits = Splits(self._detail.tree, self._partners)
 
     def findings(self, links: list[Link]) -> Iterator[Finding]:
         name = self._problem.name
+        tree_name = f"tree of {name(self._variable)}"
         for link in links:
             unlinked = [v for v in link if v != self._variable and v not in self._partners]
             if not unlinked:
@@ -48,27 +41,33 @@ class StepReview:
                     f"{' and '.join(map(name, link))} are both partners of {name(self._variable)}"
                     ", and original ILI takes all that one tree tests for a single block."
                 )
-                yield Finding(link, "spurious", "removed", text, self._step, 0)
+                yield Finding(link, "spurious", "removed", text, self._step, 0, tree_name)
                 continue
-            node = self._first_test[unlinked[0]]
-            wrong_split = self._wrong_split[node]
-            if wrong_split not in self._reasons:
-                self._reasons[wrong_split] = self._reason(wrong_split)
-            cause, text = self._reasons[wrong_split]
-            if wrong_split != node:
+            node = self._splits.first_test[unlinked[0]]
+            first_wrong = int(self._splits.first_wrong[node])
+            if first_wrong not in self._reasons:
+                self._reasons[first_wrong] = self._reason(first_wrong)
+            cause, text = self._reasons[first_wrong]
+            if first_wrong != node:
                 text = f"{name(unlinked[0])} was tested below a wrong split. {text}"
-            yield Finding(link, "spurious", cause, text, self._step, wrong_split)
+            brief = f"{tree_name}, {count(int(self._detail.tree.size[first_wrong]), 'string')}"
+            yield Finding(link, "spurious", cause, text, self._step, first_wrong, brief)
 
     @cached_property
     def _around(self) -> Neighbourhood:
         return Neighbourhood(self._problem.blocks_of(self._variable), self._variable)
 
+    @cached_property
+    def _clean_classes(self) -> Ints:
+        strings = self._run.sample.by_variable[self._around.variables].T
+        return self._around.classes(strings, self._variable)
+
     def _reason(self, node: int) -> tuple[str, str]:
         name, tree, sample = self._problem.name, self._detail.tree, self._run.sample
         chosen, rows = int(tree.tests[node]), tree.rows_of(node)
         classes, size = self._detail.classes[rows], count(len(rows), "string")
-        clean = self._around.classes(sample.part(rows, self._around.variables), self._variable)
-        if len(set(zip(clean, classes, strict=True))) > len(set(clean)):
+        clean = self._clean_classes[rows].tolist()
+        if len(set(zip(clean, classes.tolist(), strict=True))) > len(set(clean)):
             noise = "noise" if self._run.settings.noise else "rounding"
             return "noise", (
                 f"{name(chosen)} was chosen at a node where {noise} had put strings with the same "

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QStackedWidget
 
 from linkviz.analysis.outcome import Outcome
-from linkviz.draw.figures.comparison import cost_chart, side_by_side
+from linkviz.draw.figures.comparison import cost_chart, difference_figure, side_by_side
 from linkviz.draw.primitives.figure import Figure, message
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
@@ -37,12 +37,13 @@ class ComparePanel(Panel):
             "Extra links are those that the blocks do not have."
         )
         self.table.picked.connect(self._show_pair)
-        self.graphs = FigureView(session, self._pair)
+        self.graphs = FigureView(session, self._shown_pair)
         self._chart: chart_view.ChartView | None = None
         self._stack = QStackedWidget()
         self._stack.addWidget(self.graphs)
         self.shown = Choice(
-            {"cost": "Cost", "graphs": "Side by side"}, lambda _: self.refresh()
+            {"cost": "Cost", "graphs": "Side by side", "difference": "Difference"},
+            lambda _: self.refresh(),
         ).roomy()
         self.all_button = button(
             "Run all methods", self.run_all, "Each with its default population (Shift+C)", "primary"
@@ -81,7 +82,8 @@ class ComparePanel(Panel):
         return (
             {
                 "Cost of each run": chart_view.chart_figure(cost_chart(self._rows)),
-                "Side by side": self._pair(),
+                "Side by side": self._pair("graphs"),
+                "Difference": self._pair("difference"),
             }
             if self._rows
             else {}
@@ -110,16 +112,20 @@ class ComparePanel(Panel):
             self.table.set_rows(0)
 
     def _show_pair(self) -> None:
-        self.shown.key = "graphs"
+        if self.shown.key == "cost":
+            self.shown.key = "graphs"
         self.refresh()
 
-    def _pair(self) -> Figure:
+    def _shown_pair(self) -> Figure:
+        return self._pair(self.shown.key)
+
+    def _pair(self, how: str) -> Figure:
         if len(self._rows) < 2:
-            return message(
-                "Keep this run or run all methods, then pick a row to see two side by side."
-            )
-        other = max([*self.table.selected_rows(), 1])
-        return side_by_side(self._session.frame(), [self._rows[0], self._rows[other]])
+            return message("Keep this run or run all methods, then pick a row to compare two.")
+        first, other = self._rows[0], self._rows[max([*self.table.selected_rows(), 1])]
+        if how == "difference":
+            return difference_figure(self._session.frame(), other, first)
+        return side_by_side(self._session.frame(), [first, other])
 
     def _cells(self, number: int) -> list[str]:
         outcome = self._rows[number]

@@ -1,0 +1,71 @@
+"""The wrong links of one kind, held against all the pairs that could have gone wrong so."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import comb
+
+import numpy as np
+
+from linkviz.methods.diagnosis.chance import Tally
+from linkviz.methods.findings import Bar, Finding
+from linkviz.methods.run import Run
+from linkviz.problem.model import Problem
+from linkviz.runtime.arrays import Ints, Links, as_links
+
+_RANGES = 8  # of variable numbers; as many bars as a small plot has room for
+
+
+def links_by_variable(links: Links, variables: int) -> Ints:
+    return np.bincount(links.ravel(), minlength=variables)
+
+
+class Errors:
+    """Any unlinked pair could be spurious, any true link missed, and any found one unconfirmed."""
+
+    def __init__(self, problem: Problem, run: Run, findings: Sequence[Finding], kind: str) -> None:
+        self._problem, self.kind = problem, kind
+        self.findings = [finding for finding in findings if finding.kind == kind]
+        self.links = as_links([finding.link for finding in self.findings])
+        self.wrong = links_by_variable(self.links, problem.variables)
+        self.true_partners = links_by_variable(problem.truth.links, problem.variables)
+        self.word = "unexpected" if problem.box and kind == "spurious" else kind
+        self._known = run.links if kind == "unconfirmed" else problem.truth.links
+        self.candidates = links_by_variable(self._known, problem.variables)
+        self.candidate_word = f"{problem.truth_word if kind == 'missed' else 'found'} links"
+        if kind == "spurious":
+            self.candidates = problem.variables - 1 - self.candidates
+            self.candidate_word = "unlinked pairs"
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(len(self.links), int(self.candidates.sum()) // 2)
+
+    @property
+    def subject(self) -> str:
+        return f"{self.word.capitalize()} links"
+
+    def candidates_among(self, variables: list[int]) -> int:
+        """The pairs that could have gone wrong, with both ends among some variables."""
+        linked = int(np.isin(self._known, variables).all(axis=1).sum())
+        return comb(len(variables), 2) - linked if self.kind == "spurious" else linked
+
+    def bar(self, variables: Ints, label: str, title: str) -> Bar:
+        """Of some variables. A pair counts once for each end that it has among them."""
+        return Bar(
+            label,
+            int(self.wrong[variables].sum()),
+            int(self.candidates[variables].sum()),
+            self.links[np.isin(self.links, variables).any(axis=1)],
+            title,
+            variables=tuple(variables.tolist()),
+        )
+
+    def bars_by_number(self) -> list[Bar]:
+        everyone = np.arange(self._problem.variables)
+        return [
+            self.bar(part, str(part[0] + 1), self.range_name(part[0], part[-1]))
+            for part in np.array_split(everyone, min(_RANGES, len(everyone)))
+        ]
+
+    def range_name(self, first: int, last: int) -> str:
+        return " to ".join(self._problem.name(int(end)) for end in sorted({first, last}))
