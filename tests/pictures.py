@@ -21,6 +21,7 @@ PICTURES, RESULTS = ROOT / "docs" / "pictures", ROOT / "build"
 SCREENS = {
     "detect": ("too-few-strings", "Home N"),
     "why": ("too-few-strings", "W"),
+    "close-up": ("C4_50", "Home Right Right"),
     "design": ("C5_5", "Ctrl+1 \\"),
     "optima": ("chain(trap6, blocks=6, shuffle=true)", "Ctrl+3 F6"),
     "experiments": ("C4_10", "Ctrl+4 Ctrl+Return"),

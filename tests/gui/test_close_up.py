@@ -27,7 +27,7 @@ def test_it_follows_the_steps_yields_to_the_user_and_pulls_back_at_the_end(launc
 
     before = app.variable(7)
     app.scroll(app.canvas, before, 1)
-    assert (app.variable(7) - before).manhattanLength() < 25
+    assert (app.variable(7) - before).manhattanLength() < 3
     app.press("Right")
     assert focus(app) is None
     app.press("Z")

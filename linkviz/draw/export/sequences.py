@@ -29,7 +29,7 @@ from linkviz.runtime.words import count
 _MOST_PANELS = 12
 _MOST_SHOTS = 240
 _GLIDE = 1.6  # times as fast as the links grow
-_CLOSE_UP_PANEL = 380, 300  # the size for which a close-up on a sheet is laid out
+_CLOSE_UP_PANEL = 480, 420  # the size for which a close-up on a sheet is laid out
 _HOLD, _MOVE = 22, 14  # frames
 
 

@@ -148,18 +148,22 @@ def _in_arcs(frame: GraphFrame, kinds: dict[str, list[int]], half: Floats) -> Cl
             break
     shown = _thinned(kinds, room, frame.lit_link or ())
     zoom, origin = radius / RADIUS, frame.positions[frame.focus or 0]
-    slots = sum(len(partners) + rings for partners in shown.values())
+    gap = rings if len(shown) > 1 else 0  # one kind alone goes all the way round, and needs no arc
+    slots = sum(len(partners) + gap for partners in shown.values())
+    overhang = min(0.42 * (gap + 1) / max(slots, 1), 1.6 * radius / _perimeter(innermost))
     places, arcs, start = [origin[None]], [], 0.0
     for kind, partners in shown.items():
         shares = (start + np.arange(len(partners))) / slots
         on_inner = _ellipse(innermost, shares)
         outward = _RING_PITCH * radius * (np.arange(len(partners), dtype=float) % rings)
         places.append(origin + _moved_out(on_inner, innermost, outward) / zoom)
-        along = _ellipse(innermost, np.linspace(shares[0], shares[-1] + 1e-3, 40))
+        along = _ellipse(
+            innermost, np.linspace(shares[0] - overhang, shares[-1] + overhang, 60 * bool(gap))
+        )
         thick = _RING_PITCH * radius * (min(rings, len(partners)) - 1)
         track = origin + _moved_out(along, innermost, np.full(len(along), thick / 2)) / zoom
         arcs.append(Arc(kind, len(kinds[kind]), track, (thick + 2.7 * radius) / zoom))
-        start += len(partners) + rings
+        start += len(partners) + gap
     members = np.array([frame.focus, *(v for partners in shown.values() for v in partners)])
     layers = []
     for layer in frame.layers:
@@ -204,7 +208,7 @@ def _perimeter(half: Floats) -> float:
 def _ellipse(half: Floats, shares: Floats) -> Floats:
     """The points that lie these shares of the way around."""
     points, along = _outline(*half)
-    return np.stack([np.interp(shares * along[-1], along, axis) for axis in points.T], axis=1)
+    return np.stack([np.interp(shares % 1 * along[-1], along, axis) for axis in points.T], axis=1)
 
 
 def _moved_out(points: Floats, half: Floats, distances: Floats) -> Floats:

@@ -1,5 +1,7 @@
 """The whole structure or a close-up, whichever can be read, and the glide between two of them."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -42,11 +44,12 @@ class CloseUpPicture(GraphPicture):
 
     def __init__(self, frame: GraphFrame, area: QRectF) -> None:
         self.whole_frame, self._top = frame, area
-        below = area.adjusted(0, _HEADING, 0, 0)
         texts = [text for text, _ in legend_keys(frame, LIGHT)] if frame.with_legend else []
-        room = above_legend(below, texts)
+        room = above_legend(area.adjusted(0, _HEADING, 0, 0), texts)
         self.close_up = close_up(frame, room.width() - 8, room.height() - 4)
-        super().__init__(self.close_up.frame, below, self.close_up.camera)
+        camera = self.close_up.camera
+        camera = replace(camera, y=camera.y - _HEADING / 2 / camera.zoom)
+        super().__init__(self.close_up.frame, area, camera)
         side = _LOCATOR * min(area.width(), area.height())
         self.locator = QRectF(area.left() + 5, area.top() + 5, side, side)
         inner = self.locator.adjusted(5, 5, -5, -5)
@@ -54,9 +57,7 @@ class CloseUpPicture(GraphPicture):
         self._dots = overview.to_screen(frame.positions, inner)
 
     def is_displaced(self, variable: int) -> bool:
-        is_in_arcs = any(len(arc.track) for arc in self.close_up.arcs)
-        here, there = self.frame.positions[variable], self.whole_frame.positions[variable]
-        return is_in_arcs or bool((here != there).any())
+        return bool((self.frame.positions[variable] != self.whole_frame.positions[variable]).any())
 
     def located_at(self, point: QPointF) -> int:
         """The variable that a point of the locator stands for."""
@@ -65,7 +66,9 @@ class CloseUpPicture(GraphPicture):
     def paint_structure(self, painter: QPainter, theme: Theme) -> None:
         painter.setBrush(NO_BRUSH)
         for arc in (arc for arc in self.close_up.arcs if len(arc.track)):
-            painter.setPen(pen(faded(_colour(arc.kind, theme), 0.16), arc.width * self.camera.zoom))
+            band = pen(faded(_colour(arc.kind, theme), 0.16), arc.width * self.camera.zoom)
+            band.setCapStyle(Qt.PenCapStyle.FlatCap)
+            painter.setPen(band)
             x, y = self.camera.to_screen(arc.track, self.area).T
             painter.drawPath(path_through(x, y, len(x)))
         super().paint_structure(painter, theme)
@@ -96,6 +99,7 @@ class CloseUpPicture(GraphPicture):
         for text, colour in parts:
             width = text_width(text, size, True) + 0.8 * size
             place = QRectF(left, self._top.top() + 3, width, _HEADING - 4)
+            painter.fillRect(place, faded(theme.paper, 0.85))  # over whatever glides past
             write(painter, place, text, colour, size, LEFT, bold=True)
             left += width
 

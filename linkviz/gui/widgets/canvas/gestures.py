@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPolygonF
 from linkviz.document import edits
 from linkviz.document.model import Document
 from linkviz.draw.figures.framing import CloseUpPicture
+from linkviz.draw.figures.graph import GraphPicture
 from linkviz.draw.primitives.figure import NO_PEN, box, text_width, write
 from linkviz.draw.primitives.theme import SMALL, Theme, faded, pen
 from linkviz.gui.widgets.canvas.view import StructureView
@@ -155,6 +156,10 @@ class DragVariables(Gesture):
 
     def drag(self, point: QPointF, keys: Keys) -> None:
         self.canvas.hold_still()
+        if isinstance(self.before, CloseUpPicture):  # it gives way to the structure as it lies
+            self.before = GraphPicture(
+                self.before.whole_frame, self.canvas.area, self.session.camera
+            )
         self.positions = self.session.positions.copy()
         shift = np.array((point - self.start).toTuple()) / self.before.camera.zoom
         if self.session.snaps:
