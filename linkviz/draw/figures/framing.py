@@ -68,6 +68,7 @@ class CloseUpPicture(GraphPicture):
         for arc in (arc for arc in self.close_up.arcs if len(arc.track)):
             band = pen(faded(_colour(arc.kind, theme), 0.16), arc.width * self.camera.zoom)
             band.setCapStyle(Qt.PenCapStyle.FlatCap)
+            band.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
             painter.setPen(band)
             x, y = self.camera.to_screen(arc.track, self.area).T
             painter.drawPath(path_through(x, y, len(x)))
