@@ -59,4 +59,4 @@ def describe_difference(problem: Problem, other: Outcome, current: Outcome) -> s
         name, other_name = f"seed {current.run.seed}", f"seed {other.run.seed}"
     elif name == other_name:
         name, other_name = "the first run", "the one picked"
-    return f"Compared with {other_name}, {name} {listing(parts) or 'finds the same links'}."
+    return f"Against {other_name}, {name} {listing(parts) or 'finds the same links'}."

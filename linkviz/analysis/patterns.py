@@ -27,7 +27,7 @@ _PARTNER_BARS = 5
 _FEW_VARIABLES = 6  # as many as a sentence can name
 _FEW_OF_ALL = 0.2  # a larger share of the variables is not a few
 _FARTHEST = 4  # links apart; pairs beyond share one bar
-_MOST_LINKS_TO_WALK = 200_000  # true ones; distances among more take seconds
+_MOST_LINKS_TO_WALK = 200_000  # distances among more take seconds
 
 
 def find_patterns(
@@ -52,7 +52,7 @@ def find_patterns(
 
 def _many_partners(problem: Problem, errors: Errors) -> Pattern | None:
     variables = np.flatnonzero(errors.candidates)
-    degrees = errors.true_partners[variables]
+    degrees = errors.partners[variables]
     rates = errors.wrong[variables] / errors.candidates[variables]
     if not np.ptp(degrees) or not np.ptp(rates):
         return None
@@ -63,7 +63,7 @@ def _many_partners(problem: Problem, errors: Errors) -> Pattern | None:
     if len(levels) > _PARTNER_BARS:
         starts = np.sort(degrees)[np.arange(_PARTNER_BARS) * len(degrees) // _PARTNER_BARS]
         levels = np.unique(starts if np.ptp(starts) else levels[:2])
-    level_of, partners = np.digitize(degrees, levels) - 1, f"{problem.truth_word} partners"
+    level_of, partners = np.digitize(degrees, levels) - 1, f"{errors.structure_word} partners"
     bars, spans = [], []
     for level in range(len(levels)):
         members = degrees[level_of == level]
@@ -97,12 +97,14 @@ def _few_variables(problem: Problem, errors: Errors) -> Pattern | None:
             break
         few.append(worst)
         left = left[(left != worst).all(axis=1)]
+    few.sort()
     pairs = int(errors.candidates[few].sum()) - errors.candidates_among(few)
     touched = Tally(len(errors.links) - len(left), pairs)
     others = Tally(len(left), errors.tally.total - pairs)
     choices = comb(problem.variables, len(few))
     if touched.wrong <= others.wrong or not stands_out(touched, others, choices):
         return None
+    share = f"{touched.wrong:,} of the" if others.wrong else "All"
     names = [problem.name(variable) for variable in few]
     bars = [errors.bar(np.array([v]), name, name) for v, name in zip(few, names, strict=True)]
     rest = np.setdiff1d(np.arange(problem.variables), few)
@@ -111,7 +113,7 @@ def _few_variables(problem: Problem, errors: Errors) -> Pattern | None:
         "few-variables",
         errors.kind,
         f"{errors.subject} gather on {listing(names)}.",
-        f"{touched.wrong:,} of the {len(errors.links):,} end there, where chance would put "
+        f"{share} {len(errors.links):,} end there, where chance would put "
         f"{percent(pairs / errors.tally.total)} of them.",
         "variable",
         marked([*bars, rest_bar], range(len(few))),
@@ -120,7 +122,7 @@ def _few_variables(problem: Problem, errors: Errors) -> Pattern | None:
 
 
 def _near_in_the_structure(problem: Problem, errors: Errors) -> Pattern | None:
-    if errors.kind != "spurious" or len(problem.truth.links) > _MOST_LINKS_TO_WALK:
+    if errors.kind == "missed" or len(errors.structure) > _MOST_LINKS_TO_WALK:
         return None
     bars = _bars_by_distance(problem, errors)
     sides = {
@@ -143,7 +145,7 @@ def _near_in_the_structure(problem: Problem, errors: Errors) -> Pattern | None:
         f"{errors.subject} favour variables {pairs}.",
         f"Of such pairs {near.percent} are {errors.word} ({count(near.wrong, 'link')}), against "
         f"{others.percent} of the other unlinked pairs.",
-        f"{problem.truth_word} links apart",
+        f"{errors.structure_word} links apart",
         marked(bars, [place]),
         errors.tally.rate,
     )
@@ -151,7 +153,7 @@ def _near_in_the_structure(problem: Problem, errors: Errors) -> Pattern | None:
 
 def _bars_by_distance(problem: Problem, errors: Errors) -> list[Bar]:
     around = [[variable] for variable in range(problem.variables)]
-    for one, other in link_tuples(problem.truth.links):
+    for one, other in link_tuples(errors.structure):
         around[one].append(other)
         around[other].append(one)
     reach = [sum(1 << v for v in members) for members in around]  # sets of variables, as bits

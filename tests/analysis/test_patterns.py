@@ -131,3 +131,14 @@ def test_low_numbers_are_not_put_down_to_ties_that_were_not_there():
 
 def test_node_size_is_not_blamed_for_other_causes():
     assert "small-nodes" not in patterns_of(linkviz.detect("C4_10", "ili-original", 800, seed=1))
+
+
+def test_a_black_box_s_unconfirmed_links_are_held_against_all_other_pairs():
+    box = linkviz.Problem.from_callable(CIRCLE.evaluate, CIRCLE.variables, batched=True)
+    wrong = [(0, other) for other in range(10, 40)]
+    groups = [list(link) for link in [*link_tuples(CIRCLE.truth.links), *wrong]]
+    run = Run(
+        settings=Settings(), variables=60, population=1, evaluations=0, reported_groups=groups
+    )
+    findings = [Finding(link, "unconfirmed", "no-witness", "") for link in wrong]
+    assert find_patterns(box, run, findings)[0].claim == "Unconfirmed links gather on s1."

@@ -141,6 +141,16 @@ def test_a_tree_shows_its_tests_branches_leaves_and_wrong_splits():
     assert shot.mask(LIGHT.rule, LEGEND, 0).sum() > 20  # the triangle of a folded node
 
 
+def test_a_folded_branch_with_a_wrong_split_inside_has_a_cross():
+    nodes = [Node(0, -1, "", "s1", 9, "test"), Node(1, 0, "0", "s2", 5, "folded", hidden_wrong=2)]
+    drawing = TreeDrawing([*nodes, Node(2, 0, "1", "s3", 4, "folded")])
+    shot = Shot.of_figure(tree_figure(drawing))
+    _, hiding, sound = (QPointF(*at) for at in TreePicture(drawing, PAGE).points)
+    assert shot.has(LIGHT.wrong, around(hiding + QPointF(18, 28), 8))
+    assert not shot.has(LIGHT.wrong, around(sound + QPointF(18, 28), 8))
+    assert "wrong split inside" in texts_of(tree_figure(drawing))
+
+
 def test_a_trap_is_plotted_point_by_point_between_its_axes():
     block = linkviz.load("figure-5").blocks[0]
     shot, plot = Shot.of_figure(function_figure(block)), FunctionPlot(block, PAGE)

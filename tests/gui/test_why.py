@@ -132,5 +132,5 @@ def test_two_runs_as_their_difference(launch, monkeypatch):
     app.pick_row(compare.table, 1)
     compare.graphs.grab()
     assert shown[-1] == (
-        "Compared with ILI with 400 strings, ILI with 800 strings avoids 2 spurious links."
+        "Against ILI with 400 strings, ILI with 800 strings avoids 2 spurious links."
     )

@@ -10,6 +10,7 @@ from linkviz.runtime.words import percent
 
 _TYPE, _LINE = 11, 13  # the size of the type, and the height of a line of it
 _SCALE_WIDTH = 34  # room for "100%"
+_LABEL_GAP = 3  # or 11 and 16 read as one number
 _LOWEST_BAR = 1.5  # so that a few errors never look like none
 
 
@@ -77,7 +78,7 @@ def _scale_end(rate: float) -> str:
 
 def _paint_labels(painter: QPainter, bars: list[Bar], columns: list[QRectF], theme: Theme) -> None:
     """Every label, or every second or third if they would touch."""
-    widest = max(text_width(bar.label, _TYPE) for bar in bars) + 1
+    widest = max(text_width(bar.label, _TYPE) for bar in bars) + _LABEL_GAP
     stride = min(int(widest // columns[0].width()) + 1, 3)
     for bar, column in list(zip(bars, columns, strict=True))[::stride]:
         place = box(

@@ -10,7 +10,7 @@ from linkviz.methods.diagnosis.chance import Tally
 from linkviz.methods.findings import Bar, Finding
 from linkviz.methods.run import Run
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import Ints, Links, as_links
+from linkviz.runtime.arrays import Ints, Links, among, as_links
 
 _RANGES = 8  # of variable numbers; as many bars as a small plot has room for
 
@@ -20,20 +20,26 @@ def links_by_variable(links: Links, variables: int) -> Ints:
 
 
 class Errors:
-    """Any unlinked pair could be spurious, any true link missed, and any found one unconfirmed."""
+    """Any link of the structure could be missed, and any other pair reported.
+
+    Where there is no true or expected structure, the confirmed links stand in for it.
+    """
 
     def __init__(self, problem: Problem, run: Run, findings: Sequence[Finding], kind: str) -> None:
         self._problem, self.kind = problem, kind
         self.findings = [finding for finding in findings if finding.kind == kind]
         self.links = as_links([finding.link for finding in self.findings])
         self.wrong = links_by_variable(self.links, problem.variables)
-        self.true_partners = links_by_variable(problem.truth.links, problem.variables)
         self.word = "unexpected" if problem.box and kind == "spurious" else kind
-        self._known = run.links if kind == "unconfirmed" else problem.truth.links
-        self.candidates = links_by_variable(self._known, problem.variables)
-        self.candidate_word = f"{problem.truth_word if kind == 'missed' else 'found'} links"
-        if kind == "spurious":
-            self.candidates = problem.variables - 1 - self.candidates
+        self.structure, self.structure_word = problem.truth.links, problem.truth_word
+        if kind == "unconfirmed":
+            self.structure = run.links[~among(run.links, self.links)]
+            self.structure_word = "confirmed"
+        self.partners = links_by_variable(self.structure, problem.variables)
+        if kind == "missed":
+            self.candidates, self.candidate_word = self.partners, f"{self.structure_word} links"
+        else:
+            self.candidates = problem.variables - 1 - self.partners
             self.candidate_word = "unlinked pairs"
 
     @cached_property
@@ -46,8 +52,8 @@ class Errors:
 
     def candidates_among(self, variables: list[int]) -> int:
         """The pairs that could have gone wrong, with both ends among some variables."""
-        linked = int(np.isin(self._known, variables).all(axis=1).sum())
-        return comb(len(variables), 2) - linked if self.kind == "spurious" else linked
+        linked = int(np.isin(self.structure, variables).all(axis=1).sum())
+        return linked if self.kind == "missed" else comb(len(variables), 2) - linked
 
     def bar(self, variables: Ints, label: str, title: str) -> Bar:
         """Of some variables. A pair counts once for each end that it has among them."""

@@ -109,7 +109,7 @@ def _small_nodes(errors: Errors, survey: _Survey, population: int) -> Pattern | 
     cut = max(clear, key=lambda cut: contrast(*sides[cut]))
     small, large = sides[cut]
     typical = median_low(survey.partners)
-    crowded = f" A typical one must sort {population:,} strings by {typical} true partners."
+    crowded = f" A typical tree must sort {population:,} strings by {typical} true partners."
     return Pattern(
         "small-nodes",
         errors.kind,

@@ -16,6 +16,7 @@ from linkviz.methods.findings import NO_REMEDY, Bar, Explanation, Pattern, Remed
 from linkviz.runtime.words import count
 
 _PLOT_WIDTH, _PLOT_HEIGHT = 172, 76
+_LONGEST_BESIDE = 24  # characters of a remedy; a longer one would squeeze the text, so goes below
 BarPicked = Callable[[Pattern, Bar], None]
 
 
@@ -108,5 +109,10 @@ def cause_card(
     card = row(text, margin=6, spacing=8, grow=text)
     if remedy:
         apply = partial(apply_remedy, session, remedy)
-        card.addWidget(button(remedy.label, apply, "Apply this remedy (Shift+W)", "primary"))
+        offer = button(remedy.label, apply, "Apply this remedy (Shift+W)", "primary")
+        if len(remedy.label) <= _LONGEST_BESIDE:
+            card.addWidget(offer)
+        else:
+            text.addSpacing(3)
+            text.addLayout(row(None, offer))
     return framed(card, "paper")
