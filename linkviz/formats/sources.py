@@ -70,6 +70,8 @@ def open_source(source: str | os.PathLike[str], reading: Reading | None = None) 
             problem, blocks=tuple(replace(b, weight=-b.weight) for b in problem.blocks)
         )
     document = replace(opened.document, problem=problem)
+    if reading.flip and not opened.format and parse_call(text):
+        document = replace(document, title=f"−{document.title}")  # it is no longer that family's
     return replace(opened, document=document.with_consent() if reading.run_code else document)
 
 

@@ -1,13 +1,35 @@
-"""The formula, always in step with the document, with its errors underlined as they are typed."""
+"""The formula: typeset until it is edited, and then with its errors underlined as they come."""
 
-from PySide6.QtCore import QEventLoop, QMimeData, Qt, QTimer
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QTextCharFormat, QTextCursor
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from PySide6.QtCore import QEventLoop, QMimeData, QPointF, Qt, QTimer
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFont,
+    QFontMetricsF,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QTextCharFormat,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from linkviz.document import edits
 from linkviz.formats.sources import Opened, Reading, bundled
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import column, label, row
+from linkviz.gui.widgets.formula_summary import (
+    InstanceFile,
+    Line,
+    Piece,
+    family_of,
+    heading,
+    summaries,
+)
 from linkviz.gui.workers import tasks
 from linkviz.problem.formula import format_formula, parse_formula
 from linkviz.problem.generators import parse_call
@@ -19,6 +41,9 @@ _LONGEST = 3000  # variables and values in a formula that is still shown
 _LONGEST_WAIT = 5000  # ms that Save waits for a family to be generated
 _HINT = "A formula such as trap4(s1..s4) + trap4(s3..s6), or a family such as C4_10"
 _BOX_HINT = "A black box. Type or draw the blocks that you expect, to compare."
+_FILE_NAME = re.compile(r".+\.\w+")
+# By level: the size of the type, and how far it is lowered, in sizes of the line's type.
+_LEVELS = {"base": (1.0, 0.0), "subscript": (0.75, 0.22), "superscript": (0.75, -0.38)}
 
 
 def is_named_problem(text: str) -> bool:
@@ -37,6 +62,43 @@ class _Line(QPlainTextEdit):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._bar = bar
 
+    @property
+    def typeset(self) -> Line | None:
+        """The first summary that fits, or None while the text itself is to be seen."""
+        if self.hasFocus() or (lines := self._bar.summaries()) is None:
+            return None
+        room = self.viewport().width() - 2 * self.document().documentMargin()
+        metrics = {level: QFontMetricsF(self._font(level)) for level in _LEVELS}
+
+        def fits(line: Line) -> bool:
+            widths = (metrics[piece.level].horizontalAdvance(piece.text) for piece in line)
+            return all(width <= room for width in accumulate(widths))
+
+        return next(filter(fits, lines), [])
+
+    def _font(self, level: str) -> QFont:
+        font = self.font()
+        font.setPixelSize(round(self.fontInfo().pixelSize() * _LEVELS[level][0]))
+        return font
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (line := self.typeset) is None:
+            super().paintEvent(event)
+            return
+        x, metrics = self.document().documentMargin(), self.fontMetrics()
+        y = (self.viewport().height() + metrics.ascent() - metrics.descent()) / 2 - 1
+        with QPainter(self.viewport()) as painter:
+            for piece in line:
+                painter.setFont(self._font(piece.level))
+                painter.setPen(self._bar.colour_of(piece))
+                lowered = _LEVELS[piece.level][1] * self.fontInfo().pixelSize()
+                painter.drawText(QPointF(x, round(y + lowered)), piece.text)
+                x += QFontMetricsF(painter.font()).horizontalAdvance(piece.text)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.viewport().update()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             if self._bar.commit():
@@ -46,6 +108,7 @@ class _Line(QPlainTextEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
+        self.viewport().update()
         if event.reason() not in (
             Qt.FocusReason.PopupFocusReason,
             Qt.FocusReason.ActiveWindowFocusReason,
@@ -61,6 +124,9 @@ class FormulaBar(QWidget):
         super().__init__()
         self._session = session
         self._shown: Problem | None = None
+        self._text = ""  # the formula of that problem
+        self._title, self._family, self._source = "", "", ""
+        self._file: InstanceFile | None = None
         self._slot = session.slot("quick", self)
         self._lead = label("f =", "sentence")
         self.line = _Line(self)
@@ -77,7 +143,18 @@ class FormulaBar(QWidget):
         session.view_changed.connect(self._count)
         session.theme_changed.connect(self._restyle)
         self._restyle()
-        self.revert()
+        self._start_afresh()
+
+    def summaries(self) -> Iterator[Line] | None:
+        """None if there is no formula, or something else has been typed."""
+        problem = self._shown
+        if not problem or not problem.blocks or self.line.toPlainText() != self._text:
+            return None
+        start = heading(problem) if self._lead.isHidden() else []
+        return (start + line for line in summaries(problem, self._family, self._source))
+
+    def colour_of(self, piece: Piece) -> QColor:
+        return QColor(self._session.theme.muted if piece.is_aside else self._session.theme.ink)
 
     def begin(self) -> None:
         self.line.setFocus()
@@ -85,12 +162,16 @@ class FormulaBar(QWidget):
 
     def revert(self) -> None:
         problem = self._shown = self._session.document.problem
-        is_long = sum(block.order + len(block.values) for block in problem.blocks) > _LONGEST
+        lengths = (block.order + len(block.values) for block in problem.blocks)
+        is_long = any(length > _LONGEST for length in accumulate(lengths))
         hint = _BOX_HINT if problem.box else _HINT
         self.line.setPlaceholderText(
             "Too long to show here. Typing replaces it." if is_long else hint
         )
-        self.line.setPlainText("" if is_long or not problem.blocks else format_formula(problem))
+        self._text = "" if is_long or not problem.blocks else format_formula(problem)
+        self._source = self._file.describe(problem) if self._file else ""
+        self._name_family()
+        self.line.setPlainText(self._text)
         self.line.document().setModified(False)
         self._lead.setText("Expected:" if problem.box else "f =")
         self._lead.setHidden(not problem.box and self.line.toPlainText().startswith("f("))
@@ -146,6 +227,11 @@ class FormulaBar(QWidget):
     def _start_afresh(self) -> None:
         """A family that is still being generated was meant for the document before."""
         self._slot.cancel()
+        session, document = self._session, self._session.document
+        # A saved or a recovered document keeps the file's name through any edit.
+        is_as_read = not session.path and session.saved.problem is document.problem
+        is_file = is_as_read and not document.problem.box and _FILE_NAME.fullmatch(document.title)
+        self._file = InstanceFile(document.title, document.problem) if is_file else None
         self.revert()
 
     def _follow_slot(self) -> None:
@@ -155,6 +241,13 @@ class FormulaBar(QWidget):
     def _follow(self) -> None:
         if self._session.document.problem is not self._shown:
             self.revert()
+        elif self._session.document.title != self._title:
+            self._name_family()
+
+    def _name_family(self) -> None:
+        document = self._session.document
+        self._title, self._family = document.title, family_of(document)
+        self.line.viewport().update()
 
     def _check(self) -> None:
         try:
