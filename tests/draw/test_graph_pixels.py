@@ -11,7 +11,8 @@ import linkviz
 from linkviz.document.layout import lay_out
 from linkviz.draw.figures.graph import GraphPicture, graph_figure
 from linkviz.draw.figures.graph_frame import GraphFrame
-from linkviz.draw.primitives.hulls import Outlines, label_places
+from linkviz.draw.primitives.block_labels import label_size
+from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.links import Layer
 from linkviz.draw.primitives.theme import DARK, LIGHT
 from linkviz.runtime.arrays import as_links
@@ -127,9 +128,7 @@ def test_a_block_has_a_dashed_outline_a_tint_and_a_label(theme):
     assert shot.is_at(theme.paper, between(points[2], points[3], 0.5))
     assert 0.4 < shot.share_along(colour, points[0] + below, points[1] + below) < 0.95
     picture = GraphPicture(frame, PAGE)
-    [label] = label_places(
-        picture.hulls[0], outlines, picture.points, radius, picture.area
-    ).values()
+    [label] = picture.label_places(0, label_size(radius)).values()
     assert shot.has(theme.readable(colour), label)
     assert "trap" in texts_of(graph_figure(frame))
 

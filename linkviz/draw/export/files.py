@@ -1,18 +1,23 @@
 """Figures into files: SVG, PDF and PNG, and GIF and MP4 for films."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
+from linkviz.draw.export.page import Layout, lay_out
+from linkviz.draw.export.painter import painter_for
+from linkviz.draw.export.request import LARGEST, POINTS_A_MILLIMETRE, Look, Page
 from linkviz.draw.primitives.figure import Figure
-from linkviz.draw.primitives.theme import LIGHT, Theme
+from linkviz.draw.primitives.theme import DARK, LIGHT, Theme
 from linkviz.formats.files import replacing, write_bytes
 from linkviz.runtime.extras import import_extra
 
@@ -21,6 +26,8 @@ DEFAULT_SIZE = 1600, 1000
 FILM_SIZE = 960, 600
 FRAME_RATE = 20
 _DESIGNED_AREA = 800 * 500  # the pixels for which type and lines are sized
+_SCREEN_DOTS = 96 / 25.4  # a millimetre, as SVG defines a pixel
+_PRINT_DOTS = 600 / 25.4  # a millimetre: 600 dpi, which journals ask of line art
 
 
 def require_application(offscreen: bool = True) -> None:
@@ -31,37 +38,52 @@ def require_application(offscreen: bool = True) -> None:
         )
 
 
-def to_image(figure: Figure, size: Size, theme: Theme = LIGHT) -> QImage:
-    image = QImage(*size, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(_magnification(size))  # this scales hairlines too
-    with QPainter(image) as painter:
-        _paint(painter, figure, size, theme)
-    image.setDevicePixelRatio(1)
+def theme_for(look: Look) -> Theme:
+    theme = replace(DARK if look.dark else LIGHT, with_legend=look.legend, with_labels=look.labels)
+    return theme.in_greyscale() if look.greyscale else theme
+
+
+def to_image(figure: Figure, size: Size | Page, theme: Theme = LIGHT) -> QImage:
+    if isinstance(size, Page):
+        return page_image(figure, lay_out([figure], size, theme), theme)
+    return _image(figure, size, _designed(size), theme)
+
+
+def page_image(figure: Figure, layout: Layout, theme: Theme, dots: float = _PRINT_DOTS) -> QImage:
+    """With some `dots` a millimetre, as far as the limit on an image's sides allows."""
+    width, height = layout.millimetres.width(), layout.millimetres.height()
+    dots = min(dots, LARGEST / max(width, height))
+    size = round(width * dots), max(round(height * dots), 1)
+    image = _image(layout.printed(figure), size, layout.window.size(), theme)
+    image.setDotsPerMeterX(round(1000 * dots))
+    image.setDotsPerMeterY(round(1000 * dots))
     return image
 
 
 def png_bytes(figure: Figure, size: Size, theme: Theme = LIGHT) -> bytes:
-    buffer = QBuffer()
-    to_image(figure, size, theme).save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    return _png(to_image(figure, size, theme))
 
 
-def save_figure(pages: Sequence[Figure], path: Path, size: Size, theme: Theme = LIGHT) -> None:
-    """Only a PDF takes more than one page."""
+def save_figure(
+    pages: Sequence[Figure], path: Path, size: Size | Page, theme: Theme = LIGHT
+) -> str:
+    """Only a PDF takes more than one page. Returns a warning if type came out too small."""
+    layout = lay_out(pages, size, theme) if isinstance(size, Page) else None
     if path.suffix.lower() == ".png":
-        write_bytes(path, png_bytes(pages[0], size, theme))
-        return
-    buffer, designed = QBuffer(), QSizeF(*size) / _magnification(size)
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    device = (
-        _pdf(buffer, designed) if path.suffix.lower() == ".pdf" else _svg(buffer, size, designed)
-    )
-    with QPainter(device) as painter:
-        for number, page in enumerate(pages):
-            if number and isinstance(device, QPdfWriter):
-                device.newPage()
-            _paint(painter, page, size, theme)
-    write_bytes(path, bytes(buffer.data().data()))
+        image = page_image(pages[0], layout, theme) if layout else to_image(pages[0], size, theme)
+        write_bytes(path, _png(image))
+    elif layout:
+        write = _pdf if path.suffix.lower() == ".pdf" else _svg
+        printed = [layout.printed(page) for page in pages]
+        write_bytes(path, write(printed, layout.window.size(), layout.millimetres, theme))
+    else:
+        assert not isinstance(size, Page)
+        designed = _designed(size)
+        if path.suffix.lower() == ".pdf":
+            write_bytes(path, _pdf(pages, designed, designed / _SCREEN_DOTS, theme))
+        else:
+            write_bytes(path, _svg(pages, designed, QSizeF(*size) / _SCREEN_DOTS, theme))
+    return layout.warning if layout else ""
 
 
 def save_film(
@@ -77,38 +99,72 @@ def save_film(
             _save_mp4(frames, scratch, size)
 
 
-def _magnification(size: Size) -> float:
-    return max(float(np.sqrt(size[0] * size[1] / _DESIGNED_AREA)), 1)
+def _designed(size: Size) -> QSizeF:
+    return QSizeF(*size) / max(float(np.sqrt(size[0] * size[1] / _DESIGNED_AREA)), 1)
 
 
-def _paint(painter: QPainter, figure: Figure, size: Size, theme: Theme) -> None:
-    area = QRectF(0, 0, *(side / _magnification(size) for side in size))
+def _paint(painter: QPainter, figure: Figure, designed: QSizeF, theme: Theme) -> None:
+    area = QRectF(0, 0, designed.width(), designed.height())
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.fillRect(area.adjusted(0, 0, 1, 1), QColor(theme.paper))
     figure(painter, area, theme)
 
 
-def _pdf(buffer: QBuffer, designed: QSizeF) -> QPaintDevice:
+def _image(figure: Figure, size: Size, designed: QSizeF, theme: Theme) -> QImage:
+    image = QImage(*size, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(size[0] / designed.width())  # this scales hairlines too
+    with painter_for(image, theme) as painter:
+        _paint(painter, figure, designed, theme)
+    image.setDevicePixelRatio(1)
+    # Some screens' type has coloured fringes.
+    return image.convertToFormat(QImage.Format.Format_Grayscale8) if theme.is_grey else image
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def _pdf(pages: Sequence[Figure], designed: QSizeF, millimetres: QSizeF, theme: Theme) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setCreator("linkviz")
-    writer.setResolution(96)
-    exact = QPageSize.SizeMatchPolicy.ExactMatch
-    writer.setPageSize(QPageSize(designed * 72 / 96, QPageSize.Unit.Point, "", exact))
+    dpi = 25.4 * designed.width() / millimetres.width()
+    writer.setResolution(round(dpi))  # so that a hairline is one of the figure's pixels
+    points, exact = millimetres * POINTS_A_MILLIMETRE, QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exact))
     writer.setPageMargins(QMarginsF())
-    return writer
+    if theme.is_grey:  # which a printer's check tells from equal red, green and blue
+        writer.setColorModel(QPdfWriter.ColorModel.Grayscale)
+    with painter_for(writer, theme) as painter:
+        painter.scale(round(dpi) / dpi, round(dpi) / dpi)
+        for number, page in enumerate(pages):
+            if number:
+                writer.newPage()
+            _paint(painter, page, designed, theme)
+    return bytes(buffer.data().data())
 
 
-def _svg(buffer: QBuffer, size: Size, designed: QSizeF) -> QPaintDevice:
+def _svg(pages: Sequence[Figure], designed: QSizeF, millimetres: QSizeF, theme: Theme) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the version that can clip
     generator.setOutputDevice(buffer)
     generator.setTitle("linkviz")
     generator.setResolution(96)
-    generator.setSize(QSize(*size))
+    generator.setSize((millimetres * _SCREEN_DOTS).toSize())
     generator.setViewBox(QRectF(0, 0, designed.width(), designed.height()))
-    return generator
+    with painter_for(generator, theme) as painter:
+        _paint(painter, pages[0], designed, theme)
+    # Qt has rounded the size to whole pixels.
+    exact = b'width="%gmm" height="%gmm"' % (millimetres.width(), millimetres.height())
+    return re.sub(rb'width="\S+mm" height="\S+mm"', exact, bytes(buffer.data().data()), count=1)
 
 
 def _pixels(image: QImage) -> NDArray[np.uint8]:
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
     pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
     return pixels[..., 2::-1].copy()
 

@@ -15,6 +15,7 @@ from linkviz.draw.export.files import (
     require_application,
     save_figure,
     save_film,
+    theme_for,
 )
 from linkviz.draw.export.request import Request
 from linkviz.draw.export.sequences import captioned, film_shots, sheet_figure, step_figure
@@ -34,7 +35,6 @@ from linkviz.draw.figures.tree import TreeDrawing, opened_nodes, step_drawing, t
 from linkviz.draw.primitives.chart_view import chart_figure
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.primitives.hulls import Outlines
-from linkviz.draw.primitives.theme import DARK, LIGHT
 from linkviz.draw.views import FILMS, TEX, VIEWS, ViewState
 from linkviz.formats.files import write_text
 from linkviz.methods.running import step_detail
@@ -49,29 +49,31 @@ _TESTS_SHOWN = 31
 
 def render(
     request: Request, document: Document, outcome: Outcome | None, progress: Progress = silent
-) -> None:
+) -> str:
+    """Returns a warning, if there is one."""
     if outcome:
         request.check(outcome.method, outcome.run)
     require_application()
-    figures, theme = Figures(document, outcome, request.state), DARK if request.dark else LIGHT
+    figures, theme = Figures(document, outcome, request.state), theme_for(request.look)
     step = figures.checked_step(request)
     if request.suffix in TEX:
         picture = (
-            tree_tikz(figures.tree(step))
+            tree_tikz(figures.tree(step), theme)
             if request.view == "tree"
-            else graph_tikz(figures.graph(step))
+            else graph_tikz(figures.graph(step), theme)
         )
         write_text(request.path, as_document(picture) if request.suffix == ".tex" else picture)
     elif request.suffix in FILMS:
         save_film(
             figures.film(request.view, step, progress),
             request.path,
-            request.size or FILM_SIZE,
+            request.size if isinstance(request.size, tuple) else FILM_SIZE,
             theme,
         )
     else:
         pages = figures.pages(step) if request.pages else [figures.still(request.view, step)]
-        save_figure(pages, request.path, request.size or DEFAULT_SIZE, theme)
+        return save_figure(pages, request.path, request.size or DEFAULT_SIZE, theme)
+    return ""
 
 
 def render_sweep(request: Request, rows: Sequence[Row], measure: str, x_label: str) -> None:

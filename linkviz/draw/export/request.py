@@ -10,6 +10,34 @@ from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import listing
 
 SMALLEST, LARGEST = 100, 8000
+NARROWEST, WIDEST = 30, 400  # millimetres
+SMALLEST_TYPE, LARGEST_TYPE = 4, 36  # points
+POINTS_A_MILLIMETRE = 72 / 25.4
+_LEAST_EMS = 10  # the width of a page in sizes of its type; a legend's entry needs about this
+
+
+@dataclass(frozen=True)
+class Page:
+    """A figure's size in print. Its height follows from what it shows."""
+
+    width: float = 85  # millimetres: a column of most journals
+    type_size: float = 8  # points
+
+    def __post_init__(self) -> None:
+        if not NARROWEST <= self.width <= WIDEST:
+            raise InputError(f"The width must be from {NARROWEST} to {WIDEST} mm.")
+        if not SMALLEST_TYPE <= self.type_size <= LARGEST_TYPE:
+            raise InputError(f"The type size must be from {SMALLEST_TYPE} to {LARGEST_TYPE} pt.")
+        if self.width * POINTS_A_MILLIMETRE < _LEAST_EMS * self.type_size:
+            raise InputError(f"Type of {self.type_size:g} pt is too large for {self.width:g} mm.")
+
+
+@dataclass(frozen=True)
+class Look:
+    dark: bool = False
+    greyscale: bool = False
+    legend: bool = True
+    labels: bool = True  # of blocks
 
 
 @dataclass(frozen=True)
@@ -17,9 +45,9 @@ class Request:
     path: Path
     view: str = "graph"  # one of VIEWS, or "chart"
     step: int | None = None  # steps done, or optima added; None for all
-    size: tuple[int, int] | None = None
+    size: tuple[int, int] | Page | None = None  # in pixels, or in print
     pages: bool = False  # one step a page
-    dark: bool = False
+    look: Look = field(default_factory=Look)
     state: ViewState = field(default_factory=dict)  # where it differs from the view's defaults
 
     def __post_init__(self) -> None:
@@ -33,7 +61,10 @@ class Request:
             )
         if self.pages and (self.view, self.suffix) != ("steps", ".pdf"):
             raise InputError("Pages are for the steps view as a PDF.")
-        if self.size and not SMALLEST <= min(self.size) <= max(self.size) <= LARGEST:
+        if isinstance(self.size, Page):
+            if self.suffix not in STILLS:
+                raise InputError(f"A width in millimetres is for {listing(STILLS)}.")
+        elif self.size and not SMALLEST <= min(self.size) <= max(self.size) <= LARGEST:
             raise InputError(
                 f"Each side must be from {SMALLEST} to the limit of {LARGEST:,} pixels."
             )

@@ -20,10 +20,11 @@ from linkviz.draw.primitives.figure import (
     bounds,
     paint_legend,
     strip,
+    text_width,
     write,
     write_wrapped,
 )
-from linkviz.draw.primitives.theme import LARGE, Theme
+from linkviz.draw.primitives.theme import BODY, LARGE, SMALL, Theme
 from linkviz.runtime.words import count
 
 _MOST_PANELS = 12
@@ -103,7 +104,10 @@ def sheet_figure(base: GraphFrame, outcome: Outcome, steps: int) -> Figure:
             if position:
                 state = outcome.run.state(position)
                 text = f"{step_name(base.problem, state)}: {count(len(state.new), 'new link')}"
-            write(painter, caption, f"({ascii_lowercase[index]}) {text}", theme.ink)
+            text, size = f"({ascii_lowercase[index]}) {text}", SMALL if theme.is_for_print else BODY
+            if text_width("(m) s00: 0 new links", size) > width:  # alike in all panels
+                text = text.replace(" new links", " new").replace(" new link", " new")
+            write(painter, caption, text, theme.ink, size)
         paint_legend(painter, area, keys, theme)
 
     return paint

@@ -1,6 +1,8 @@
 """Graphs and trees as TikZ."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -9,12 +11,12 @@ from PySide6.QtGui import QColor
 from linkviz.draw.figures.framing import framed_picture
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.figures.tree import TreeDrawing
-from linkviz.draw.primitives.hulls import colour_of, label_places
-from linkviz.draw.primitives.theme import LIGHT, LINK_LOOKS, ink_on, rgb
+from linkviz.draw.primitives.theme import LIGHT, LINK_LOOKS, Theme, ink_on, rgb
 from linkviz.runtime import limits
 
 _PAGE = QRectF(0, 0, 800, 600)
 _POINT = 0.5  # TeX points to a pixel
+_LABEL_SIZE = 14  # pixels, which is \scriptsize
 _MOST_LINES = 10_000  # TeX's memory ends not far above
 _SPECIAL = {
     "\\": r"\textbackslash{}",
@@ -49,26 +51,25 @@ def as_document(picture: str) -> str:
     return _DOCUMENT % picture
 
 
-def graph_tikz(frame: GraphFrame) -> str:
+def graph_tikz(frame: GraphFrame, theme: Theme = LIGHT) -> str:
+    theme = _on_white(theme)
     picture = framed_picture(frame, _PAGE)
     frame = picture.frame
     shown = np.arange(len(picture.points)) if frame.shown is None else frame.shown
     limits.require(sum(len(layer.links) for layer in frame.layers), _MOST_LINES, "links in TikZ")
     lines = []
-    for outlines, hulls in zip(frame.outlines, picture.hulls, strict=True):
-        places = label_places(hulls, outlines, picture.points, picture.radius, _PAGE)
+    for index, (outlines, hulls) in enumerate(zip(frame.outlines, picture.hulls, strict=True)):
+        places = picture.label_places(index, _LABEL_SIZE) if theme.with_labels else {}
         for hull in hulls:
             colour = _colour(
-                LIGHT.accent if outlines.are_groups else colour_of(outlines, hull.number, LIGHT)
+                theme.accent if outlines.are_groups else theme.block_colour(hull.colour)
             )
             rings = (
                 " -- ".join(_at(p.x(), p.y()) for p in ring.toList())
                 for ring in hull.path.toSubpathPolygons()
             )
-            style = (
-                f"draw={colour}, fill={colour}, fill opacity=0.1, "
-                f"even odd rule{'' if outlines.are_groups else ', dashed'}"
-            )
+            dashes = _dashes([] if outlines.are_groups else theme.block_dashes(hull.colour))
+            style = f"draw={colour}, fill={colour}, fill opacity=0.1, even odd rule{dashes}"
             lines.append(rf"\path[{style}] {' '.join(f'{ring} -- cycle' for ring in rings)};")
             if place := places.get(hull.number):
                 label = _text(outlines.labels[hull.number])
@@ -83,11 +84,11 @@ def graph_tikz(frame: GraphFrame) -> str:
             handles = (4 * middle - (start + end)) / 3 + np.array([start, end]) / 3
             bowed = np.abs(2 * middle - start - end).max() > 1
             route = f".. controls {_at(*handles[0])} and {_at(*handles[1])} .." if bowed else "--"
-            lines.append(_link(layer.style, _at(*start), route, _at(*end)))
+            lines.append(_link(layer.style, _at(*start), route, _at(*end), theme))
     for variable, point in zip(shown.tolist(), picture.points[shown], strict=True):
         done = frame.done is not None and frame.done[variable]
         fill = _colour(
-            LIGHT.halo if variable == frame.active else LIGHT.done if done else LIGHT.paper
+            theme.halo if variable == frame.active else theme.done if done else theme.paper
         )
         name, number = frame.problem.name(variable), f"s{variable + 1}"
         below = (
@@ -110,9 +111,9 @@ def graph_tikz(frame: GraphFrame) -> str:
         )
     left = picture.points[shown].min(axis=0, initial=800)[0]
     bottom = picture.points[shown].max(axis=0, initial=0)[1] + 4 * picture.radius + 16
-    for index, layer in enumerate(layer for layer in layers if layer.keyed):
+    for index, layer in enumerate(layer for layer in layers if layer.keyed and theme.with_legend):
         x = left + 170 * index
-        lines.append(_link(layer.style, _at(x, bottom), "--", _at(x + 40, bottom)))
+        lines.append(_link(layer.style, _at(x, bottom), "--", _at(x + 40, bottom), theme))
         lines.append(
             rf"\node[right, font=\scriptsize] at {_at(x + 40, bottom)} "
             rf"{{{LINK_LOOKS[layer.style].legend}}};"
@@ -120,20 +121,21 @@ def graph_tikz(frame: GraphFrame) -> str:
     return _picture(lines)
 
 
-def tree_tikz(drawing: TreeDrawing) -> str:
+def tree_tikz(drawing: TreeDrawing, theme: Theme = LIGHT) -> str:
+    theme = _on_white(theme)
     limits.require(len(drawing.nodes), _MOST_LINES // 10, "nodes in TikZ")
     lines = []
     for index, (node, point) in enumerate(
         zip(drawing.nodes, drawing.positions * 1.35, strict=True)
     ):
         if node.kind == "leaf":
-            fill = LIGHT.class_colour(node.colour) if node.colour >= 0 else QColor(LIGHT.rule)
+            fill = theme.class_colour(node.colour) if node.colour >= 0 else QColor(theme.rule)
             style = (
                 rf"fill={_colour(fill)}, text={_colour(ink_on(fill))}, inner sep=2.5pt, "
                 rf"label={{[font=\tiny]below:{node.strings}}}"
             )
         else:
-            ink = _colour(LIGHT.wrong if node.kind == "wrong" else LIGHT.ink)
+            ink = _colour(theme.wrong if node.kind == "wrong" else theme.ink)
             extra = {"wrong": ", very thick", "folded": ", double"}.get(node.kind, "")
             style = f"draw={ink}, rounded corners=7pt, minimum size=15pt, inner sep=2pt{extra}"
         lines.append(
@@ -146,14 +148,22 @@ def tree_tikz(drawing: TreeDrawing) -> str:
     return _picture(lines)
 
 
-def _link(style: str, start: str, route: str, end: str) -> str:
+def _on_white(theme: Theme) -> Theme:
+    """TeX's page is never dark."""
+    light = replace(LIGHT, with_legend=theme.with_legend, with_labels=theme.with_labels)
+    return light.in_greyscale() if theme.is_grey else light
+
+
+def _dashes(lengths: Sequence[float]) -> str:
+    pairs = zip(lengths[::2], lengths[1::2], strict=True)
+    pattern = " ".join(f"on {on * _POINT}pt off {off * _POINT}pt" for on, off in pairs)
+    return f", dash pattern={pattern}" if pattern else ""
+
+
+def _link(style: str, start: str, route: str, end: str, theme: Theme) -> str:
     look = LINK_LOOKS[style]
-    colour = _colour(getattr(LIGHT, look.colour))
-    dashes = (
-        f", dash pattern=on {look.dashes[0] * _POINT}pt off {look.dashes[1] * _POINT}pt"
-        if look.dashes
-        else ""
-    )
+    colour = _colour(getattr(theme, look.colour))
+    dashes = _dashes(look.dashes)
     mark = f" node[text={colour}] {{{_MARKS[look.mark]}}}" if look.mark else ""
     return (
         rf"\draw[draw={colour}, "

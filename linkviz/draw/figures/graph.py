@@ -1,7 +1,7 @@
 """The picture of a structure: outlines, links and variables."""
 
 from copy import copy
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,48 +9,51 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from linkviz.draw.figures.graph_frame import GraphFrame
+from linkviz.draw.figures.graph_legend import ERRORS, FIXED_KEYS, outline_key, shades_errors
+from linkviz.draw.figures.graph_legend import legend_keys as legend_keys
+from linkviz.draw.figures.graph_names import PRINTED_DISC, name_tag, paint_name, printed_radius
+from linkviz.draw.primitives import block_labels
 from linkviz.draw.primitives.figure import (
     NO_BRUSH,
     NO_PEN,
     Camera,
     Figure,
-    Key,
     above_legend,
     bounds,
-    box,
     is_vector,
     key_places,
     paint_dots,
     paint_legend,
     text_width,
-    write,
-    write_variable,
 )
 from linkviz.draw.primitives.hulls import (
     Hull,
-    Outlines,
     hulls_in_view,
-    label_places,
     paint_hulls,
-    paint_labels,
 )
-from linkviz.draw.primitives.links import LinkPainter, link_key
-from linkviz.draw.primitives.theme import LIGHT, LINK_LOOKS, Theme, faded, ink_on, mixed, pen
-from linkviz.runtime.arrays import Floats, Link, as_links
+from linkviz.draw.primitives.links import LinkPainter
+from linkviz.draw.primitives.theme import (
+    LIGHT,
+    LINK_LOOKS,
+    SMALL,
+    Theme,
+    faded,
+    ink_on,
+    mixed,
+    pen,
+)
+from linkviz.runtime.arrays import Floats, Ints, Link, as_links
 
 RADIUS = 20.0  # of a variable, in the world's units
 _LARGEST_FIT = 1.7  # the zoom at which a few variables stop growing to fill the view
 _MOST_DISCS = 500  # past this, variables are dots
-_LEAST_NAMED = 7.5  # pixels of radius that a readable name needs
 _LINK_REACH = 7.0  # pixels from a link within which the pointer is on it
 _MOST_SEARCHED = 100_000  # links under the pointer; more would make it lag
 _CROWD = 300  # links that can hide a smaller layer
 _PAINT_ORDER = list(LINK_LOOKS)
 _OUT_OF_SIGHT = -1e7
-_ERRORS_AT_A_GLANCE = 12  # wrong links
 _DARKEST_SHADE, _DOT_SHADES = 0.9, 5
-ERRORS = "more errors"
-_FIXED_KEYS = "bit is 1", "perturbed", "flipped"
+_LARGEST_PRINTED_FIT = 20.0  # no real limit, since a page is to be filled
 
 
 class GraphPicture:
@@ -63,9 +66,10 @@ class GraphPicture:
         self.layers = [
             layer for layer in frame.layers if LINK_LOOKS[layer.style].legend not in frame.hidden
         ]
+        self._is_fitted = camera is None
         self._place(camera or fitted_camera(frame, self.area))
 
-    def _place(self, camera: Camera) -> None:
+    def _place(self, camera: Camera, radius: float = 0) -> None:
         self.camera, self.points = camera, camera.to_screen(self.frame.positions, self.area)
         if self.frame.shown is not None:
             is_shown = np.isin(np.arange(len(self.points)), self.frame.shown)
@@ -75,7 +79,7 @@ class GraphPicture:
         world = bounds(self.frame.positions, 10 * RADIUS)
         room = np.sqrt(world.width() * world.height() / max(len(self.points), 1))
         enlarged = min(1.55 * RADIUS, 0.25 * float(room)) * camera.zoom
-        self.radius = max(RADIUS * camera.zoom, min(enlarged, 12), 1.4)
+        self.radius = radius or max(RADIUS * camera.zoom, min(enlarged, 12), 1.4)
         self.links = LinkPainter(self.points, self.radius, self._whole.adjusted(-40, -40, 40, 40))
 
     def seen_by(self, camera: Camera, with_outlines: bool) -> Self:
@@ -86,13 +90,28 @@ class GraphPicture:
             moved.hulls = [[] for _ in self.frame.outlines]
         return moved
 
+    def _for_print(self, theme: Theme) -> Self:
+        """It fills its area, and its discs are sized by their names wherever there is room."""
+        frame, printed = self.frame, copy(self)
+        vars(printed).pop("hulls", None)
+        if self._is_fitted:
+            labels = [text for outlines in frame.outlines for text in outlines.labels[:99]]
+            beside = max((text_width(text, SMALL, True) + 8 for text in labels), default=0)
+            across, up = (beside, 2 * SMALL) if labels and theme.with_labels else (PRINTED_DISC, 4)
+            world = bounds(frame.positions, RADIUS * (3.4 if labels else 2))
+            room = self.area.adjusted(across, up, -across, -up)
+            printed._place(Camera.fitting(world, room, _LARGEST_PRINTED_FIT))
+        points = printed.points if frame.shown is None else printed.points[frame.shown]
+        printed._place(printed.camera, printed_radius(frame.problem, points, printed.radius))
+        return printed
+
     @cached_property
     def hulls(self) -> list[list[Hull]]:
         """For each of the frame's sets of outlines."""
         frame, hulls = self.frame, []
         for index, outlines in enumerate(frame.outlines):
             only = frame.outlined[index] if frame.outlined else None
-            only = () if _outline_key(frame, outlines) in frame.hidden else only
+            only = () if outline_key(frame, outlines) in frame.hidden else only
             lit = self._lit(index)
             hulls.append(hulls_in_view(outlines, self.points, self.radius, self.area, lit, only))
         return hulls
@@ -101,7 +120,7 @@ class GraphPicture:
         """The entry of the legend under a point, if it can be switched off."""
         places = zip(self._keys, key_places(self._whole, self._keys), strict=True)
         return next(
-            (key for key, at in places if at.contains(point) and key not in _FIXED_KEYS), None
+            (key for key, at in places if at.contains(point) and key not in FIXED_KEYS), None
         )
 
     def _lit(self, index: int) -> frozenset[int]:
@@ -136,7 +155,7 @@ class GraphPicture:
     def paint(self, painter: QPainter, theme: Theme) -> None:
         painter.save()
         painter.setClipRect(self._whole, Qt.ClipOperation.IntersectClip)
-        self.paint_structure(painter, theme)
+        (self._for_print(theme) if theme.is_for_print else self).paint_structure(painter, theme)
         painter.restore()
         self.paint_surround(painter, theme)
 
@@ -160,25 +179,44 @@ class GraphPicture:
         ):
             self.links.paint(painter, layer, theme)
         self._paint_variables(painter, theme)
-        for outlines, hulls in zip(frame.outlines, self.hulls, strict=True):
-            places = label_places(hulls, outlines, self.points, self.radius, self.area)
-            paint_labels(painter, places, outlines, self.radius, theme)
+        size = SMALL if theme.is_for_print else block_labels.label_size(self.radius)
+        for index, outlines in enumerate(frame.outlines if theme.with_labels else ()):
+            places = self.label_places(index, size)
+            block_labels.paint_labels(painter, places, self.hulls[index], outlines, size, theme)
+
+    def label_places(self, index: int, size: int) -> dict[int, QRectF]:
+        """By block, for one of the frame's sets of outlines, in type of some size."""
+        hulls, outlines = self.hulls[index], self.frame.outlines[index]
+        if self.radius < block_labels.LEAST_LABELLED or not hulls or not outlines.labels:
+            return {}
+        shown = self._in_view()
+        obstacles = [block_labels.disc_boxes(self.points[shown], self.radius)]
+        for variable in shown.tolist() if self.frame.problem.names else ():
+            if tag := name_tag(self.frame.problem, variable, self.points[variable], self.radius):
+                obstacles.append(np.array([[*tag.center().toTuple(), *(tag.size() / 2).toTuple()]]))
+        others = [hull for at, some in enumerate(self.hulls) if at != index for hull in some]
+        return block_labels.label_places(
+            hulls, outlines, np.vstack(obstacles), size, self.area, others
+        )
 
     @cached_property
     def _shades(self) -> Floats | None:
         """By variable, from 0 to 1: its wrong links against the most that any has."""
         errors = self.frame.errors
-        if errors is None or not _shades_errors(self.frame) or ERRORS in self.frame.hidden:
+        if errors is None or not shades_errors(self.frame) or ERRORS in self.frame.hidden:
             return None
         return errors / float(errors.max())
 
-    def _paint_variables(self, painter: QPainter, theme: Theme) -> None:
-        frame, radius, reach = self.frame, self.radius, 2 * self.radius
+    def _in_view(self) -> Ints:
+        reach = 2 * self.radius
         area = self.area.adjusted(-reach, -reach, reach, reach)
         inside = (self.points > area.topLeft().toTuple()) & (
             self.points < area.bottomRight().toTuple()
         )
-        shown = np.flatnonzero(inside.all(axis=1))
+        return np.flatnonzero(inside.all(axis=1))
+
+    def _paint_variables(self, painter: QPainter, theme: Theme) -> None:
+        frame, radius, shown = self.frame, self.radius, self._in_view()
         members = {v for number in frame.lit_blocks for v in frame.outlines[0].members[number]}
         if frame.active is not None:
             painter.setPen(NO_PEN)
@@ -219,8 +257,13 @@ class GraphPicture:
             painter.setPen(pen(theme.accent, max(radius / 6, 2)))
             painter.setBrush(NO_BRUSH)
             painter.drawEllipse(QPointF(x, y), 1.2 * radius + 1, 1.2 * radius + 1)
-        rim = max(radius / 12, 1) * (1.9 if is_member else 1)
-        painter.setPen(pen(faded(theme.ink, 0.3 if dimmed else 1 if radius > 5 else 0.6), rim))
+        rim = max(radius / 12, 0.6 if theme.is_for_print else 1) * (1.9 if is_member else 1)
+        painter.setPen(
+            pen(
+                faded(theme.ink, 0.3 if dimmed else 1 if radius > 5 or theme.is_for_print else 0.6),
+                rim,
+            )
+        )
         painter.setBrush(QColor(theme.paper) if dimmed else fill)
         painter.drawEllipse(QPointF(x, y), radius, radius)
         if variable in frame.pinned:
@@ -228,21 +271,7 @@ class GraphPicture:
             painter.drawEllipse(
                 QPointF(x + 0.72 * radius, y - 0.72 * radius), radius / 4, radius / 4
             )
-        if radius < _LEAST_NAMED:
-            return
-        name, size = frame.problem.name(variable), round(min(0.95 * radius + 2, 30))
-        if name != f"s{variable + 1}" and text_width(name, 11) > 1.8 * radius:
-            below = max(round(0.7 * radius), 12)
-            tag = box(
-                x,
-                y + radius + 0.8 * below,
-                min(text_width(name, below), 9 * radius) + 6,
-                1.25 * below,
-            )
-            painter.fillRect(tag, faded(theme.paper, 0.85))
-            write(painter, tag, name, theme.ink, below)
-            name = f"s{variable + 1}"
-        write_variable(painter, box(x, y, 1.8 * radius, 2 * radius), name, ink, size)
+        paint_name(painter, frame.problem, variable, self.points[variable], radius, ink, theme)
 
 
 def fitted_camera(frame: GraphFrame, area: QRectF) -> Camera:
@@ -250,51 +279,6 @@ def fitted_camera(frame: GraphFrame, area: QRectF) -> Camera:
     world = bounds(frame.positions, RADIUS * (3.4 if has_labels else 2.4))
     pad = 14 if has_labels else 4
     return Camera.fitting(world, area.adjusted(pad, pad, -pad, -pad), _LARGEST_FIT)
-
-
-def _shades_errors(frame: GraphFrame) -> bool:
-    """Only where some variables have more than others, and the links alone cannot tell."""
-    errors = frame.errors
-    if errors is None or not frame.shades_errors:
-        return False
-    return bool(errors.sum() > 2 * _ERRORS_AT_A_GLANCE and np.ptp(errors))
-
-
-def _outline_key(frame: GraphFrame, outlines: Outlines) -> str:
-    return "group found" if outlines.are_groups else "expected " * bool(frame.problem.box) + "block"
-
-
-def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
-    keys = [link_key(layer.style, theme) for layer in frame.layers if layer.keyed]
-    for outlines in frame.outlines:
-        if len(outlines.members) and (outlines.are_groups or not outlines.are_tangled):
-            sample = partial(_outline_sample, outlines.are_groups, theme)
-            keys.append((_outline_key(frame, outlines), sample))
-    if _shades_errors(frame):
-        keys.append((ERRORS, partial(_disc_sample, theme.wrong, theme)))
-    if frame.bits is not None:
-        keys.append(("bit is 1", partial(_disc_sample, theme.ink, theme)))
-    if frame.active is not None:
-        keys.append(
-            (
-                "perturbed" if frame.bits is None else "flipped",
-                partial(_disc_sample, theme.halo, theme),
-            )
-        )
-    return keys
-
-
-def _outline_sample(is_group: bool, theme: Theme, painter: QPainter, area: QRectF) -> None:
-    colour = QColor(theme.accent) if is_group else theme.block_colour(0)
-    painter.setPen(pen(colour, 1.5, None if is_group else [3, 3.5]))
-    painter.setBrush(faded(colour, 0.12))
-    painter.drawRoundedRect(area.adjusted(0, 3, 0, -3), 6, 6)
-
-
-def _disc_sample(colour: str, theme: Theme, painter: QPainter, area: QRectF) -> None:
-    painter.setPen(NO_PEN)
-    painter.setBrush(faded(colour, 0.7 if colour == theme.halo else 1))
-    painter.drawEllipse(QPointF(area.right() - 7, area.center().y()), 7, 7)
 
 
 def graph_figure(frame: GraphFrame) -> Figure:

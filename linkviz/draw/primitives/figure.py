@@ -146,6 +146,10 @@ def paint_legend(
     painter: QPainter, area: QRectF, keys: Sequence[Key], theme: Theme, off: Collection[str] = ()
 ) -> None:
     """The keys that are `off` are pale, and struck through."""
+    if theme.with_legend and theme.takes_legend:
+        theme.takes_legend([key for key in keys if key[0] not in off])
+    if theme.takes_legend or not theme.with_legend:
+        return
     texts = [text for text, _ in keys]
     top = above_legend(area, texts).height() + 2
     painter.fillRect(area.adjusted(0, top, 0, 0), QColor(theme.paper))

@@ -2,28 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import atan2, degrees
 from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QPainter, QPainterPath
 
-from linkviz.draw.primitives.figure import NO_BRUSH, box, text_width, write
+from linkviz.draw.primitives.figure import NO_BRUSH, box
 from linkviz.draw.primitives.theme import Theme, faded, pen
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Floats, Ints
 
 _MOST_DRAWN = 160  # in view; more would slow a drag
-_MOST_LABELLED = 40  # placing a label weighs every other hull
 _MOST_HOLES = 30  # in one outline, which would then be more hole than shape
-# The radius of a variable, in pixels, below which outlines, dashes and labels would be a blur.
-_LEAST_OUTLINED, _LEAST_DASHED, _LEAST_LABELLED = 3.5, 6, 8
-_COMPASS = np.array(
-    [(np.sin(a), -np.cos(a)) for a in np.linspace(0, 2 * np.pi, 16, endpoint=False)]
-)
+# The radius of a variable, in pixels, below which outlines and dashes would be a blur.
+_LEAST_OUTLINED, _LEAST_DASHED = 3.5, 6
+_TOUCHING = 3.0  # pixels; outlines with less between them read as touching
+_COLOURS_IN_TURN, _COLOURS = 4, 8
+# Enough of them that a hull's reach in each describes it to a few pixels.
+DIRECTIONS = np.array([(np.sin(a), -np.cos(a)) for a in np.arange(64) * 2 * np.pi / 64])
 
 Points = tuple[tuple[float, float], ...]
 _LEVELS = 6
@@ -68,9 +68,17 @@ class Outlines:
         return self._unlike_neighbours(lambda number: range(_LEVELS))
 
     @cached_property
+    def level_step(self) -> float:
+        """In radii. Around a hub it is smaller, or the outer outlines would swallow neighbours."""
+        return 0.3 if self.are_tangled else min(0.3, 0.9 / max(*self.levels, 1))
+
+    @cached_property
     def colours(self) -> list[int]:
         """In turn, but passing over any that a neighbour has."""
-        return self._unlike_neighbours(lambda number: [(number + at) % 4 for at in range(4)])
+        turns, spare = range(_COLOURS_IN_TURN), range(_COLOURS_IN_TURN, _COLOURS)
+        return self._unlike_neighbours(
+            lambda number: [*((number + turn) % len(turns) for turn in turns), *spare]
+        )
 
     def _unlike_neighbours(self, wishes: Callable[[int], Iterable[int]]) -> list[int]:
         taken: defaultdict[int, set[int]] = defaultdict(set)
@@ -89,6 +97,9 @@ class Hull:
     path: QPainterPath
     corners: Floats
     margin: float
+    reach: Floats  # how far it extends along each of the DIRECTIONS
+    colour: int  # the number of a block colour
+    is_scattered: bool  # into a ring around each member
 
 
 def hulls_in_view(
@@ -115,7 +126,9 @@ def hulls_in_view(
     hulls = []
     for number in numbers:
         level = numbers.index(number) if outlines.are_tangled else outlines.levels[number]
-        margin = radius * (1.22 if outlines.are_groups else 1.5 + 0.3 * min(level, 5))
+        margin = radius * (
+            1.22 if outlines.are_groups else 1.5 + outlines.level_step * min(level, 5)
+        )
         members = list(outlines.members[number])
         corners = convex_hull(points[members])
         near = np.abs(points - corners.mean(axis=0)) < np.ptp(corners, axis=0) + margin + radius
@@ -123,7 +136,7 @@ def hulls_in_view(
         inside = non_members[
             distance_to_polygon(points[non_members], corners) < margin + 0.6 * radius
         ]
-        if len(inside) > _MOST_HOLES:  # each member gets a ring instead
+        if is_scattered := len(inside) > _MOST_HOLES:  # each member gets a ring instead
             path = QPainterPath()
             for x, y in points[members].tolist():
                 path.addEllipse(QPointF(x, y), margin, margin)
@@ -136,7 +149,26 @@ def hulls_in_view(
                 round(radius, 1),
             )
             path = shape.translated(*origin)
-        hulls.append(Hull(number, path, corners, margin))
+        reach = (corners @ DIRECTIONS.T).max(axis=0) + margin
+        colour = number % _COLOURS_IN_TURN if outlines.are_tangled else outlines.colours[number]
+        hulls.append(Hull(number, path, corners, margin, reach, colour, is_scattered))
+    return hulls if outlines.are_groups or len(hulls) < 2 else _recoloured(hulls)
+
+
+def _recoloured(hulls: list[Hull]) -> list[Hull]:
+    """Blocks can touch and share no variable. Only a clash changes a colour, so few ever do."""
+    reaches = np.array([hull.reach for hull in hulls])
+    opposite = np.roll(reaches, len(DIRECTIONS) // 2, axis=1)
+    colours = np.array([hull.colour for hull in hulls])
+    upright = slice(None, None, len(DIRECTIONS) // 4)
+    boxes_touch = (reaches[:, None, upright] + opposite[:, upright] > -_TOUCHING).all(axis=2)
+    np.fill_diagonal(boxes_touch, False)
+    for index in np.flatnonzero(np.tril(boxes_touch & (colours[:, None] == colours)).any(axis=1)):
+        near = np.flatnonzero(boxes_touch[index])
+        touching = near[(reaches[index] + opposite[near] > -_TOUCHING).all(axis=1)]
+        if colours[index] in colours[touching[touching < index]]:
+            colours[index] = min(set(range(len(touching) + 1)) - set(colours[touching].tolist()))
+            hulls[index] = replace(hulls[index], colour=int(colours[index]))
     return hulls
 
 
@@ -154,60 +186,20 @@ def paint_hulls(
         if outlines.are_groups:
             painter.setPen(pen(theme.accent, 2 if radius > _LEAST_DASHED else 1))
             painter.setBrush(faded(theme.accent, 0.13))
+        elif theme.is_for_print or theme.is_grey:
+            # Print is sharp enough for fine dashes, and would lose a faint line.
+            colour, fineness = theme.block_colour(hull.colour), min(radius / 9, 1)
+            dashes = [length * fineness for length in theme.block_dashes(hull.colour)]
+            painter.setPen(pen(colour, (1.1 if theme.is_grey else 1.4) * fineness, dashes))
+            painter.setBrush(faded(colour, 0.06 if theme.is_grey else 0.09))
         else:
-            colour = colour_of(outlines, hull.number, theme)
+            colour = theme.block_colour(hull.colour)
             width = 2.6 if is_lit else 1.7 if radius > 9 else 1
-            dashes = [6.0, 5.0] if radius > _LEAST_DASHED else None
+            dashes = theme.block_dashes(hull.colour) if radius > _LEAST_DASHED else []
             painter.setPen(pen(faded(colour, 1 if is_lit else strength), width, dashes))
             painter.setBrush(faded(colour, 0.24 if is_lit else 0.09))
         painter.drawPath(hull.path)
     painter.setBrush(NO_BRUSH)
-
-
-def label_places(
-    hulls: list[Hull], outlines: Outlines, points: Floats, radius: float, area: QRectF
-) -> dict[int, QRectF]:
-    """For each label, the spot beside its hull that is farthest from everything else."""
-    if not outlines.labels or radius < _LEAST_LABELLED or len(hulls) > _MOST_LABELLED:
-        return {}
-    places: dict[int, QRectF] = {}
-    for hull in hulls:
-        size = np.array(
-            [
-                text_width(outlines.labels[hull.number], _label_size(radius), True) + 4,
-                0.95 * radius + 4,
-            ]
-        )
-        centre = hull.corners.mean(axis=0)
-        rim = centre + _COMPASS * _reach(hull, centre)[:, None]
-        spots = rim + _COMPASS * ((np.abs(_COMPASS) @ size) / 2 + 2)[:, None]
-        frame = hull.path.boundingRect()
-        others = [h for h in hulls if h is not hull and h.path.boundingRect().intersects(frame)]
-        near = points[(np.abs(points - centre) < np.ptp(spots, axis=0) + 200).all(axis=1)]
-        taken = np.array([place.center().toTuple() for place in places.values()]).reshape(-1, 2)
-        gaps = np.maximum(np.abs(spots[:, None] - np.concatenate([near, taken])) - size / 2, 0)
-        room = np.minimum(np.linalg.norm(gaps, axis=2).min(axis=1), 1.3 * radius)
-        for other in others:
-            room = np.minimum(
-                room, distance_to_polygon(spots, other.corners) - other.margin + radius
-            )
-        room -= 100 * np.array([not area.contains(box(*spot, *size)) for spot in spots.tolist()])
-        # Where there is a choice, face away from the neighbours, or else upward.
-        away = centre - np.mean(
-            [other.corners.mean(axis=0) for other in others] or [centre], axis=0
-        )
-        away = away if len(others) > 1 and np.abs(away).max() > radius / 4 else np.array([0, -1])
-        best = np.argmax(room + 0.6 * radius * _COMPASS @ away / np.linalg.norm(away))
-        places[hull.number] = box(*spots[best], *size)
-    return places
-
-
-def paint_labels(
-    painter: QPainter, places: dict[int, QRectF], outlines: Outlines, radius: float, theme: Theme
-) -> None:
-    for number, place in places.items():
-        colour = theme.readable(colour_of(outlines, number, theme))
-        write(painter, place, outlines.labels[number], colour, _label_size(radius), bold=True)
 
 
 def convex_hull(points: Floats) -> Floats:
@@ -242,23 +234,6 @@ def distance_to_polygon(points: Floats, corners: Floats) -> Floats:
     sides, offset = following - corners, points[:, None] - corners
     inside = (sides[:, 0] * offset[..., 1] > sides[:, 1] * offset[..., 0]).all(axis=1)
     return np.where(inside, 0, distance_to_segments(points, corners, following).min(axis=1))
-
-
-def _reach(hull: Hull, centre: Floats) -> Floats:
-    """How far the outline lies from its centre in each direction of the compass."""
-    steps = np.linspace(0, np.ptp(hull.corners, axis=0).max() + 2 * hull.margin, 48)
-    rays = centre + steps[:, None, None] * _COMPASS
-    within = distance_to_polygon(rays.reshape(-1, 2), hull.corners).reshape(48, -1) < hull.margin
-    reach: Floats = steps[within.argmin(axis=0)]
-    return reach
-
-
-def _label_size(radius: float) -> int:
-    return round(min(max(0.72 * radius, 11), 20))
-
-
-def colour_of(outlines: Outlines, number: int, theme: Theme) -> QColor:
-    return theme.block_colour(number if outlines.are_tangled else outlines.colours[number])
 
 
 def _key(points: Floats) -> Points:

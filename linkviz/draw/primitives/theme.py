@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,38 @@ from PySide6.QtGui import QColor, QFont, QPen
 ORANGE, SKY, GREEN, YELLOW = "#E69F00", "#56B4E9", "#009E73", "#F0E442"
 BLUE, VERMILION, PURPLE = "#0072B2", "#D55E00", "#CC79A7"
 _CLASSES = (SKY, ORANGE, GREEN, YELLOW, PURPLE, BLUE, "#999999")
-_BLOCKS = (ORANGE, GREEN, PURPLE, SKY)
+# The first four take turns. The rest, from Paul Tol's colours, are for blocks that touch them all.
+_BLOCKS = (ORANGE, GREEN, PURPLE, SKY, "#7B61C9", "#999933", "#A9714B", "#7F8C9A")
+_GOLDEN_ANGLE = 137.5  # degrees of hue, at which further colours stay farthest apart
+
+# Without colour, classes differ in their level of grey, and blocks in their dashes too.
+_GREY_CLASSES = (200, 70, 140, 232, 20, 105, 170)
+_GREY_BLOCKS = (30, 95, 60)
+_BLOCK_DASHES = (
+    (4, 3),
+    (0.1, 2.6),
+    (7, 3, 0.1, 3),
+    (1.6, 2.8),
+    (12, 3),
+    (6, 2.8, 0.1, 2.8, 0.1, 2.8),
+    (9, 3, 2.5, 3),
+    (0.1, 2.4, 0.1, 6),
+)
+_GREY_ROLES = {
+    "ink": 0,
+    "muted": 60,
+    "line": 115,
+    "ghost": 90,
+    "accent": 0,
+    "wrong": 135,
+    "odd": 60,
+    "right": 50,
+    "halo": 130,
+    "done": 220,
+    "rule": 215,
+    "panel": 245,
+    "paper": 255,
+}
 
 COLOUR_MAPS = {"Viridis": "viridis", "Cividis": "cividis", "Magma": "magma", "Grey": "CET-L1"}
 
@@ -79,6 +111,20 @@ class Theme:
     done: str
     scale: float = 1.0  # of all type and lines on screen
     is_for_projector: bool = False
+    # Of an export:
+    is_for_print: bool = False  # its type keeps near SMALL, whatever the room
+    is_grey: bool = False
+    with_legend: bool = True
+    with_labels: bool = True  # of blocks
+    takes_legend: Callable[[Any], None] | None = None  # a page, which places the keys itself
+
+    def in_greyscale(self) -> Theme:
+        """The greys are chosen, since the colours are all about as bright as one another."""
+        greys: dict[str, Any] = {role: self._grey(at).name() for role, at in _GREY_ROLES.items()}
+        return replace(self, is_grey=True, **greys)
+
+    def _grey(self, level: int) -> QColor:
+        return QColor(*[255 - level if self.is_dark else level] * 3)
 
     def for_projector(self, scale: float) -> Theme:
         ink, line = ("#FFFFFF", "#C5CBD3") if self.is_dark else ("#000000", "#444B54")
@@ -93,14 +139,26 @@ class Theme:
         )
 
     def class_colour(self, number: int) -> QColor:
+        if self.is_grey:
+            return self._grey(_GREY_CLASSES[number % len(_GREY_CLASSES)])
         return QColor(_CLASSES[number % len(_CLASSES)])
 
     def series_colour(self, number: int) -> QColor:
         colours = (self.accent, ORANGE, GREEN, PURPLE, self.wrong, self.ink)
+        if self.is_grey:
+            colours = (self.ink, self.line, self.muted) * 2
         return QColor(colours[number % len(colours)])
 
     def block_colour(self, number: int) -> QColor:
-        return QColor(_BLOCKS[number % len(_BLOCKS)])
+        """No two numbers have the same, except in greyscale."""
+        if self.is_grey:
+            return self._grey(_GREY_BLOCKS[number % len(_GREY_BLOCKS)])
+        if number < len(_BLOCKS):
+            return QColor(_BLOCKS[number])
+        return QColor.fromHsvF(number * _GOLDEN_ANGLE % 360 / 360, 0.6, 0.75).toRgb()
+
+    def block_dashes(self, number: int) -> list[float]:
+        return list(_BLOCK_DASHES[number % len(_BLOCK_DASHES)]) if self.is_grey else [6.0, 5.0]
 
     def readable(self, colour: QColor) -> QColor:
         """A block's colour, fit for text on paper."""
@@ -163,9 +221,18 @@ def rgb(colour: QColor | str) -> tuple[int, int, int]:
     return parsed.red(), parsed.green(), parsed.blue()
 
 
+def grey(colour: QColor | str) -> QColor:
+    """Of the same brightness and opacity."""
+    level = round(255 * _brightness(QColor(colour)))
+    return QColor(level, level, level, QColor(colour).alpha())
+
+
 def ink_on(colour: QColor) -> QColor:
-    brightness = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
-    return QColor("#000000" if brightness > 0.47 else "#FFFFFF")
+    return QColor("#000000" if _brightness(colour) > 0.47 else "#FFFFFF")
+
+
+def _brightness(colour: QColor) -> float:
+    return 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
 
 
 def pen(colour: QColor | str, width: float = 1.0, dashes: list[float] | None = None) -> QPen:

@@ -4,32 +4,32 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QWidget
 
-from linkviz.draw.export.files import DEFAULT_SIZE, FILM_SIZE, save_figure, to_image
-from linkviz.draw.export.request import LARGEST, SMALLEST, Request
+from linkviz.draw.export.files import DEFAULT_SIZE, page_image, save_figure, theme_for, to_image
+from linkviz.draw.export.page import lay_out
+from linkviz.draw.export.request import Page, Request
 from linkviz.draw.primitives.figure import Figure, message
-from linkviz.draw.primitives.theme import DARK, LIGHT
 from linkviz.draw.views import FILMS, STILLS, TEX, ViewState
 from linkviz.gui.dialogs.questions import ask_file_to_save, dialog_buttons
+from linkviz.gui.shell.export_form import ExportForm
 from linkviz.gui.shell.exports import Exports
 from linkviz.gui.widgets.controls import (
     Choice,
     button,
-    check,
     column,
     form,
     label,
     row,
-    set_quietly,
-    spin,
+    set_role,
 )
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Workspace
 from linkviz.runtime.errors import InputError
 
-_PREVIEW = 520, 325
+_PREVIEW = 520, 380
+_PREVIEW_DOTS = 1200  # along its longer side, before it is scaled to fit
 _KINDS = {
     ".svg": "SVG",
     ".pdf": "PDF",
@@ -95,24 +95,16 @@ class ExportDialog(QDialog):
         }
         self.subject = Choice({title: title for title in self._subjects}, self._choose)
         self.kind = Choice({})
-        self.wide, self.high = (
-            spin(SMALLEST, LARGEST, side, self._preview) for side in DEFAULT_SIZE
-        )
-        self.dark = check("Dark background", self._preview)
+        self.form = ExportForm(exports.choices, self._preview)
+        self.note = label(role="muted")
         self.picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.picture.setFixedSize(*_PREVIEW)
         self.copy = button("Copy to the clipboard", self._copy)
-        size = row(self.wide, label("×"), self.high, label("pixels"), None, self.dark)
-        choices = form({"What": self.subject, "As": self.kind, "Size": size})
-        self.setLayout(
-            column(
-                choices,
-                self.picture,
-                row(self.copy, dialog_buttons(self, "Save…")),
-                margin=14,
-                spacing=10,
-            )
-        )
+        saving = dialog_buttons(self, "Save…")
+        self._save = next(b for b in saving.buttons() if b.property("role") == "primary")
+        choices = form({"What": self.subject, "As": self.kind, **self.form.rows()})
+        buttons = row(self.copy, saving)
+        self.setLayout(column(choices, self.picture, self.note, buttons, margin=14, spacing=10))
 
     def run(self) -> None:
         if not self._subjects:
@@ -122,12 +114,12 @@ class ExportDialog(QDialog):
         accepted = self.exec()
         subject = self._subjects[self.subject.key]
         suffix = self.kind.key
-        size = self._size
-        dark = self.dark.isChecked()
         self.deleteLater()
         if not accepted:
             return
         session, exports = self._workspace.session, self._exports
+        size, look = self.form.size, self.form.look
+        exports.choices = self.form.choices(exports.choices)
         if isinstance(subject, _Rendering):
             exports.require_idle()
         kinds = {_KINDS[ending]: ending for ending in (suffix, *_suffixes(subject))}
@@ -140,18 +132,14 @@ class ExportDialog(QDialog):
                 subject.step,
                 size,
                 subject.pages,
-                dark,
+                look,
                 self._state(subject),
             )
             outcome = None if subject.view == "structure" else self._workspace.current_outcome()
             exports.start("Drawing", tasks.render, request, session.document, outcome)
         else:
-            save_figure([subject], chosen[0], size, DARK if dark else LIGHT)
+            save_figure([subject], chosen[0], size, theme_for(look))
             exports.report_saved(chosen[0])
-
-    @property
-    def _size(self) -> tuple[int, int]:
-        return self.wide.value(), self.high.value()
 
     def _state(self, subject: _Rendering) -> ViewState:
         panel = self._workspace.panels.get(subject.view)
@@ -161,13 +149,7 @@ class ExportDialog(QDialog):
         subject = self._subjects[title]
         suffixes = _suffixes(subject)
         self.kind.offer({suffix: _KINDS[suffix] for suffix in suffixes})
-        self.copy.setEnabled(not isinstance(subject, _Rendering))
-        for box, side in zip(
-            (self.wide, self.high), FILM_SIZE if suffixes == FILMS else DEFAULT_SIZE, strict=True
-        ):
-            if box.value() in (*FILM_SIZE, *DEFAULT_SIZE):
-                set_quietly(box, side)
-        self._preview(None)
+        self.form.suit(suffixes[0])
 
     def _figure(self) -> Figure:
         subject = self._subjects[self.subject.key]
@@ -187,24 +169,44 @@ class ExportDialog(QDialog):
             else figures.still(subject.view, subject.step)
         )
 
-    def _preview(self, _: object) -> None:
-        width, height = self._size
-        shrink = min(1, 1200 / max(width, height))
-        image = to_image(
-            self._figure(),
-            (round(width * shrink), max(round(height * shrink), 1)),
-            DARK if self.dark.isChecked() else LIGHT,
-        )
+    def _preview(self) -> None:
+        try:
+            image, note, warning = self._drawn()
+        except InputError as error:
+            image, note, warning = QImage(), "", str(error)
+        self.note.setText(f"{note} {warning}".strip())
+        set_role(self.note, "error" if warning else "muted")
+        self._save.setEnabled(not image.isNull())
+        is_figure = not isinstance(self._subjects[self.subject.key], _Rendering)
+        self.copy.setEnabled(is_figure and not image.isNull())
+        if image.isNull():
+            self.picture.clear()
+            return
         fitted = image.scaled(
-            *_PREVIEW,
+            self.picture.size() * self.devicePixelRatioF(),
             Qt.AspectRatioMode.KeepAspectRatio,
             Qt.TransformationMode.SmoothTransformation,
         )
+        fitted.setDevicePixelRatio(self.devicePixelRatioF())
         self.picture.setPixmap(QPixmap.fromImage(fitted))
 
+    def _drawn(self) -> tuple[QImage, str, str]:
+        """The figure as it will be saved, its size in print, and any warning."""
+        size, theme, figure = self.form.size, theme_for(self.form.look), self._figure()
+        if not isinstance(size, Page):
+            shrink = min(1, _PREVIEW_DOTS / max(size))
+            shrunk = max(round(size[0] * shrink), 1), max(round(size[1] * shrink), 1)
+            return to_image(figure, shrunk, theme), "", ""
+        subject = self._subjects[self.subject.key]
+        pages = [figure] * (2 if isinstance(subject, _Rendering) and subject.pages else 1)
+        layout = lay_out(pages, size, theme)
+        width, height = layout.millimetres.width(), layout.millimetres.height()
+        image = page_image(figure, layout, theme, _PREVIEW_DOTS / max(width, height))
+        return image, f"{width:g} × {height:.0f} mm.", layout.warning
+
     def _copy(self) -> None:
-        QApplication.clipboard().setImage(
-            to_image(self._figure(), self._size, DARK if self.dark.isChecked() else LIGHT)
-        )
+        image = to_image(self._figure(), self.form.size, theme_for(self.form.look))
+        QApplication.clipboard().setImage(image)
+        self._exports.choices = self.form.choices(self._exports.choices)
         self._workspace.session.noticed.emit(f"{self.subject.key}: copied.", False)
         self.reject()

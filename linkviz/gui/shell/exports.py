@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from linkviz.formats.exports import EXPORTS
 from linkviz.gui.dialogs.questions import ask_choice, ask_file_to_save
+from linkviz.gui.shell.export_form import Choices
 from linkviz.gui.state.session import Session
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Workspace
@@ -19,6 +20,7 @@ class Exports:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session = window, session
         self.slot = session.slot("exports", window)
+        self.choices = Choices()
 
     def require_idle(self) -> None:
         if self.slot.is_busy:

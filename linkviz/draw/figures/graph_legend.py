@@ -1,0 +1,65 @@
+"""The entries of a graph's legend."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from linkviz.draw.figures.graph_frame import GraphFrame
+from linkviz.draw.primitives.figure import NO_PEN, Key
+from linkviz.draw.primitives.hulls import Outlines
+from linkviz.draw.primitives.links import link_key
+from linkviz.draw.primitives.theme import Theme, faded, pen
+
+ERRORS = "more errors"
+FIXED_KEYS = "bit is 1", "perturbed", "flipped"  # they cannot be switched off
+_ERRORS_AT_A_GLANCE = 12  # wrong links
+
+
+def shades_errors(frame: GraphFrame) -> bool:
+    """Only where some variables have more than others, and the links alone cannot tell."""
+    errors = frame.errors
+    if errors is None or not frame.shades_errors:
+        return False
+    return bool(errors.sum() > 2 * _ERRORS_AT_A_GLANCE and np.ptp(errors))
+
+
+def outline_key(frame: GraphFrame, outlines: Outlines) -> str:
+    return "group found" if outlines.are_groups else "expected " * bool(frame.problem.box) + "block"
+
+
+def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
+    keys = [link_key(layer.style, theme) for layer in frame.layers if layer.keyed]
+    for outlines in frame.outlines:
+        if len(outlines.members) and (outlines.are_groups or not outlines.are_tangled):
+            sample = partial(_outline_sample, outlines.are_groups, theme)
+            key = outline_key(frame, outlines)
+            if theme.is_for_print and key not in frame.hidden and len(set(outlines.labels)) == 1:
+                key = key.replace("block", f"{outlines.labels[0]} block")  # labels may not fit
+            keys.append((key, sample))
+    if shades_errors(frame):
+        keys.append((ERRORS, partial(_disc_sample, theme.wrong, theme)))
+    if frame.bits is not None:
+        keys.append(("bit is 1", partial(_disc_sample, theme.ink, theme)))
+    if frame.active is not None:
+        keys.append(
+            (
+                "perturbed" if frame.bits is None else "flipped",
+                partial(_disc_sample, theme.halo, theme),
+            )
+        )
+    return keys
+
+
+def _outline_sample(is_group: bool, theme: Theme, painter: QPainter, area: QRectF) -> None:
+    colour = QColor(theme.accent) if is_group else theme.block_colour(0)
+    painter.setPen(pen(colour, 1.1 if theme.is_grey else 1.5, None if is_group else [3, 3.5]))
+    painter.setBrush(faded(colour, 0.12))
+    painter.drawRoundedRect(area.adjusted(0, 3, 0, -3), 6, 6)
+
+
+def _disc_sample(colour: str, theme: Theme, painter: QPainter, area: QRectF) -> None:
+    painter.setPen(NO_PEN)
+    painter.setBrush(faded(colour, 0.7 if colour == theme.halo else 1))
+    painter.drawEllipse(QPointF(area.right() - 7, area.center().y()), 7, 7)

@@ -1,0 +1,68 @@
+"""Variables' names in or below their discs, and the size of disc that they need in print."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from linkviz.draw.primitives.figure import box, text_width, write, write_variable
+from linkviz.draw.primitives.theme import SMALL, Theme, faded
+from linkviz.problem.model import Problem
+from linkviz.runtime.arrays import Floats
+
+PRINTED_DISC = 11.0  # pixels of radius that hold s99 in SMALL type
+_LARGEST_PRINTED_DISC = 14.0  # a larger one would dwarf its name
+_LEAST_NAMED = 7.5  # pixels of radius that a readable name needs
+_MOST_SHRUNK = 0.92  # in print, a name is left out rather than shrunk further
+_ROOM_FOR_A_NAME = 2.5  # radii between the closest discs
+_MOST_NAMED_IN_PRINT = 400  # variables; finding the closest weighs every pair
+_NAME_WIDTH = 1.8  # radii
+
+
+def printed_radius(problem: Problem, points: Floats, radius: float) -> float:
+    """Large enough for the names, if the discs then still stand apart."""
+    radius, needed = min(radius, _LARGEST_PRINTED_DISC), max(_needed(problem), PRINTED_DISC)
+    if radius >= needed or not 1 < len(points) <= _MOST_NAMED_IN_PRINT:
+        return radius
+    apart = np.linalg.norm(points[:, None] - points, axis=2)
+    np.fill_diagonal(apart, np.inf)
+    return needed if _ROOM_FOR_A_NAME * needed <= apart.min() else radius
+
+
+def paint_name(
+    painter: QPainter,
+    problem: Problem,
+    variable: int,
+    point: Floats,
+    radius: float,
+    ink: QColor,
+    theme: Theme,
+) -> None:
+    if radius < _LEAST_NAMED or (theme.is_for_print and radius < _MOST_SHRUNK * _needed(problem)):
+        return
+    name, (x, y) = problem.name(variable), point.tolist()
+    if tag := name_tag(problem, variable, point, radius):
+        painter.fillRect(tag, faded(theme.paper, 0.85))
+        write(painter, tag, name, theme.ink, _tag_size(radius))
+        name = f"s{variable + 1}"
+    size = SMALL if theme.is_for_print else round(min(0.95 * radius + 2, 30))
+    write_variable(painter, box(x, y, _NAME_WIDTH * radius, 2 * radius), name, ink, size)
+
+
+def name_tag(problem: Problem, variable: int, point: Floats, radius: float) -> QRectF | None:
+    """Below the disc, for a name that does not fit in it."""
+    name = problem.name(variable)
+    if name == f"s{variable + 1}" or text_width(name, 11) <= _NAME_WIDTH * radius:
+        return None
+    (x, y), size = point.tolist(), _tag_size(radius)
+    width = min(text_width(name, size), 9 * radius) + 6
+    return box(x, y + radius + 0.8 * size, width, 1.25 * size)
+
+
+def _tag_size(radius: float) -> int:
+    return max(round(0.7 * radius), SMALL)
+
+
+def _needed(problem: Problem) -> float:
+    """The radius that holds the last variable's name in SMALL type."""
+    width = text_width("s", SMALL) + 0.8 * text_width(str(problem.variables), SMALL)
+    return width / _NAME_WIDTH + 0.1
