@@ -192,7 +192,7 @@ class GraphPicture:
         shown = self._in_view()
         obstacles = [block_labels.disc_boxes(self.points[shown], self.radius)]
         for variable in shown.tolist() if self.frame.problem.names else ():
-            if tag := name_tag(self.frame.problem, variable, self.points[variable], self.radius):
+            if tag := name_tag(self.frame.problem, variable, self.points, self.radius):
                 obstacles.append(np.array([[*tag.center().toTuple(), *(tag.size() / 2).toTuple()]]))
         others = [hull for at, some in enumerate(self.hulls) if at != index for hull in some]
         return block_labels.label_places(
@@ -271,7 +271,7 @@ class GraphPicture:
             painter.drawEllipse(
                 QPointF(x + 0.72 * radius, y - 0.72 * radius), radius / 4, radius / 4
             )
-        paint_name(painter, frame.problem, variable, self.points[variable], radius, ink, theme)
+        paint_name(painter, frame.problem, variable, self.points, radius, ink, theme)
 
 
 def fitted_camera(frame: GraphFrame, area: QRectF) -> Camera:

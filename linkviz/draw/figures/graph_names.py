@@ -32,15 +32,15 @@ def paint_name(
     painter: QPainter,
     problem: Problem,
     variable: int,
-    point: Floats,
+    points: Floats,
     radius: float,
     ink: QColor,
     theme: Theme,
 ) -> None:
     if radius < _LEAST_NAMED or (theme.is_for_print and radius < _MOST_SHRUNK * _needed(problem)):
         return
-    name, (x, y) = problem.name(variable), point.tolist()
-    if tag := name_tag(problem, variable, point, radius):
+    name, (x, y) = problem.name(variable), points[variable].tolist()
+    if tag := name_tag(problem, variable, points, radius):
         painter.fillRect(tag, faded(theme.paper, 0.85))
         write(painter, tag, name, theme.ink, _tag_size(radius))
         name = f"s{variable + 1}"
@@ -48,14 +48,17 @@ def paint_name(
     write_variable(painter, box(x, y, _NAME_WIDTH * radius, 2 * radius), name, ink, size)
 
 
-def name_tag(problem: Problem, variable: int, point: Floats, radius: float) -> QRectF | None:
-    """Below the disc, for a name that does not fit in it."""
+def name_tag(problem: Problem, variable: int, points: Floats, radius: float) -> QRectF | None:
+    """For a name that does not fit in its disc: below it, unless only above is there room."""
     name = problem.name(variable)
     if name == f"s{variable + 1}" or text_width(name, 11) <= _NAME_WIDTH * radius:
         return None
-    (x, y), size = point.tolist(), _tag_size(radius)
+    (x, y), size = points[variable].tolist(), _tag_size(radius)
     width = min(text_width(name, size), 9 * radius) + 6
-    return box(x, y + radius + 0.8 * size, width, 1.25 * size)
+    drop, height = radius + 0.8 * size, 1.25 * size
+    in_line = points[np.abs(points[:, 0] - x) < width / 2 + radius, 1] - y
+    below, above = ((np.abs(in_line - at) < height / 2 + radius).any() for at in (drop, -drop))
+    return box(x, y - drop if below and not above else y + drop, width, height)
 
 
 def _tag_size(radius: float) -> int:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from linkviz.draw.primitives.figure import box, text_width, write
-from linkviz.draw.primitives.hulls import DIRECTIONS, Hull, Outlines
+from linkviz.draw.primitives.hulls import DIRECTIONS, Hull, Outlines, touch
 from linkviz.draw.primitives.theme import SMALL, Theme
 from linkviz.runtime.arrays import Floats
 
@@ -69,7 +69,8 @@ def label_places(
             continue
         # Well clear of other blocks, facing away from them, and square on to its own.
         outward = _unit(spots - centres[index])
-        away = _away(centres[index], centres[near[is_block]], size)
+        neighbours = near[is_block][touch(hull.reach, reaches[near[is_block]])]
+        away = _away(centres[index], centres[neighbours], size)
         merit = np.minimum(lead / size, 1) + outward @ away + (outward * normals).sum(axis=1)
         best = spots[np.argmax(np.where(is_honest, merit, -np.inf))]
         places[hull.number] = box(*best, *2 * half)

@@ -14,7 +14,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from linkviz.draw.primitives.figure import NO_BRUSH, box
 from linkviz.draw.primitives.theme import Theme, faded, pen
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import Floats, Ints
+from linkviz.runtime.arrays import Flags, Floats, Ints
 
 _MOST_DRAWN = 160  # in view; more would slow a drag
 _MOST_HOLES = 30  # in one outline, which would then be more hole than shape
@@ -155,6 +155,12 @@ def hulls_in_view(
     return hulls if outlines.are_groups or len(hulls) < 2 else _recoloured(hulls)
 
 
+def touch(reach: Floats, others: Floats) -> Flags:
+    """Whether a hull touches each of some others, all given by their reach."""
+    overlaps = reach + np.roll(others, len(DIRECTIONS) // 2, axis=1)
+    return np.asarray((overlaps > -_TOUCHING).all(axis=1))
+
+
 def _recoloured(hulls: list[Hull]) -> list[Hull]:
     """Blocks can touch and share no variable. Only a clash changes a colour, so few ever do."""
     reaches = np.array([hull.reach for hull in hulls])
@@ -165,7 +171,7 @@ def _recoloured(hulls: list[Hull]) -> list[Hull]:
     np.fill_diagonal(boxes_touch, False)
     for index in np.flatnonzero(np.tril(boxes_touch & (colours[:, None] == colours)).any(axis=1)):
         near = np.flatnonzero(boxes_touch[index])
-        touching = near[(reaches[index] + opposite[near] > -_TOUCHING).all(axis=1)]
+        touching = near[touch(reaches[index], reaches[near])]
         if colours[index] in colours[touching[touching < index]]:
             colours[index] = min(set(range(len(touching) + 1)) - set(colours[touching].tolist()))
             hulls[index] = replace(hulls[index], colour=int(colours[index]))

@@ -34,7 +34,7 @@ _BLOCK_DASHES = (
     (0.1, 2.4, 0.1, 6),
 )
 _GREY_ROLES = {
-    "ink": 0,
+    "ink": 30,
     "muted": 60,
     "line": 115,
     "ghost": 90,
