@@ -2,15 +2,18 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from linkviz.analysis.score import Score, score_run
+from linkviz.analysis.seriation import seriate
+from linkviz.analysis.strong_pairs import strong_pairs
 from linkviz.methods.contract import Method
 from linkviz.methods.registry import METHODS, method_of
 from linkviz.methods.run import Run, UnsettledError
 from linkviz.methods.running import run_detector
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import partners
+from linkviz.runtime.arrays import Ints, Links, partners
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.progress import Progress, silent
 
@@ -38,6 +41,16 @@ class Outcome:
         if self.doubt or (self.score and not self.score.exact):
             return "Why?"
         return "How sure?" if self.run.behaviour.notes or self.run.audit_evaluations else ""
+
+    @cached_property
+    def found_order(self) -> Ints:
+        """The variables in an order that shows the structure found. It may load SciPy."""
+        run = self.run
+        return seriate(run.variables, run.links, [run.hierarchy.leaves] if run.hierarchy else [])
+
+    @cached_property
+    def strong_pairs(self) -> Links:
+        return strong_pairs(self.run)
 
     def word_for(self, kind: str) -> str:
         """What to call a kind of finding."""

@@ -33,23 +33,22 @@ class View:
         }
 
 
-_HEATMAPS = {
-    "show": "similarity",
-    "order": "index",
-    "outlines": "none",
-    "colours": "Viridis",
-    "range": "full",
-}
-_BESIDE_DENDROGRAM = _HEATMAPS | {"show": "phi", "order": "cluster", "outlines": "found"}
+# The workspace keeps these two for its panels. A scene that names no order is by index.
+_SORTED = {"order": "index"}
+_ENLARGEABLE = {"enlarged": False}
+_MAPS = {"show": "similarity", "outlines": "none", "colours": "Viridis", "range": "full"}
+_MATRIX = _SORTED | _ENLARGEABLE
+_HEATMAPS = _MAPS | _MATRIX
+_BESIDE_DENDROGRAM = _MAPS | _ENLARGEABLE | {"show": "phi", "outlines": "found"}
 
 VIEWS = {
     "graph": View("Graph", STILLS + TEX + FILMS, state={"whole": False}),
     "structure": View("Structure", STILLS + TEX),
     "steps": View("Steps", STILLS + FILMS, "steps", state={"whole": False}),
-    "tree": View("Tree", STILLS + TEX, "decision trees"),
-    "witness": View("Witness", needs="witnesses"),
+    "tree": View("Tree", STILLS + TEX, "decision trees", state=_SORTED),
+    "witness": View("Witness", needs="witnesses", state=_SORTED),
     "strings": View("Strings", needs="a table of strings"),
-    "matrix": View("Matrix", STILLS + FILMS),
+    "matrix": View("Matrix", STILLS + FILMS, state=_MATRIX),
     "heatmaps": View(
         "Heatmaps", STILLS + FILMS, "local optima or weights", ("optima", "weights"), _HEATMAPS
     ),
@@ -57,7 +56,7 @@ VIEWS = {
     "search": View("Search", needs="local optima", state={"optima": [], "climber": 1}),
     "output": View("Output", needs="printed output"),
     "why": View("Why?"),
-    "hunt": View("Hunt"),
+    "hunt": View("Hunt", state=_MATRIX),
     "compare": View("Compare"),
     "blocks": View("Blocks"),
     "facts": View("Facts"),

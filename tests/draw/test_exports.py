@@ -11,7 +11,10 @@ from PySide6.QtCore import QRectF
 
 import linkviz
 from linkviz.document.model import Document
-from linkviz.draw.figures.heatmaps import HeatmapPicture, Heatmaps
+from linkviz.draw.figures.heatmap_picture import HeatmapPicture
+from linkviz.draw.figures.heatmaps import Heatmaps
+from linkviz.draw.figures.measures import Measures
+from linkviz.draw.primitives.cells import RowOrder
 from linkviz.draw.views import DRAWN_WITHOUT_WINDOW, FILMS, TEX, VIEWS
 from linkviz.formats.document_file import save_document
 from linkviz.problem.edits import renamed
@@ -77,7 +80,7 @@ def test_similarity_0_1_is_not_transposed(cli):
         "800x500",
     )
     result = linkviz.detect(None, "lllc", strings=["01"])
-    maps = Heatmaps(result.problem, result.run)
+    maps = Heatmaps(result.problem, Measures(result.run), RowOrder(np.arange(2)))
     square, pixels = (
         HeatmapPicture(maps, QRectF(0, 0, 800, 500)).grids[1].area,
         Image.open("h.png").convert("L"),

@@ -15,7 +15,8 @@ import linkviz
 from linkviz.draw.export.files import save_figure
 from linkviz.draw.figures.function_plot import FunctionPlot, function_figure
 from linkviz.draw.figures.jogging import ENTROPY, WHOLE_TREE, jogging_figure
-from linkviz.draw.figures.matrix import Matrix, MatrixPicture, matrix_figure
+from linkviz.draw.figures.matrix import Matrix
+from linkviz.draw.figures.matrix_picture import MatrixPicture, matrix_figure
 from linkviz.draw.figures.tree import Node, TreeDrawing, TreePicture, tree_figure
 from linkviz.draw.primitives.axes import Axis
 from linkviz.draw.primitives.cells import paint_cells
@@ -57,7 +58,10 @@ def test_each_kind_of_cell_has_its_colour_and_place_and_a_key(theme):
     }
     for cell in np.ndindex(6, 6):
         assert shot.is_at(colours.get(cell, theme.paper), off_centre(cell_of(matrix, *cell))), cell
-    assert all(shot.mask(colour, LEGEND, 3).sum() > 100 for colour in colours.values())
+    keys = MatrixPicture(matrix, PAGE).key_places
+    assert all(
+        shot.mask(colours[CELLS[kind]], keys[matrix.key(kind)], 3).sum() > 100 for kind in CELLS
+    )
 
 
 def test_wrong_cells_are_marked_and_neighbours_are_ruled_apart():

@@ -16,7 +16,7 @@ def cell(board, panel, row, column):
 
 
 def colours_on_screen(board):
-    shot, numbers = board.grab().toImage(), range(1, len(board.maps.rows) + 1)
+    shot, numbers = board.grab().toImage(), range(1, board.maps.problem.variables + 1)
     return np.array([[shot.pixel(cell(board, 0, i, j)) for j in numbers] for i in numbers])
 
 
@@ -36,7 +36,7 @@ def test_shuffled_rows_snap_into_blocks_and_the_timeline_adds_optima(launch):
     app = launch("separate(trap4, blocks=5, shuffle=true)", "lllc")
     panel = app.optima.heatmaps
     app.choose(panel.choices["show"], "consensus")
-    app.choose(panel.choices["order"], "cluster")
+    app.choose(panel.sorting, "found")
     image = colours_on_screen(panel.board)
     assert all((image[at : at + 4, at : at + 4] == image[0, 0]).all() for at in range(0, 20, 4))
     app.press("Home", "Right", "Right")

@@ -7,8 +7,8 @@ from tests.support.published import FIXTURES
 
 
 def shown_choices(app):
-    choices = app.optima.heatmaps.choices
-    return [choices[name].key for name in ("show", "order", "outlines")]
+    panel = app.optima.heatmaps
+    return [panel.choices["show"].key, panel.sorting.key, panel.choices["outlines"].key]
 
 
 def test_a_view_s_state_comes_from_an_old_file_is_saved_as_data_and_comes_back(launch):
@@ -19,14 +19,14 @@ def test_a_view_s_state_comes_from_an_old_file_is_saved_as_data_and_comes_back(l
     app.press("Ctrl+Shift+A")
     app.open_tab("Heatmaps")
     app.choose(app.optima.heatmaps.choices["show"], "phi")
-    app.choose(app.optima.heatmaps.choices["order"], "cluster")
+    app.choose(app.optima.heatmaps.sorting, "found")
     app.press("Ctrl+Shift+A")
     app.answer(naming_file(Path("mine.linkviz").resolve()))
     app.press("Ctrl+S")
     scenes = json.loads(Path("mine.linkviz").read_text())["scenes"]
     assert [(scene["view"], scene["state"]) for scene in scenes[2:4]] == [
         ("search", {"optima": [2, 3]}),
-        ("heatmaps", {"show": "phi", "order": "cluster"}),
+        ("heatmaps", {"show": "phi", "order": "found"}),
     ]
 
     app = launch(open_source("mine.linkviz").document)
@@ -34,7 +34,7 @@ def test_a_view_s_state_comes_from_an_old_file_is_saved_as_data_and_comes_back(l
     assert app.sentence.startswith("Optima 2 and 3 differ in s7, s8, s9, s10, s11 and s12")
     assert app.optima.search.pair.text() == "2 3"
     app.press("PgDown")
-    assert shown_choices(app) == ["phi", "cluster", "none"]
-    assert app.optima.heatmaps.board.maps.show == "phi"
+    assert shown_choices(app) == ["phi", "found", "none"]
+    assert app.optima.heatmaps.board.maps.measures.show == "phi"
     app.press("PgDown")
     assert shown_choices(app) == ["similarity", "index", "none"]

@@ -7,6 +7,7 @@ from functools import cached_property
 from linkviz.analysis.experiments.plan import Row
 from linkviz.analysis.experiments.summary import summarise
 from linkviz.analysis.outcome import Outcome
+from linkviz.analysis.sorting import DEFAULT_SORTING, row_order
 from linkviz.document.layout import as_array, laid_out
 from linkviz.document.model import Document
 from linkviz.draw.export.files import (
@@ -28,10 +29,13 @@ from linkviz.draw.figures.graph_frame import (
     run_frame,
     structure_layers,
 )
-from linkviz.draw.figures.heatmaps import heatmap_figure, heatmaps_of
-from linkviz.draw.figures.matrix import matrix_figure, run_matrix
+from linkviz.draw.figures.heatmap_picture import heatmap_figure
+from linkviz.draw.figures.heatmaps import heatmaps_of
+from linkviz.draw.figures.matrix import run_matrix
+from linkviz.draw.figures.matrix_picture import matrix_figure
 from linkviz.draw.figures.sweep_charts import growth_chart
 from linkviz.draw.figures.tree import TreeDrawing, opened_nodes, step_drawing, tree_figure
+from linkviz.draw.primitives.cells import RowOrder
 from linkviz.draw.primitives.chart_view import chart_figure
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.primitives.hulls import Outlines
@@ -92,7 +96,7 @@ class Figures:
         self, document: Document, outcome: Outcome | None, state: ViewState | None = None
     ) -> None:
         self._document, self._problem, self._outcome = document, document.problem, outcome
-        self._state = state or {}
+        self._state = {"order": DEFAULT_SORTING, **(state or {})}
         self._steps = (outcome.run.steps or len(outcome.run.optima or ())) if outcome else 0
 
     @property
@@ -134,14 +138,16 @@ class Figures:
             return framed_figure(self.graph(step))
         if view == "tree":
             return tree_figure(self.tree(step))
-        run, position = self.outcome.run, self._steps if step is None else step
+        position = self._steps if step is None else step
         if view == "steps":
             return sheet_figure(self._base, self.outcome, position)
-        if view == "matrix":
-            matrix = run_matrix(self._problem, self.outcome, position)
-            return matrix_figure(replace(matrix, active=None) if step is None else matrix)
         state = VIEWS[view].completed(self._state)
-        return heatmap_figure(heatmaps_of(self._problem, run, state, step, view == "dendrogram"))
+        if view == "matrix":
+            order = RowOrder(row_order(self._problem, self.outcome, state["order"]))
+            matrix = replace(run_matrix(self._problem, self.outcome, position), order=order)
+            return matrix_figure(replace(matrix, active=None) if step is None else matrix)
+        maps = heatmaps_of(self._problem, self.outcome, state, step, view == "dendrogram")
+        return heatmap_figure(maps)
 
     def pages(self, step: int | None) -> list[Figure]:
         last = self._steps if step is None else step

@@ -13,6 +13,7 @@ from linkviz.methods.evidence.optima import Hierarchy
 from linkviz.runtime.arrays import Floats
 
 _INSET = 10
+_AXIS = Axis(1, 0, "Distance")
 _MOST_BOLD = 150  # merges; more need thin lines to stay apart
 
 
@@ -40,8 +41,8 @@ def paint_dendrogram(
     painter.save()
     painter.setClipRect(area)
     painter.setBrush(NO_BRUSH)
-    for colour, chosen in (theme.line, heights[:, 1] > cut), (theme.accent, heights[:, 1] <= cut):
-        line = pen(colour, 1.6 if len(rows) < _MOST_BOLD else 1)
+    is_grouped, bold = heights[:, 1] <= cut, 1.8 if len(rows) < _MOST_BOLD else 1
+    for line, chosen in (pen(theme.line, 1.1), ~is_grouped), (pen(theme.accent, bold), is_grouped):
         painter.setPen(line)
         painter.drawPath(path_through(across[chosen].ravel(), y[chosen].ravel(), run=4))
     painter.restore()
@@ -52,7 +53,7 @@ def paint_dendrogram(
     write(
         painter, box(centre, area.top() - 11, 80, 18), f"cut {cut:.2f}", theme.wrong, 13, bold=True
     )
-    paint_x_axis(painter, area.adjusted(_INSET, 0, -_INSET / 2, 0), Axis(1, 0), theme)
+    paint_x_axis(painter, area.adjusted(_INSET, 0, -_INSET / 2, 0), _AXIS, theme)
 
 
 @lru_cache(maxsize=2)

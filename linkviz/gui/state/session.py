@@ -11,6 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from linkviz.analysis.sorting import DEFAULT_SORTING
 from linkviz.document import edits
 from linkviz.document.layout import as_array, laid_out
 from linkviz.document.model import Document, Scene
@@ -68,6 +69,7 @@ class Session(QObject):
     changed = Signal()
     selection_changed = Signal()
     view_changed = Signal()  # how the structure is shown: its true links, a filter, the camera
+    sorting_changed = Signal()
     theme_changed = Signal()
     noticed = Signal(str, bool)  # something to tell the user, and whether it is a failure
     window_wanted = Signal(object, str)  # for a document with a failing run of some method
@@ -84,7 +86,8 @@ class Session(QObject):
         self.camera: Camera | None = None  # None fits the whole structure
         self.held_camera: Camera | None = None  # one that only an edit has stopped from fitting
         self.closes_up = True  # on a step or a selection, where the whole cannot be read
-        self.hidden_keys: frozenset[str] = frozenset()  # of the canvas's legend
+        self.hidden_keys: frozenset[str] = frozenset()  # of the legends
+        self.sorting = DEFAULT_SORTING  # of the rows of every matrix and heatmap
         self.animates = True
         self.snaps = self.focuses = self.lassos = False
         self.new_function = "trap"  # of the next block made
@@ -120,6 +123,7 @@ class Session(QObject):
         self.saved = document if is_saved else Document()
         self.camera = self._before_lesson = None
         self.closes_up, self.hidden_keys = True, frozenset()
+        self.set_sorting(DEFAULT_SORTING)
         self.select()
         self.history.clear()
         self.show(document)
@@ -206,6 +210,10 @@ class Session(QObject):
     def set_close_up(self, is_on: bool) -> None:
         self.closes_up = is_on
         self.set_camera(None)
+
+    def set_sorting(self, sorting: str) -> None:
+        self.sorting = sorting
+        self.sorting_changed.emit()
 
     def toggle_keys(self, keys: frozenset[str]) -> None:
         """Switch what some entries of the legend stand for on or off."""

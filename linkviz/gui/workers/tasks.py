@@ -72,8 +72,11 @@ def run(
 ) -> Outcome:
     """`earlier` is a run on the same function, whose evaluations are reused if they can be."""
     if earlier and earlier.run.settings == settings:
-        return replace(earlier, score=score_run(problem, earlier.run))
-    return run_and_score(problem, settings, progress, earlier.run if earlier else None)
+        outcome = replace(earlier, score=score_run(problem, earlier.run))
+    else:
+        outcome = run_and_score(problem, settings, progress, earlier.run if earlier else None)
+    _ = outcome.found_order, outcome.strong_pairs  # kept with it, so that the window need not wait
+    return outcome
 
 
 def step_detail(progress: Progress, problem: Problem, outcome: Outcome, step: int) -> StepDetail:

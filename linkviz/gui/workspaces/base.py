@@ -20,11 +20,12 @@ from linkviz.gui.dialogs.consent import ask_consent
 from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
+from linkviz.gui.state.sorter import Sorter
 from linkviz.gui.widgets.banner import Activity, Offer
 from linkviz.gui.widgets.canvas.canvas import Canvas
 from linkviz.gui.widgets.controls import column, framed, row, scrolling
 from linkviz.gui.widgets.timeline import Timeline
-from linkviz.gui.widgets.views import FigureView
+from linkviz.gui.widgets.views import FigureView, GridView
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.user_code import ConsentError
 
@@ -53,12 +54,16 @@ class Panel(QWidget):
     def set_state(self, state: ViewState) -> None:
         pass
 
+    def set_enlarged(self, is_enlarged: bool) -> None:
+        """For a panel with a matrix, which can take the canvas's place."""
+
 
 class Workspace(QWidget):
     canvas: Canvas | None = None
     playhead: Playhead | None = None
     timeline: Timeline | None = None
     sidebar: QWidget | None = None
+    enlarged: GridView | None = None  # a matrix that has taken the canvas's place
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -69,6 +74,7 @@ class Workspace(QWidget):
         self.is_presenting = False
         self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._usual_share = 0.5
+        self._beside = column(self.tabs, spacing=0, grow=self.tabs)
 
     def arrange(
         self,
@@ -87,7 +93,7 @@ class Workspace(QWidget):
         self.tabs.setMinimumWidth(240)
         self.tabs.currentChanged.connect(self.refresh)
         splitter = self._splitter
-        for part in filter(None, [middle, self.tabs]):
+        for part in filter(None, [middle, framed(self._beside)]):
             splitter.addWidget(part)
         self._usual_share = share
         self.share_width(share)
@@ -145,10 +151,16 @@ class Workspace(QWidget):
             figures = {"Graph": framed_figure(clean)} | figures
         return figures
 
+    def view_state(self) -> ViewState:
+        return self.panels[self.view].state()
+
+    def set_view_state(self, state: ViewState) -> None:
+        self.panels[self.view].set_state(state)
+
     def scene_state(self) -> dict[str, Any]:
         state: dict[str, Any] = {"view": self.view}
         if self.panels:
-            state["state"] = VIEWS[self.view].changes(self.panels[self.view].state())
+            state["state"] = VIEWS[self.view].changes(self.view_state())
         if self.playhead:
             step = self.playhead.stop if self.playhead.has_finale else self.playhead.position
             state |= {"step": step, "part": self.playhead.part}
@@ -157,7 +169,7 @@ class Workspace(QWidget):
     def show_scene(self, scene: Scene) -> None:
         self.show_view(scene.view)
         if self.panels:
-            self.panels[self.view].set_state(VIEWS[self.view].completed(scene.state))
+            self.set_view_state(VIEWS[self.view].completed(scene.state))
         self.go_when_ready(scene.step, scene.part)
 
     def go_when_ready(self, position: int, part: int | None = None) -> None:
@@ -180,20 +192,25 @@ class RunWorkspace(Workspace):
     canvas: Canvas
     playhead: Playhead
     timeline: Timeline
+    matrix_view: str  # the panel that is enlarged when the one in view has no matrix
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(session)
         self.runner = Runner(session, name, self)
+        self.sorter = Sorter(session, self.runner, self)
         self.playhead = Playhead(session, self)
         self.timeline = Timeline(session, self.playhead)
         self.canvas = Canvas(session, self.frame)
         self.activity = Activity(self.runner.slot, self._retry)
-        self.middle = framed(column(self.activity, self.canvas, spacing=0, grow=self.canvas))
+        self._above_canvas = column(self.activity, self.canvas, spacing=0, grow=self.canvas)
+        self.middle = framed(self._above_canvas)
+        self._before_enlarging = ""  # the view to go back to
         self._destination: tuple[int, int | None] | None = None
         self.runner.finished.connect(self._take_run)
         self.runner.explained.connect(self.refresh)
         self.playhead.moved.connect(self.refresh)
         session.selection_changed.connect(self.refresh)
+        self.tabs.currentChanged.connect(self._follow_view)
 
     def frame(self) -> GraphFrame:
         raise NotImplementedError
@@ -210,6 +227,50 @@ class RunWorkspace(Workspace):
         if self.outcome and not self.runner.is_current:
             raise InputError("The run in view is not up to date. Let it finish first.")
         return self.outcome
+
+    def view_state(self) -> ViewState:
+        shared = {"order": self.session.sorting, "enlarged": bool(self.enlarged)}
+        declared = VIEWS[self.view].state
+        return {**super().view_state(), **{k: v for k, v in shared.items() if k in declared}}
+
+    def set_view_state(self, state: ViewState) -> None:
+        super().set_view_state(state)
+        self._enlarge(state.get("enlarged", False))
+        if "order" in state:
+            self.session.set_sorting(state["order"])
+
+    def toggle_enlarged(self) -> None:
+        if self.enlarged:
+            back = self._before_enlarging if self.view == self.matrix_view else ""
+            self._enlarge(False)
+            self.show_view(back or self.view)
+        else:
+            before = self.view
+            if "enlarged" not in VIEWS[before].state:
+                self.show_view(self.matrix_view)
+            self._enlarge(True)
+            self._before_enlarging = before
+
+    def sort_next(self) -> None:
+        if "order" not in VIEWS[self.view].state:
+            self.show_view(self.matrix_view)
+        self.sorter.choose_next()
+
+    def _enlarge(self, is_wanted: bool) -> None:
+        is_enlarged = is_wanted and "enlarged" in VIEWS[self.view].state
+        if is_enlarged != bool(self.enlarged):
+            self._before_enlarging = ""
+            # Progress and failures stay in sight.
+            (self._beside if is_enlarged else self._above_canvas).insertWidget(0, self.activity)
+            if middle := self._splitter.widget(0):
+                middle.setHidden(is_enlarged)
+            for panel in self.panels.values():
+                panel.set_enlarged(is_enlarged)
+        self.enlarged = self.panels[self.view].findChild(GridView) if is_enlarged else None
+
+    def _follow_view(self) -> None:
+        if self.enlarged:
+            self._enlarge(True)
 
     def go_when_ready(self, position: int, part: int | None = None) -> None:
         """Go to a step of the document's run, which may still be under way."""

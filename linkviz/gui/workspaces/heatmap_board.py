@@ -4,7 +4,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from linkviz.draw.figures.dendrogram import height_at
-from linkviz.draw.figures.heatmaps import HeatmapPicture, Heatmaps
+from linkviz.draw.figures.heatmap_picture import HeatmapPicture
+from linkviz.draw.figures.heatmaps import Heatmaps
 from linkviz.draw.primitives.cells import CellGrid
 from linkviz.draw.primitives.figure import message
 from linkviz.draw.primitives.theme import Theme
@@ -24,7 +25,7 @@ class HeatmapBoard(GridView):
         self.setMouseTracking(True)
 
     def set_maps(self, maps: Heatmaps | None) -> None:
-        if not (maps and self.maps and len(maps.rows) == len(self.maps.rows)):
+        if not (maps and self.maps and maps.run.variables == self.maps.run.variables):
             self.window_of_cells = None
         self.maps = maps
         self.update()

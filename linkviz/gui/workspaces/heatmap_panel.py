@@ -5,50 +5,43 @@ from functools import partial
 
 import numpy as np
 
-from linkviz.draw.figures.heatmaps import (
-    PAIRS,
-    SHOWS,
-    Heatmaps,
-    choices_for,
-    heatmap_figure,
-    heatmaps_of,
-    order_between,
-)
+from linkviz.draw.figures.heatmap_picture import heatmap_figure
+from linkviz.draw.figures.heatmaps import SHOWS, Heatmaps, choices_for, heatmaps_of
+from linkviz.draw.figures.measures import PAIRS
 from linkviz.draw.primitives.figure import Figure, signed
 from linkviz.draw.views import VIEWS, ViewState, applies
-from linkviz.gui.state.playhead import Playhead
-from linkviz.gui.state.runner import Runner
-from linkviz.gui.state.session import Session
-from linkviz.gui.state.transition import Transition
 from linkviz.gui.widgets.controls import Choice, column, framed, label, row
-from linkviz.gui.workspaces.base import Panel
+from linkviz.gui.workspaces.base import Panel, RunWorkspace
 from linkviz.gui.workspaces.heatmap_board import HeatmapBoard
-from linkviz.runtime.arrays import Ints
+from linkviz.gui.workspaces.matrix_controls import EnlargeButton, SortingChoice
 
-_SLIDING_TIME = 1100  # ms
+_WIDTHS = 23, 21, 16, 10, 14  # of the choices, in proportion to their titles
+_FINER = "colours", "range"  # choices that have room only when the panel is enlarged
 _HINT = "Scroll to zoom, drag to pan, double-click to reset. Point at a cell for its value."
 
 
 class HeatmapPanel(Panel):
-    def __init__(self, session: Session, runner: Runner, playhead: Playhead, view: str) -> None:
+    def __init__(self, workspace: RunWorkspace, view: str) -> None:
         super().__init__()
-        self._runner, self._playhead, self._view = runner, playhead, view
-        self._with_dendrogram = view == "dendrogram"
-        self._state = dict(VIEWS[view].state)
+        self._session, self._runner = workspace.session, workspace.runner
+        self._playhead, self._sorter = workspace.playhead, workspace.sorter
+        self._view, self._with_dendrogram = view, view == "dendrogram"
+        self._state = {name: VIEWS[view].state[name] for name in choices_for(None, False)}
         self._cached: tuple[object, Heatmaps] | None = None
-        self._old_order: Ints | None = None  # the order that the rows are sliding from
-        self._sliding = Transition(session, self, self.refresh)
-        self.board = HeatmapBoard(session)
+        self._is_enlarged = False
+        self.board = HeatmapBoard(self._session)
         self.choices = {name: Choice({}, partial(self._choose, name)) for name in self._state}
-        self.choices["order"].setHidden(self._with_dendrogram)
-        runner.finished.connect(self._offer_choices)
+        for name, choice in self.choices.items():
+            choice.setAccessibleName(name)
+        self.sorting, self._enlarge = SortingChoice(self._sorter), EnlargeButton(workspace)
+        self.sorting.setHidden(self._with_dendrogram)
+        self._runner.finished.connect(self._offer_choices)
+        self._sorter.moved.connect(self._follow_rows)
         self._offer_choices()
-        choices = row(*self.choices.values(), margin=5, spacing=4)
-        for index, (name, stretch) in enumerate(
-            zip(self.choices, (19, 15, 14, 9, 13), strict=True)
-        ):
+        show, *others = self.choices.values()
+        choices = row(show, self.sorting, *others, self._enlarge, margin=5, spacing=4)
+        for index, stretch in enumerate(_WIDTHS):
             choices.setStretch(index, stretch)
-            self.choices[name].setAccessibleName(name)
         self.controls = framed(choices)
         self.readout = label(role="muted", wrap=True)
         self.readout.setFixedHeight(round(self.readout.fontMetrics().height() * 1.4))
@@ -58,15 +51,17 @@ class HeatmapPanel(Panel):
         self._read_out(-1, -1)
 
     def state(self) -> ViewState:
-        return self._state
+        return self._state | ({} if self._with_dendrogram else {"order": self._session.sorting})
 
     def set_state(self, state: ViewState) -> None:
-        is_reordered, self._state = state["order"] != self._state["order"], dict(state)
+        self._state = {name: state[name] for name in self._state}
         self._offer_choices()
-        if is_reordered and self.board.maps:
-            self._old_order = self.board.maps.rows
-            self._sliding.play(_SLIDING_TIME)
         self.refresh()
+
+    def set_enlarged(self, is_enlarged: bool) -> None:
+        self._is_enlarged = is_enlarged
+        self._enlarge.set_enlarged(is_enlarged)
+        self._offer_choices()
 
     def maps(self) -> Heatmaps | None:
         outcome = self._runner.outcome
@@ -76,21 +71,22 @@ class HeatmapPanel(Panel):
         optima = min(self._playhead.position, len(run.optima)) if run.optima else None
         key = run, self._state, None if self._with_dendrogram else optima
         if not self._cached or self._cached[0] != key:
-            self._cached = key, heatmaps_of(self._runner.problem, *key, self._with_dendrogram)
+            problem, state = self._runner.problem, self._state | {"order": "index"}
+            self._cached = key, heatmaps_of(problem, outcome, state, optima, self._with_dendrogram)
+        maps, order = self._cached[1], self._sorter.order
+        if order and order is not maps.order and not self._with_dendrogram:
+            self._cached = key, replace(maps, order=order)
         return self._cached[1]
 
     def refresh(self) -> None:
-        maps, progress = self.maps(), self._sliding.progress
-        if (
-            maps
-            and progress < 1
-            and self._old_order is not None
-            and len(self._old_order) == len(maps.rows)
-        ):
-            order = order_between(self._old_order, maps.rows, progress)
-            maps = replace(maps, order=order, true_outlines=False, found_outlines=False)
-        self.board.set_maps(maps)
+        maps, order = self.maps(), self._sorter.in_motion
+        is_sliding = order and order.is_sliding and not self._with_dendrogram
+        self.board.set_maps(replace(maps, order=order) if maps and order and is_sliding else maps)
         self.readout.setFixedHeight(round(self.readout.fontMetrics().height() * 1.4))
+
+    def _follow_rows(self) -> None:
+        if self.isVisible():
+            self.refresh()
 
     def figures(self) -> dict[str, Figure]:
         maps = self.maps()
@@ -105,6 +101,11 @@ class HeatmapPanel(Panel):
         for name, titles in choices_for(run, self._with_dendrogram).items():
             self.choices[name].offer(titles)
             self.choices[name].key = self._state[name]
+        for name in _FINER:
+            is_changed = self._state[name] != VIEWS[self._view].state[name]
+            self.choices[name].setHidden(not self._is_enlarged and not is_changed)
+        if self._state["show"] == "phi":  # signed values have their own colours
+            self.choices["colours"].hide()
 
     def _read_out(self, i: int, j: int) -> None:
         maps = self.board.maps
@@ -116,14 +117,15 @@ class HeatmapPanel(Panel):
         cell = np.array([i]), np.array([j])
         parts = [f"{maps.problem.name(i)}, {maps.problem.name(j)}"]
         if maps.run.optima:
-            counts = (maps.counts.counts(int(p[0]), int(p[1]), *cell)[0, 0] for p in PAIRS)
+            counts = (maps.measures.counts.counts(int(p[0]), int(p[1]), *cell)[0, 0] for p in PAIRS)
             parts.append("counts " + " ".join(map("{}:{:.0f}".format, PAIRS, counts)))
-        values = [float(maps.values(panel, *cell)[0, 0]) for panel in maps.panels]
+        values = [float(panel.means(*cell)[0, 0]) for panel in maps.measures.panels]
         shown = " ".join(
             "never varies"
             if np.isnan(value)
             else signed(round(value, 2) if maps.run.optima else value)
             for value in values
         )
-        measure = "φ" if maps.show == "phi" else SHOWS[maps.show].removesuffix(", all four")
+        show = maps.measures.show
+        measure = "φ" if show == "phi" else SHOWS[show].removesuffix(", all four")
         self.readout.setText("  ·  ".join([*parts, f"{measure} {shown}"]))

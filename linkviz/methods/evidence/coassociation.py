@@ -15,7 +15,7 @@ _SEARCH_ROWS = 64  # at once in the search for the largest count, which mostly e
 class CoAssociation:
     def __init__(self, optima: Bits) -> None:
         self.size, self.variables = optima.shape
-        self._bits = np.ascontiguousarray(optima.T, np.float32)  # counts stay exact below 2^24
+        self.bits = np.ascontiguousarray(optima.T, np.float32)  # counts stay exact below 2^24
         self._ones = optima.sum(axis=0, dtype=np.float64)
 
     @property
@@ -25,17 +25,21 @@ class CoAssociation:
 
     def counts(self, k: int, q: int, rows: Part = ALL, columns: Part = ALL) -> Floats:
         """S[i, j]: how many optima have bit i = k and bit j = q."""
-        left, right = self._bits[rows], self._bits[columns]
+        left, right = self.bits[rows], self.bits[columns]
         counts: Floats = ((left if k else 1 - left) @ (right if q else 1 - right).T).astype(float)
         return counts
 
     def similarity(self, k: int, q: int, rows: Part = ALL, columns: Part = ALL) -> Floats:
         """S / max(S). Dissimilarity is 1 minus this."""
+        return self.counts(k, q, rows, columns) / self.largest(k, q)
+
+    def largest(self, k: int, q: int) -> float:
+        """max(S), or 1 if that is 0."""
         if k == q:  # the largest count is on the diagonal
             largest = self._ones.max() if k else self.size - self._ones.min()
         else:
             largest = self._most_disagreements
-        return self.counts(k, q, rows, columns) / max(float(largest), 1)
+        return max(float(largest), 1)
 
     def consensus(self, rows: Part = ALL, columns: Part = ALL) -> Floats:
         """The share of optima in which two bits agree."""

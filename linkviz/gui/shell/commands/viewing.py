@@ -10,13 +10,14 @@ from linkviz.gui.shell.commands.search import CommandSearch
 from linkviz.gui.shell.presenter import Presenter
 from linkviz.gui.state.preferences import remember
 from linkviz.gui.widgets.canvas.canvas import Canvas
+from linkviz.gui.workspaces.base import RunWorkspace
 from linkviz.gui.workspaces.command import Command, Context, Menus, submenu
 from linkviz.gui.workspaces.table import TABS
 
 _ZOOM_STEP = 1.3
 _MOST_DISPLAYS = 9  # each has a function key
 _LAYERS = {  # with their entries in the legend
-    "Right links": ("true link", "expected link", "known", "found"),
+    "Right links": ("true link", "expected link", "known", "found", "to find"),
     "Spurious links": ("spurious", "unexpected", "unconfirmed"),
     "Missed links": ("missed",),
     "Blocks": ("block", "expected block"),
@@ -39,7 +40,21 @@ def view_commands(context: Context, presenter: Presenter, escape: Callable[[], N
             act(canvas)
 
     def zoom(factor: float) -> None:
-        on_canvas(lambda canvas: canvas.zoom(factor))
+        if view := workspaces.current.enlarged or workspaces.current.canvas:
+            view.zoom(factor)
+
+    def fit() -> None:
+        if view := workspaces.current.enlarged:
+            view.look(None)
+        else:
+            on_canvas(Canvas.fit)
+
+    def has_matrix() -> bool:
+        return isinstance(workspaces.current, RunWorkspace)
+
+    def on_matrix(act: Callable[[RunWorkspace], None]) -> None:
+        if isinstance(workspaces.current, RunWorkspace):
+            act(workspaces.current)
 
     def layer(number: int, title: str) -> Command:
         keys = frozenset(_LAYERS[title])
@@ -91,7 +106,7 @@ def view_commands(context: Context, presenter: Presenter, escape: Callable[[], N
         "View/zoom": [
             Command("zoom-in", "Zoom in", "+ = Ctrl++ Ctrl+=", partial(zoom, _ZOOM_STEP)),
             Command("zoom-out", "Zoom out", "- Ctrl+-", partial(zoom, 1 / _ZOOM_STEP)),
-            Command("fit", "Fit the structure", "0 Ctrl+0", partial(on_canvas, Canvas.fit)),
+            Command("fit", "Fit the structure", "0 Ctrl+0", fit),
             Command(
                 "close-up",
                 "Close-up or whole view",
@@ -104,6 +119,22 @@ def view_commands(context: Context, presenter: Presenter, escape: Callable[[], N
                 "F",
                 toggle_focus,
                 checked=lambda: session.focuses,
+            ),
+        ],
+        "View/matrix": [
+            Command(
+                "enlarge",
+                "Enlarge the matrix or heatmaps",
+                "E",
+                partial(on_matrix, RunWorkspace.toggle_enlarged),
+                has_matrix,
+            ),
+            Command(
+                "sort",
+                "Sort the rows in the next order",
+                "O",
+                partial(on_matrix, RunWorkspace.sort_next),
+                has_matrix,
             ),
         ],
         "View/style": [

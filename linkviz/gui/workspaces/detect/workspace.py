@@ -20,7 +20,6 @@ from linkviz.draw.figures.graph_frame import (
     result_frame,
     run_frame,
 )
-from linkviz.draw.figures.matrix import Matrix, run_matrix
 from linkviz.draw.figures.pseudocode import pseudocode_figure
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.views import VIEWS, applies
@@ -49,6 +48,8 @@ _STEPPED_FROM_THE_START = 12  # a longer run opens on its result
 
 
 class DetectWorkspace(RunWorkspace):
+    matrix_view = "matrix"
+
     def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__(session, "detect")
         runner, playhead = self.runner, self.playhead
@@ -60,16 +61,16 @@ class DetectWorkspace(RunWorkspace):
         self.why = WhyPanel(session, runner)
         self.hunt = HuntPanel(session, runner)
         self.compare = ComparePanel(session, runner)
-        small, also_small = (MatrixView(session, self._matrix, keyed=False) for _ in range(2))
-        large = MatrixView(session, self._matrix, "The structure matrix fills in here.")
+        self.matrix = MatrixPanel(self)
+        small, also_small = (MatrixView(session, self.matrix.now, keyed=False) for _ in range(2))
         self.tree = TreePanel(session, runner, playhead, self.inspector, small)
         self.strings = StringsPanel(session, runner, playhead, self.inspector)
         panels = {
             "tree": self.tree,
             "witness": WitnessPanel(session, runner, playhead, also_small),
             "strings": self.strings,
-            "matrix": MatrixPanel(large),
-            "heatmaps": HeatmapPanel(session, runner, playhead, "heatmaps"),
+            "matrix": self.matrix,
+            "heatmaps": HeatmapPanel(self, "heatmaps"),
             "output": OutputPanel(runner),
             "why": self.why,
             "hunt": self.hunt,
@@ -90,7 +91,9 @@ class DetectWorkspace(RunWorkspace):
         self.canvas.variable_clicked.connect(self.perturb_next)
         self.canvas.resized.connect(self.refresh)
         self.canvas.link_clicked.connect(self._click_link)
-        for matrix in small, also_small, large:
+        self.hunt.matrix.follow(self.sorter)
+        for matrix in small, also_small, self.matrix.view:
+            matrix.follow(self.sorter)
             matrix.link_clicked.connect(self.go_to_link)
         self.why.finding_picked.connect(self.go_to_link)
         self.inspector.changed.connect(self.refresh)
@@ -180,6 +183,7 @@ class DetectWorkspace(RunWorkspace):
 
     def set_presenting(self, is_presenting: bool) -> None:
         super().set_presenting(is_presenting)
+        self.matrix.controls.setHidden(is_presenting)
         self.share_width()
         self._share_width()
 
@@ -290,10 +294,6 @@ class DetectWorkspace(RunWorkspace):
     def _follow_part(self) -> None:
         if self.playhead.part is not None:
             self.show_view("strings" if self.playhead.part < FIRST_NODE else "tree")
-
-    def _matrix(self) -> Matrix | None:
-        done = self.playhead.position - (self.playhead.part is not None)
-        return run_matrix(self.runner.problem, self.outcome, done) if self.outcome else None
 
     def _offer_views(self) -> None:
         """Only those that the method, and its run, give a meaning."""

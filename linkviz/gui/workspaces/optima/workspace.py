@@ -24,6 +24,8 @@ _PLAYING_SECONDS = 20  # for all the optima, at the speed that a new run sets
 
 
 class OptimaWorkspace(RunWorkspace):
+    matrix_view = "heatmaps"
+
     def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__(session, "optima")
         self.settings = SettingsForm(session, self.runner)
@@ -32,8 +34,8 @@ class OptimaWorkspace(RunWorkspace):
             action_button(actions["paste-optima"], "Paste"),
         )
         sidebar = column(self.settings, label("Your own optima", "heading"), given, None, margin=10)
-        self.heatmaps = HeatmapPanel(session, self.runner, self.playhead, "heatmaps")
-        self.dendrogram = HeatmapPanel(session, self.runner, self.playhead, "dendrogram")
+        self.heatmaps = HeatmapPanel(self, "heatmaps")
+        self.dendrogram = HeatmapPanel(self, "dendrogram")
         self.search = SearchPanel(session, self.runner, self.playhead)
         self.why = WhyPanel(session, self.runner)
         panels = {

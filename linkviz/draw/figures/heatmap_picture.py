@@ -1,0 +1,170 @@
+"""Heatmaps as they are painted: one or four, with one colour bar and perhaps a dendrogram."""
+
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from linkviz.draw.figures.dendrogram import paint_dendrogram
+from linkviz.draw.figures.heatmaps import SHOWS, Heatmaps
+from linkviz.draw.figures.measures import Measure
+from linkviz.draw.primitives.axes import ROOM_BELOW
+from linkviz.draw.primitives.cells import (
+    BAR_WIDTH,
+    MOST_SLIDING,
+    CellGrid,
+    label_room,
+    paint_colour_bar,
+)
+from linkviz.draw.primitives.diverging import UNDEFINED
+from linkviz.draw.primitives.figure import (
+    NO_BRUSH,
+    Figure,
+    Key,
+    above_legend,
+    paint_legend,
+    swatch,
+    text_width,
+    write,
+)
+from linkviz.draw.primitives.theme import (
+    FOUND_OUTLINE,
+    TRUE_OUTLINE,
+    Theme,
+    colour_table,
+    faded,
+    pen,
+)
+
+_TITLE, _GAP = 26, 12  # pixels above a panel, and between two
+_TITLE_SIZES = 13, 12, 11, 10
+_TREE_SHARE, _WIDEST_TREE = 0.3, 300
+_FEWEST_IN_VECTORS = 512  # cells along a side, so that the file bears enlarging
+# Outlines and bands are painted one by one, so a frame's time limits their number.
+_MOST_RECTANGLES, _MOST_BANDS = 600, 100
+
+
+class HeatmapPicture:
+    """Heatmaps placed in an area. All of them show the same `window` of cells."""
+
+    def __init__(self, maps: Heatmaps, area: QRectF, window: QRectF | None = None) -> None:
+        self.maps, self._whole = maps, area
+        inner = above_legend(area, maps.legend).adjusted(4, 0, -2, -2)
+        (left, below), count = label_room(maps.problem), len(maps.measures.panels)
+        tree = min(_TREE_SHARE * inner.width(), _WIDEST_TREE) if maps.with_dendrogram else 0
+        below = max(below, ROOM_BELOW) if tree else below
+
+        def side_with(across: int) -> float:
+            wide = (inner.width() - left - tree - BAR_WIDTH + _GAP) / across - _GAP
+            return max(min(wide, (inner.height() - below) / (count // across) - _TITLE), 10)
+
+        self._across = across = max(ceil(count / 2), count, key=side_with)
+        side = side_with(across)
+        x = inner.center().x() - (across * (side + _GAP) - _GAP + BAR_WIDTH - left - tree) / 2
+        y = inner.center().y() - (count // across * (side + _TITLE) + below) / 2 + _TITLE
+        squares = [
+            QRectF(x + at % across * (side + _GAP), y + at // across * (side + _TITLE), side, side)
+            for at in range(count)
+        ]
+        self.grids = [CellGrid(maps.problem, maps.order, square, window) for square in squares]
+        self.dendrogram = QRectF(x - left - tree, y, max(tree - 2, 0), side)
+
+    def paint(
+        self,
+        painter: QPainter,
+        theme: Theme,
+        selected: frozenset[int] = frozenset(),
+        cut: float | None = None,
+    ) -> None:
+        maps, window = self.maps, self.grids[0].window
+        self._paint_titles(painter, theme)
+        for at, (panel, grid) in enumerate(zip(maps.measures.panels, self.grids, strict=True)):
+            if at % self._across == 0:
+                grid.paint_row_labels(painter, theme)
+            if at >= len(self.grids) - self._across:
+                grid.paint_column_labels(painter, theme)
+            painter.save()
+            painter.setClipRect(grid.area)
+            self._paint_values(painter, grid, panel)
+            if not maps.order.is_sliding:
+                self._paint_outlines(painter, grid)
+            self._paint_selection(painter, grid, selected)
+            painter.restore()
+            grid.paint_frame(painter, theme)
+        every = self.grids[0].area | self.grids[-1].area
+        paint_colour_bar(painter, every, maps.table[:-1], maps.measures.levels, theme)
+        if maps.with_dendrogram and maps.run.hierarchy:
+            paint_dendrogram(painter, self.dendrogram, window, maps.run.hierarchy, cut, theme)
+        paint_legend(painter, self._whole, [_key(text) for text in maps.legend], theme)
+
+    def _paint_titles(self, painter: QPainter, theme: Theme) -> None:
+        titles = [SHOWS[panel.name] for panel in self.maps.measures.panels]
+        reach = _GAP / 2 - 2 if len(titles) > 1 else BAR_WIDTH / 2
+        room = self.grids[0].area.width() + 2 * reach
+        fitting = (size for size in _TITLE_SIZES if text_width(titles[0], size, True) <= room)
+        size = next(fitting, _TITLE_SIZES[-1])
+        for title, grid in zip(titles, self.grids, strict=True):
+            place = QRectF(grid.area.left() - reach, grid.area.top() - 20, room, 18)
+            write(painter, place, title, theme.ink, size, bold=True)
+
+    def _paint_values(self, painter: QPainter, grid: CellGrid, panel: Measure) -> None:
+        """A pool of cells shows their mean or, if it holds a link, the link."""
+        order, table = self.maps.order, self.maps.table
+        stride = grid.stride(painter, _FEWEST_IN_VECTORS)
+        rows, columns = grid.in_view(stride)
+        if not order.is_sliding:
+            shades = panel.shades(order.variables, rows, columns)
+        elif len(order.variables) > MOST_SLIDING:  # the links fly over a plain ground
+            shades = np.full((len(rows), len(columns)), panel.ground, np.int16)
+        elif stride > 1:
+            down, across = grid.passing(max(len(rows), len(columns)))
+            shades = panel.by_index.take(down[: len(rows)], 0).take(across[: len(columns)], 1)
+        else:
+            grid.paint_sliding(painter, panel.by_index, table)
+            return
+        if stride > 1 or order.is_sliding:
+            cells, their_shades = panel.outstanding
+            seen, pools = grid.pools_of(cells, stride)
+            shades = shades.copy()
+            shades.put(pools, their_shades.take(seen))
+        grid.paint_cells(painter, table.take(shades, axis=0), stride)
+
+    def _paint_outlines(self, painter: QPainter, grid: CellGrid) -> None:
+        pitch, window = grid.camera.zoom, grid.window
+        painter.setBrush(NO_BRUSH)
+        for is_found, cells in self.maps.outlines:
+            starts, ends = cells[:, :2], cells[:, :2] + cells[:, 2:]
+            seen = (ends > window.topLeft().toTuple()) & (starts < window.bottomRight().toTuple())
+            has_inside = cells[:, 2] * pitch > 2  # a narrower outline would hide its cells
+            painter.setPen(_outline_pen(is_found, wide=pitch > 1.5))
+            for rectangle in cells[seen.all(axis=1) & has_inside][:_MOST_RECTANGLES].tolist():
+                painter.drawRect(grid.placed(QRectF(*rectangle)))
+
+    def _paint_selection(self, painter: QPainter, grid: CellGrid, selected: frozenset[int]) -> None:
+        size, tint = self.maps.problem.variables, faded(FOUND_OUTLINE, 0.35)
+        for place in grid.order.places[
+            [v for v in sorted(selected)[:_MOST_BANDS] if v < size]
+        ].tolist():
+            for band in QRectF(0, place, size, 1), QRectF(place, 0, 1, size):
+                painter.fillRect(grid.placed(band).adjusted(-0.5, -0.5, 0.5, 0.5), tint)
+
+
+def _outline_pen(is_found: bool, wide: bool = True) -> QPen:
+    width = 1.6 if wide else 1
+    return pen(FOUND_OUTLINE, width) if is_found else pen(TRUE_OUTLINE, width, [3, 3])
+
+
+def _key(text: str) -> Key:
+    def sample(painter: QPainter, area: QRectF) -> None:
+        painter.fillRect(area.adjusted(0, 4, 0, -4), QColor(*colour_table("Viridis")[60].tolist()))
+        painter.setPen(_outline_pen(text == "group found"))
+        painter.drawLine(
+            QLineF(area.left() + 2, area.center().y(), area.right() - 2, area.center().y())
+        )
+
+    return text, swatch(UNDEFINED) if text == "never varied" else sample
+
+
+def heatmap_figure(maps: Heatmaps, window: QRectF | None = None) -> Figure:
+    return lambda painter, area, theme: HeatmapPicture(maps, area, window).paint(painter, theme)
