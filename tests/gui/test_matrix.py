@@ -32,6 +32,7 @@ def test_one_key_gives_the_matrix_the_main_area_and_gives_it_back(launch):
     app.press("Right", "+")
     assert view.grids()[0].window.width() < 10
     app.press("0", "E")
+    assert app.canvas.hasFocus()
     assert (app.detect.view, app.canvas.width(), view.window_of_cells) == ("tree", width, None)
     app.open_tab("Matrix")
     app.push("Enlarge")

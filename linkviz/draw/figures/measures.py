@@ -171,6 +171,8 @@ class Measure:
 
 def _pooled(rows: NDArray[np.floating], stride: int) -> Floats:
     """The mean of each `stride` rows, and of those that are left over."""
+    if stride == 1:
+        return np.asarray(rows)
     whole = len(rows) // stride
     means: Floats = rows[: whole * stride].reshape(whole, stride, rows.shape[1]).mean(axis=1)
     if len(rest := rows[whole * stride :]):

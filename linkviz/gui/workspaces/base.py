@@ -262,6 +262,8 @@ class RunWorkspace(Workspace):
             self._before_enlarging = ""
             # Progress and failures stay in sight.
             (self._beside if is_enlarged else self._above_canvas).insertWidget(0, self.activity)
+            if self.focusWidget() in (self.canvas, self):  # or the tabs would take the arrow keys
+                (self if is_enlarged else self.canvas).setFocus()
             if middle := self._splitter.widget(0):
                 middle.setHidden(is_enlarged)
             for panel in self.panels.values():

@@ -50,4 +50,5 @@ class WorkspaceStack(QStackedWidget):
         return self.current
 
     def focus_current(self) -> None:
-        (self.current.canvas or self.current).setFocus()
+        current = self.current
+        (current if current.enlarged else current.canvas or current).setFocus()
