@@ -40,7 +40,6 @@ from linkviz.draw.primitives.theme import (
 _TITLE, _GAP = 26, 12  # pixels above a panel, and between two
 _TITLE_SIZES = 13, 12, 11, 10
 _TREE_SHARE, _WIDEST_TREE = 0.3, 300
-_FEWEST_IN_VECTORS = 512  # cells along a side, so that the file bears enlarging
 # Outlines and bands are painted one by one, so a frame's time limits their number.
 _MOST_RECTANGLES, _MOST_BANDS = 600, 100
 
@@ -111,7 +110,7 @@ class HeatmapPicture:
     def _paint_values(self, painter: QPainter, grid: CellGrid, panel: Measure) -> None:
         """A pool of cells shows their mean or, if it holds a link, the link."""
         order, table = self.maps.order, self.maps.table
-        stride = grid.stride(painter, _FEWEST_IN_VECTORS)
+        stride = grid.stride(painter)
         rows, columns = grid.in_view(stride)
         if not order.is_sliding:
             shades = panel.shades(order.variables, rows, columns)

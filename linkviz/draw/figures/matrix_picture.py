@@ -136,7 +136,7 @@ class MatrixPicture:
             "known": (theme.ink, 0.8),
             "new": (theme.accent, 1),
             "spurious": (theme.wrong, 1),
-            "missed": (theme.ghost, 0.55 if is_marked else 1),
+            "missed": (theme.ghost, 0.55 if is_marked or theme.is_grey else 1),
         }[kind]
         return mixed(colour, theme.paper, share)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil, floor
+from math import ceil, floor, inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,7 @@ MOST_SLIDING = 1000  # variables whose every cell can be kept at hand while the 
 _MOST_RECTANGLES = 2500  # of 300 bytes each in SVG; with more, a vector file gets an image
 _SHARP_IMAGE = 1600  # pixels along a side, so that a viewer's smoothing blurs only the cells' edges
 _MOST_ON_SCREEN = 700  # cells along a side, so that a large window still zooms smoothly
+_IN_A_FILE = 512  # cells along a side, which bear enlarging and still show in print
 _LABEL, _SMALLEST_LABEL = 13, 10  # type sizes
 _LONGEST_NAME = 96  # pixels; a longer one is cut short, to leave room for the cells
 
@@ -130,13 +131,13 @@ class CellGrid:
         row, column = self.order.variables.take([int(y), int(x)], mode="clip").tolist()
         return row, column
 
-    def stride(self, painter: QPainter, fewest_in_vectors: int = 0) -> int:
+    def stride(self, painter: QPainter) -> int:
         """How many rows to pool, so that every pool gets a pixel."""
-        pools = self.area.width() * painter.deviceTransform().m11()
-        if is_vector(painter):
-            pools = max(self.area.width(), fewest_in_vectors)
-        elif isinstance(painter.device(), QWidget):
-            pools = min(pools, _MOST_ON_SCREEN)
+        pixels = self.area.width() * painter.deviceTransform().m11()
+        if isinstance(painter.device(), QWidget):
+            pools = min(pixels, _MOST_ON_SCREEN)
+        else:
+            pools = min(max(self.area.width(), _IN_A_FILE), inf if is_vector(painter) else pixels)
         return ceil(self.window.width() / max(pools, 1))
 
     def in_view(self, stride: int) -> tuple[range, range]:
