@@ -33,7 +33,7 @@ class Judge:
         """The evaluations that an exact run spent, or None if it is not exact."""
         if not self._scan or not population:
             settings = replace(self._settings, population=population, seed=seed)
-            run = run_detector(self._problem, settings, self._progress)
+            run = run_detector(self._problem, settings, self._progress, is_trial=True)
             return run.evaluations if np.array_equal(run.links, self._links) else None
         settings = replace(self._settings, seed=seed) if self._settings.noise else self._settings
         fitness = Fitness(self._problem, settings)

@@ -23,7 +23,9 @@ def hunt(problem: Problem, settings: Settings, runs: int, progress: Progress = s
     wrong_in: dict[Link, list[int]] = defaultdict(list)
     mistakes = {}
     for seed in range(1, runs + 1):
-        score = score_run(problem, run_detector(problem, replace(settings, seed=seed, strings=())))
+        score = score_run(
+            problem, run_detector(problem, replace(settings, seed=seed, strings=()), is_trial=True)
+        )
         assert score
         mistakes[seed] = len(score.spurious), len(score.missed)
         for link in link_tuples(score.spurious) + link_tuples(score.missed):
@@ -48,7 +50,9 @@ def shrink(
         for seed in [settings.seed, *range(1, _SEEDS_A_CASE)] if smaller.blocks else []:
             progress(1 - left / size, f"Shrinking: {smaller.variables} variables")
             trial = replace(settings, seed=seed, order=(), strings=())
-            causes = Explanation(find_causes(smaller, run_detector(smaller, trial))).causes
+            causes = Explanation(
+                find_causes(smaller, run_detector(smaller, trial, is_trial=True))
+            ).causes
             if causes and causes[0][0] == cause:
                 failing = trial
                 return True

@@ -15,7 +15,7 @@ from linkviz.cli.terminal import note
 from linkviz.formats.instances import FORMATS
 from linkviz.formats.sources import Opened, Reading, open_source, optima_document, read_strings
 from linkviz.methods.contract import Method
-from linkviz.methods.options import SEED, STRINGS
+from linkviz.methods.options import POPULATION, SEED, STRINGS
 from linkviz.methods.registry import FOR_OPTIMA, METHODS, method_of, settings_named
 from linkviz.methods.settings import DEFAULT_METHOD, Settings
 from linkviz.runtime.errors import InputError
@@ -75,6 +75,21 @@ class RunOptions:
     @property
     def strings(self) -> Path | None:
         return Path(str(self.given[STRINGS.name])) if STRINGS.name in self.given else None
+
+    def for_several(self, each: list[Settings]) -> list[Settings]:
+        """Each option goes to those of the methods that have it, and must suit at least one."""
+        methods = [method_of(settings) for settings in each]
+        for name in self.given:
+            if name in (POPULATION.name, STRINGS.name):
+                raise InputError(f"A sweep finds the population itself, so it takes no --{name}.")
+            if not any(method.option(name) for method in methods):
+                methods[0].require(name)
+        configured = []
+        for method, settings in zip(methods, each, strict=True):
+            options = filter(None, map(method.option, self.given))
+            values = {option.name: option.read(str(self.given[option.name])) for option in options}
+            configured.append(method.configure(settings, **values))
+        return configured
 
     def prepare(
         self, problem: str, reading: ReadOptions, method: str = ""

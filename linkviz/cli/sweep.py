@@ -1,5 +1,6 @@
 """linkviz sweep"""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -11,13 +12,14 @@ from linkviz.analysis.experiments.plan import Plan, Protocol, Row, Subject
 from linkviz.analysis.experiments.presets import PRESETS, preset_named
 from linkviz.analysis.experiments.summary import summarise
 from linkviz.cli.inputs import input_files
-from linkviz.cli.options import ReadOptions
+from linkviz.cli.options import ReadOptions, RunOptions
 from linkviz.cli.terminal import note, progress_bar
+from linkviz.document.model import Document
 from linkviz.draw.export.request import Request
 from linkviz.formats.files import check_writable
 from linkviz.formats.sweep_file import SweepFile, is_sweep_file, saved_seed
-from linkviz.methods.registry import settings_named
-from linkviz.methods.settings import DEFAULT_METHOD, draw_seed
+from linkviz.methods.registry import METHODS, settings_named
+from linkviz.methods.settings import DEFAULT_METHOD, Settings, draw_seed
 from linkviz.runtime.display import require_libraries
 from linkviz.runtime.errors import InputError
 
@@ -50,6 +52,7 @@ def sweep(
         int | None, _protocol("Stop when the interval is under this. Default: 2.")
     ] = None,
     cap: Annotated[int | None, _protocol("The largest population to try.")] = None,
+    run: RunOptions,
     reading: ReadOptions,
 ) -> None:
     """Find the population that a method needs, by bisection."""
@@ -60,11 +63,12 @@ def sweep(
     request = Request(plot, "chart") if plot else None
     if request:
         require_libraries(for_window=False)
-    names = dict.fromkeys(problems or [])
-    subjects = tuple(Subject(name, reading.open(name).document.problem) for name in names)
+    documents = {name: reading.open(name).document for name in dict.fromkeys(problems or [])}
+    subjects = tuple(Subject(name, document.problem) for name, document in documents.items())
     plan = preset_named(preset).plan(quick) if preset else Plan(subjects)
     typed = ",".join(method or plan.methods).split(",")
-    settings = tuple(dict.fromkeys(reading.with_timeout(settings_named(name)) for name in typed))
+    named = [_with_saved_options(settings_named(name), documents.values()) for name in typed]
+    settings = tuple(dict.fromkeys(map(reading.with_timeout, run.for_several(named))))
     inputs = [p for s in subjects for m in settings for p in input_files(s.name, s.problem, m)]
     _check_outputs(output, plot, inputs)
     seed = saved_seed(output) if seed is None else seed
@@ -92,6 +96,13 @@ def sweep(
 
         render_sweep(request, file.rows, measure, plan.x_label)
     _print_summary(file.rows, measure)
+
+
+def _with_saved_options(settings: Settings, documents: Iterable[Document]) -> Settings:
+    """A user's detector keeps the options that a document has for it."""
+    saved = (document.run for document in documents if document.run.method == settings.method)
+    first = next(saved, settings) if settings.method not in METHODS else settings
+    return replace(settings, particular=first.particular)
 
 
 def _check_outputs(output: Path, plot: Path | None, inputs: list[Path]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from linkviz.methods.custom import code_of
 from linkviz.methods.options import NOISE, ORDER, POPULATION, SEED, STRINGS, TOLERANCE
-from linkviz.methods.registry import FOR_OPTIMA, METHODS, method_named, shows_optima
+from linkviz.methods.registry import FOR_OPTIMA, METHODS, method_of, shows_optima
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
@@ -43,9 +43,9 @@ def read_settings(
         )
     if code := code_of(settings):
         settings = Settings(f"{os.path.normpath(folder / code.path)}:{code.name}")
-    method = method_named(settings.method)
+    method = method_of(settings)
     lacking = {name: given.pop(name) for name in list(given) if not method.option(name)}
-    if code:  # its file may be missing or broken just now, and is not run to find out
+    if settings.method not in METHODS:  # its code may be missing or broken just now
         settings = _with_unchecked(settings, lacking)
     else:
         # Files could hold another method's options, which had no effect. Anything else is a typo.

@@ -30,8 +30,11 @@ def method_named(name: str) -> Method:
 
 
 def method_of(settings: Settings) -> Method:
-    function = settings.function
-    return custom.method_of_function(function) if function else method_named(settings.method)
+    """A document may name a plug-in that is missing. Only its run is refused."""
+    if settings.function:
+        return custom.method_of_function(settings.function)
+    name = settings.method
+    return METHODS.get(name) or custom.method_named(name) or custom.declare(name, {})
 
 
 def title_of(name: str) -> str:

@@ -13,7 +13,11 @@ from linkviz.runtime.progress import Progress, silent
 
 
 def run_detector(
-    problem: Problem, settings: Settings, progress: Progress = silent, earlier: Run | None = None
+    problem: Problem,
+    settings: Settings,
+    progress: Progress = silent,
+    earlier: Run | None = None,
+    is_trial: bool = False,
 ) -> Run:
     """Run a method. It gets to evaluate the problem, and never to see it.
 
@@ -25,7 +29,7 @@ def run_detector(
     from linkviz.methods.evaluation.fitness import Fitness  # loads numba
 
     settings = settings.seeded()
-    fitness = Fitness(problem, settings)
+    fitness = Fitness(problem, settings, is_trial)
 
     def with_behaviour(run: Run) -> Run:
         repeated = fitness.repeated if fitness.is_black_box and fitness.evaluations else None
@@ -38,9 +42,8 @@ def run_detector(
     except UnsettledError as error:
         message = str(error)
         if how := FALLBACK.overcomes.get(error.obstacle):
-            message += (
-                f" {FALLBACK.title} (method “{FALLBACK.name}”), which {how}, has not been tried."
-            )
+            other = f"{FALLBACK.title.lower()} (method “{FALLBACK.name}”)"
+            message += f" This run has not tried {other}, which {how}."
         raise UnsettledError(message, with_behaviour(error.run), error.obstacle) from None
 
 

@@ -12,6 +12,9 @@ from linkviz.runtime.errors import InputError
 
 FUNCTION_IN_FILE = re.compile(r"(.+\.py):(\w+)")
 TIMEOUT = 30.0  # seconds that such a function may keep silent
+HOW_TO_AGREE = (
+    " If you trust that file, allow it: --run-code on the command line, run_code=True in Python."
+)
 
 
 class ConsentError(InputError):
@@ -38,8 +41,7 @@ class UserCode:
     def require_consent(self) -> None:
         if not self.agreed:
             raise ConsentError(
-                f"This document wants to run {self.name} from {self.path}. If you trust that "
-                "file, allow it: --run-code on the command line, run_code=True in Python."
+                f"This document wants to run {self.name} from {self.path}.{HOW_TO_AGREE}"
             )
 
     def load(self) -> Any:

@@ -152,7 +152,7 @@ def test_ili_s_refusal_names_the_rounding_and_promises_nothing():
     box = _box(lambda strings: np.round(problem.evaluate(strings) / 3, 1), 14)
     with pytest.raises(UnsettledError, match="look rounded") as refusal:
         linkviz.detect(box, "ili", seed=1)
-    assert str(refusal.value).endswith("has not been tried.")
+    assert "This run has not tried probing" in str(refusal.value)
 
 
 @given(problems(), st.sampled_from(["probe", "linc"]), seeds)
@@ -215,3 +215,16 @@ def test_lllc_s_audit_catches_wrong_groups(text, settings, says):
     note = next(note for note in result.notes if note.startswith(says))
     example = tuple(int(end) - 1 for end in re.findall(r"s(\d+)–s(\d+)", note)[-1])
     assert (example in problem.graph.edges) != (example in result.links)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3, 7])
+def test_links_found_before_the_values_showed_their_format_are_tested_again(seed):
+    rng = np.random.default_rng(2)
+    pairs = np.array([(i, j) for i in range(14) for j in range(i + 1, 14) if rng.random() < 0.2])
+    couplings, fields = rng.normal(size=len(pairs)), rng.normal(size=14)
+
+    def score(string):
+        return float(np.float16(string[pairs].prod(axis=1) @ couplings + string @ fields))
+
+    result = linkviz.detect(linkviz.Problem.from_callable(score, variables=14), "probe", seed=seed)
+    assert result.links == list(map(tuple, pairs.tolist()))

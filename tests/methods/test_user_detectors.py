@@ -257,3 +257,55 @@ def test_a_document_s_detector_runs_only_with_consent(cli):
     assert not Path("ran").exists()
     assert cli("detect", "copy.linkviz", "--run-code", "--json").json["links"] == [[1, 3]]
     assert Path("ran").exists()
+
+
+PAIRWISE = """
+import numpy as np
+
+def detect(fitness, rng, population=40, eps=1e-9):
+    print("called")
+    strings = rng.integers(2, size=(population, fitness.variables))
+    flip = np.eye(fitness.variables, dtype=int)
+    f = lambda *flips: fitness(strings ^ flip[list(flips)].sum(axis=0))
+    pairs = [(i, j) for i in range(fitness.variables) for j in range(i)]
+    return [(i, j) for i, j in pairs if np.abs(f() - f(i) - f(j) + f(i, j)).max() > eps]
+"""
+
+
+def test_noise_is_named_where_the_same_run_is_right_without_it(cli):
+    Path("pairwise.py").write_text(PAIRWISE)
+    ran = cli(
+        "explain",
+        "C4_5",
+        "--method",
+        "pairwise.py:detect",
+        "--noise",
+        "0.1",
+        "--seed",
+        "1",
+        "--json",
+    )
+    assert ran.json["causes"] == {"noise": 20}
+    assert ran.json["remedies"] == {"noise": "Turn the noise off"}
+    assert ran.err.count("called") == 1
+
+
+def test_a_sweep_takes_a_detector_s_options_from_flags_or_from_the_document(cli):
+    Path("pairwise.py").write_text(PAIRWISE)
+    method = "--method", "pairwise.py:detect"
+    quick = "--trials", "1", "--runs", "2", "--cap", "64", "--jobs", "1", "--seed", "1", *method
+    assert cli("detect", "C4_3", *method, "--eps", "100", "-o", "blind.linkviz").status == 0
+    none = "no population under the cap"
+    assert none not in cli("sweep", "C4_3", *quick, "-o", "a.csv").out
+    assert none in cli("sweep", "C4_3", *quick, "--eps", "100", "-o", "b.csv").out
+    assert none in cli("sweep", "blind.linkviz", *quick, "-o", "c.csv").out
+
+
+def test_a_document_opens_without_its_plug_in(cli):
+    assert cli("convert", "C4_5", "a.linkviz").status == 0
+    saved = json.loads(Path("a.linkviz").read_text()) | {"run": {"method": "absent", "eps": 0.5}}
+    Path("a.linkviz").write_text(json.dumps(saved))
+    assert cli("detect", "a.linkviz", "--method", "probe").status == 0
+    assert "no plug-in of that name" in cli("detect", "a.linkviz").err
+    assert cli("convert", "a.linkviz", "b.linkviz").status == 0
+    assert json.loads(Path("b.linkviz").read_text())["run"] == saved["run"]

@@ -15,6 +15,7 @@ from linkviz.runtime.user_code import UserCode
 
 _KEY = "agreed-code"
 _MOST_REMEMBERED = 200
+_LOOKS_UNTIL_MISSING = 4  # some editors remove the file while they save it
 _LOOK_EVERY = 250  # ms. Looking works with every editor and drive, where notifications do not.
 
 
@@ -45,7 +46,7 @@ class DetectorWatch(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session = session
+        self._session, self._failed_looks = session, 0
         self._clock = QTimer(self, interval=_LOOK_EVERY)
         self._clock.timeout.connect(self._look)
         session.changed.connect(self._look)  # undoing may bring back an older text's digest
@@ -56,7 +57,13 @@ class DetectorWatch(QObject):
             self._clock.stop()
             return
         self._clock.start()
-        with suppress(InputError):  # some editors remove the file while they save it
-            if (digest := code.digest()) != code.agreed:
-                self._session.amend(lambda old: replace(old, run=replace(old.run, agreed=digest)))
-                remember_consent(self._session.document)
+        try:
+            digest, self._failed_looks = code.digest(), 0
+        except InputError as error:
+            self._failed_looks += 1
+            if self._failed_looks == _LOOKS_UNTIL_MISSING:
+                self._session.noticed.emit(str(error), True)
+            return
+        if digest != code.agreed:
+            self._session.amend(lambda old: replace(old, run=replace(old.run, agreed=digest)))
+            remember_consent(self._session.document)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from linkviz.gui.widgets.controls import button, label, progress_bar, row, set_role
 from linkviz.gui.workers.worker import Slot
-from linkviz.runtime.user_code import ConsentError
+from linkviz.runtime.user_code import HOW_TO_AGREE, ConsentError
 from linkviz.runtime.words import shortened
 
 Offer = tuple[str, Callable[[], None]]  # a button's text, and what it does
@@ -83,7 +83,9 @@ class Activity(Banner):
             self.hide()
             if self._slot.error:
                 offer = self._retry() if self._retry else None
-                self.tell(f"{self._slot.error} {self.prefix}", True, offer)
+                error = self._slot.error
+                text = error.args[0].removesuffix(HOW_TO_AGREE) if offer else error
+                self.tell(f"{text} {self.prefix}", True, offer)
         elif not self.isHidden():
             self._show_progress()
         elif not self._delay.isActive():

@@ -103,7 +103,8 @@ class Scrubber(FigureView):
             for opacity, shown in (0.3, points), (1, points[: np.searchsorted(steps, position)]):
                 painter.setPen(pen(faded(colour, opacity), 1.6, [4, 4] if line else None))
                 painter.drawPolyline(shown)
-            value = f" {np.floor(100 * values[position - 1]):.0f}%" if position else ""
+            is_defined = position and (line or score.found[0][position - 1])
+            value = f" {np.floor(100 * values[position - 1]):.0f}%" if is_defined else ""
             key = QRectF(strip.right() + 10, strip.top() + 17 * line, _KEYS, 17)
             write(painter, key, name + value, colour, 11, LEFT)
 

@@ -79,29 +79,29 @@ def method_named(name: str) -> Method | None:
         try:
             return _method_in_source(name, code.name, code.text())
         except InputError:  # the run will say that the file is missing
-            return _declare(name, {})
+            return declare(name, {})
     return _method_of_plug_in(name) if name in plug_ins() else None
 
 
 @lru_cache(maxsize=8)
 def method_of_function(function: Callable[..., Any]) -> Method:
-    return _declare(getattr(function, "__name__", "detector"), parameters_of(function))
+    return declare(getattr(function, "__name__", "detector"), parameters_of(function))
 
 
 @lru_cache(maxsize=8)
 def _method_in_source(name: str, function: str, source: bytes) -> Method:
-    return _declare(name, parameters_in_source(source, function))
+    return declare(name, parameters_in_source(source, function))
 
 
 @cache
 def _method_of_plug_in(name: str) -> Method:
     try:
-        return _declare(name, parameters_of(plug_ins()[name].load()))
+        return declare(name, parameters_of(plug_ins()[name].load()))
     except Exception as error:
         raise InputError(f"The plug-in {name} cannot be loaded: {error!r}.") from error
 
 
-def _declare(name: str, defaults: Mapping[str, Any]) -> Method:
+def declare(name: str, defaults: Mapping[str, Any]) -> Method:
     """`defaults` are those of the function's parameters, with None where one has none."""
     options = {}
     for parameter, default in defaults.items():
@@ -125,6 +125,7 @@ def _declare(name: str, defaults: Mapping[str, Any]) -> Method:
         causes={
             "never-witnessed": "The detector never evaluated four strings that show the link.",
             "unreported": "The detector evaluated a witness of the link, and did not report it.",
+            "noise": "The link is right in the same run without the noise.",
             "two-apart": "The two are not linked, but share a true partner.",
             "cancelled": "The two share blocks whose effects on the pair cancel.",
         },
@@ -145,5 +146,5 @@ def _describe_step(problem: Problem, state: State) -> str:
 
 
 def _remedies(method: Method, run: Run, cause: str) -> Iterator[Remedy]:
-    if run.population:
+    if run.population and cause != "noise":
         yield from larger(method, run, run.fixed_settings, most=_MOST_TO_TRY * run.population)

@@ -1,12 +1,13 @@
 """Running a user's detector. One from a file or a plug-in gets a process of its own."""
 
+import sys
 from contextlib import suppress
 from dataclasses import replace
 from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any
 
-from linkviz.methods.custom import SILENCE, code_of, process, title_of
+from linkviz.methods.custom import SILENCE, code_of, plug_ins, process, title_of
 from linkviz.methods.custom.calling import CountedFitness, Steps, call_detector
 from linkviz.methods.custom.process import Job, Status
 from linkviz.methods.evaluation.fitness import Fitness
@@ -14,12 +15,13 @@ from linkviz.methods.run import Run
 from linkviz.methods.settings import Settings
 from linkviz.runtime.arrays import Bits, Floats
 from linkviz.runtime.child import GONE, Child
-from linkviz.runtime.errors import CodeError
+from linkviz.runtime.errors import CodeError, InputError
 from linkviz.runtime.progress import Progress
 from linkviz.runtime.words import count
 
 _TIME_TO_LOAD = 60.0  # seconds, since a detector may import large libraries
 _WORTH_A_MENTION = 2.0  # seconds of silence
+_LONGEST_QUOTE = 40  # characters of what it printed, in the progress bar
 _OUTPUT_KEPT = 100_000  # the last characters that it printed
 
 # The process stays warm from one run to the next, for as long as the code is the same.
@@ -37,6 +39,11 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
         return call_detector(settings.function, counted, settings, Steps())
     if code := code_of(settings):
         code.require_consent()
+    elif settings.method not in plug_ins():
+        raise InputError(
+            f"“{settings.method[:100]}” is no built-in method, and no plug-in of that name is "
+            "installed. Install it, or choose another method."
+        )
     key = settings.method, settings.agreed
     if key not in _warm:
         _end_processes()
@@ -80,6 +87,8 @@ def _follow(
             raise value
         if kind == "printed":
             output = (output + value)[-_OUTPUT_KEPT:]
+            if not fitness.is_trial:
+                sys.stderr.write(value)
         elif kind == "evaluate":
             child.send(fitness.uncounted(value))
             since = monotonic()
@@ -97,4 +106,6 @@ def _follow(
         doing = f"{title}: {count(status.evaluations, 'evaluation')}"
         if silence > _WORTH_A_MENTION and status.is_loaded:
             doing += f", and none for {silence:.0f} s{status.place}"
+        elif last_line := output.rstrip().rpartition("\n")[2]:
+            doing += f". It printed “{last_line[:_LONGEST_QUOTE]}”"
         progress(0, doing)

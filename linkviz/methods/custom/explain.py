@@ -1,21 +1,39 @@
 """Why a user's detector is wrong, as far as the strings that it evaluated can tell."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
+from linkviz.methods.custom.detector import detect
 from linkviz.methods.custom.record import CustomRun
+from linkviz.methods.evaluation.fitness import Fitness
 from linkviz.methods.findings import Finding, Reason
 from linkviz.methods.randomness import variable_tags
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Flags, Ints, Link, Links, among, link_tuples, partners
+from linkviz.runtime.errors import CodeError
+from linkviz.runtime.progress import silent
 from linkviz.runtime.words import count, listing
 
+_WITHOUT_NOISE = "With the same seed and no noise, the detector {} this link."
 _UNKNOWN = "The cause is unknown"
 
 
 def explain(problem: Problem, run: CustomRun, spurious: Links, missed: Links) -> Iterator[Finding]:
+    if run.settings.noise:
+        quiet = replace(run.settings, noise=0.0)
+        with suppress(CodeError):
+            without = detect(Fitness(problem, quiet, is_trial=True), quiet, silent).links
+            is_noise, is_lost = ~among(spurious, without), among(missed, without)
+            by_noise = spurious[is_noise]
+            for link, step in zip(link_tuples(by_noise), run.found_in(by_noise), strict=True):
+                yield Finding(link, "spurious", "noise", _WITHOUT_NOISE.format("drops"), step)
+            for link in link_tuples(missed[is_lost]):
+                yield Finding(link, "missed", "noise", _WITHOUT_NOISE.format("finds"))
+            spurious, missed = spurious[~is_noise], missed[~is_lost]
     are_cancelled = among(spurious, problem.truth.cancelled).tolist()
     partners_of = lru_cache(maxsize=None)(lambda v: set(partners(problem.truth.links, v)))
     steps = run.found_in(spurious)
@@ -43,17 +61,17 @@ class _Witnesses:
     def reason(self, link: Link) -> Reason:
         tested, witnesses = self._count(link)
         pair = " and ".join(map(self._problem.name, link))
+        sets = f"Its strings make {count(tested, 'set')} of four that differ only in {pair}"
         if witnesses:
             seen = count(witnesses, "witness", "witnesses")
             return "unreported", (
-                f"Its strings tested {pair} {count(tested, 'time')} and held {seen}, "
-                "yet the link is not in its result."
+                f"{sets}, with {seen} among them. "
+                "Either it never compares those, or it drops the link."
             )
         if not self._run.evaluated.is_complete:
             return "unknown", f"{_UNKNOWN}: it evaluated too many strings to keep them all."
         if tested:
-            times = count(tested, "time")
-            return "never-witnessed", f"Its strings tested {pair} {times}, and never on a witness."
+            return "never-witnessed", f"{sets}, and none is a witness."
         return "never-witnessed", (
             f"It never evaluated four strings that differ only in {pair}, so it saw no witness."
         )

@@ -45,16 +45,15 @@ class Status(NamedTuple):
 
 
 class _Echo(io.TextIOWrapper):
-    """Standard error, with a copy of everything for the parent."""
+    """Standard error, whose text goes to the parent instead."""
 
     def __init__(self, send: Callable[[object], None]) -> None:
         super().__init__(sys.stderr.buffer, "utf-8", "backslashreplace", write_through=True)
         self._send = send
 
     def write(self, text: str) -> int:
-        written = super().write(text)
         self._send(("printed", text))
-        return written
+        return len(text)
 
 
 class _Server:

@@ -43,6 +43,7 @@ def larger(
     unit = "random strings" if are_given and method.unit == "strings" else method.unit
     most = min(most, method.cap, limits.POPULATION_BITS // run.variables)
     while 0 < size <= min(most, _MOST_WORK / run.variables**2):
-        text = f"{label}, with {size:,} {unit}" if label else f"Use {size:,} {unit}"
+        amount = f"{size:,} {unit}" if unit.endswith("s") else f"a {unit} of {size:,}"
+        text = f"{label}, with {amount}" if label else f"Use {amount}"
         yield Remedy(text, replace(settings, population=size))
         size *= 2

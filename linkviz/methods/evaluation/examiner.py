@@ -53,8 +53,11 @@ class Examiner:
             try:
                 if not self.fitness.behaviour.noise:
                     self.check_repeatable(self._random_strings(_FIRST_CHECK))
+                was_rounded = bool(self.fitness.behaviour.rounding)
                 result = work()
                 self.settle_suspects()
+                if self.fitness.behaviour.rounding and not was_rounded:
+                    raise _StartAgainError  # the values alone gave it away, after work had begun
             except NoMajorityError as error:
                 noise = measure_noise(self.fitness, error.string, self._rng, may_be_rare=False)
                 self.fitness.behaviour = replace(self.fitness.behaviour, noise=noise)

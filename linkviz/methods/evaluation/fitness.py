@@ -31,8 +31,9 @@ class Differences(NamedTuple):
 class Fitness:
     """Blocks only make the answers faster. The count is what a black box would spend."""
 
-    def __init__(self, problem: Problem, settings: Settings) -> None:
+    def __init__(self, problem: Problem, settings: Settings, is_trial: bool = False) -> None:
         self.variables = problem.variables
+        self.is_trial = is_trial  # one of many runs, which nobody watches
         self.evaluations = 0
         self.repeated = 0  # of those, made only to see whether a value comes back
         self.is_black_box = problem.box is not None  # so slow, and not safe in threads

@@ -64,10 +64,11 @@ class OutputPanel(Panel):
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(column(self.text))
+        runner.slot.changed.connect(self.refresh)
 
     def refresh(self) -> None:
         error, outcome = self._runner.slot.error, self._runner.outcome
-        text = outcome.run.output if outcome else ""
+        text = outcome.run.output if outcome and self._runner.is_current else ""
         if isinstance(error, CodeError):
             text = "\n".join(filter(None, [error.output, error.traceback or str(error)]))
         if text != self._shown:

@@ -58,7 +58,7 @@ class DetectWorkspace(RunWorkspace):
             session, runner, self._listing, self.set_fine, actions["open-detector"]
         )
         self.settings = self.controls.form
-        self.why = WhyPanel(session, runner)
+        self.why = WhyPanel(session, runner, partial(self.show_view, "tree"))
         self.hunt = HuntPanel(session, runner)
         self.compare = ComparePanel(session, runner)
         self.matrix = MatrixPanel(self)
@@ -240,6 +240,8 @@ class DetectWorkspace(RunWorkspace):
             self.playhead.go(outcome.run.found_in(as_links([link]))[0] + 1)
 
     def next_mistake(self) -> None:
+        if not self.runner.is_current:
+            return  # the run is still under way, and its banner says so
         score = self.outcome.score if self.outcome else None
         if not self.outcome or not score or score.exact:
             self.session.noticed.emit("This run has no known mistakes.", False)
