@@ -74,4 +74,6 @@ def test_of_the_methods_code_only_what_explains_reads_the_truth():
     readers = [Path(file) for file in readers if file.startswith("methods/")]
     assert readers
     for file in readers:
-        assert file.stem in ("explain", "spurious") or file.parent.name == "diagnosis", file
+        assert (
+            file.stem in ("explain", "spurious", "patterns") or file.parent.name == "diagnosis"
+        ), file

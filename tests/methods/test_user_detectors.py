@@ -164,8 +164,8 @@ def test_the_causes_agree_with_the_strings_that_it_evaluated():
             if kind == "missed":
                 tests = list(interactions(problem, seen, *link))
                 assert cause == ("unreported" if any(tests) else "never-witnessed")
-                assert f" {len(tests)} time" in text if tests else "never evaluated four" in text
-                assert f"held {sum(tests)} witness" in text or not any(tests)
+                assert f" {len(tests)} set" in text if tests else "never evaluated four" in text
+                assert f"with {sum(tests)} witness" in text or not any(tests)
             elif link == (3, 4):
                 assert cause == "cancelled"
             else:

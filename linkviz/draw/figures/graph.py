@@ -201,11 +201,11 @@ class GraphPicture:
 
     @cached_property
     def _shades(self) -> Floats | None:
-        """By variable, from 0 to 1: its wrong links against the most that any has."""
+        """By variable, from 0 to 1: its wrong links between the fewest and the most that any has."""
         errors = self.frame.errors
         if errors is None or not shades_errors(self.frame) or ERRORS in self.frame.hidden:
             return None
-        return errors / float(errors.max())
+        return (errors - int(errors.min())) / float(np.ptp(errors))
 
     def _in_view(self) -> Ints:
         reach = 2 * self.radius

@@ -20,7 +20,7 @@ _SYMBOLS = "o", "s", "t1", "d", "t", "p"
 _DASHES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DotLine
 _STRIP_ROW = 0.07  # of the height of the scale, for each series that is off it
 _MOST_IN_A_CORNER = 3  # labels; a longer legend would hide the curves
-_LONG_LABEL = 55  # characters that fit half of the width
+_LONG_LABEL = 32  # characters that fit half of the width
 
 
 class ChartView(pg.PlotWidget):  # type: ignore[misc]
