@@ -10,6 +10,9 @@ from linkviz.runtime.arrays import Ints, Links
 _AS_GOOD = 0.9  # of the best order's gain over a random one
 # Some order always shortens the links of a random graph a little, which shows nothing.
 _LEAST_GAIN, _LEAST_SHARE = 0.3, 0.1  # in their mean logarithm or, with few variables, of it
+# Among many stray links a seriation also fits the noise, which flatters it.
+_MANY_STRAYS, _AS_GOOD_IN_NOISE = 0.05, 0.5
+_BEYOND_CHANCE = 2  # over the root of the links: three standard errors of a gain
 _MOST_TWO_STEP_PATHS = 30_000_000  # counting shared partners then takes about half a second
 
 
@@ -24,15 +27,27 @@ def seriate(variables: int, links: Links, candidates: Sequence[Ints] = ()) -> In
     gains = [by_chance - _spread(order, links) for order in orders]
     best = int(np.argmax(gains))
     shows_nothing = gains[best] <= min(_LEAST_GAIN, _LEAST_SHARE * by_chance)
-    if shows_nothing or gains[0] >= _AS_GOOD * gains[best]:
+    is_noisy = _strays(orders[best], links) > _MANY_STRAYS
+    is_real = gains[0] > _BEYOND_CHANCE / np.sqrt(len(links))
+    as_good = _AS_GOOD_IN_NOISE if is_noisy and is_real else _AS_GOOD
+    if shows_nothing or gains[0] >= as_good * gains[best]:
         return index
     return next(o for o, gain in zip(orders, gains, strict=True) if np.isclose(gain, gains[best]))
 
 
+def _lengths(order: Ints, links: Links) -> Ints:
+    return np.abs(np.diff(np.argsort(order)[links]))
+
+
 def _spread(order: Ints, links: Links) -> float:
     """Logarithms forgive the few long links that close a ring."""
-    first, second = np.argsort(order)[links].T
-    return float(np.log(np.abs(first - second)).mean())
+    return float(np.log(_lengths(order, links)).mean())
+
+
+def _strays(order: Ints, links: Links) -> float:
+    """The share of links that lie far outside any block or band."""
+    mean_degree = 2 * len(links) / len(order)
+    return float((_lengths(order, links) > max(len(order) / 4, mean_degree)).mean())
 
 
 def _seriations(variables: int, links: Links) -> list[Ints]:

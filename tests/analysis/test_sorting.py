@@ -40,6 +40,13 @@ def test_index_order_stays_where_no_order_shows_anything():
         assert seriate(variables, links).tolist() == list(range(variables))
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_spurious_links_do_not_scramble_an_index_order_that_shows_the_band(seed):
+    outcome = run_and_score(linkviz.load("C4_20"), Settings(population=60, seed=seed))
+    assert len(outcome.score.spurious) > outcome.score.true_count
+    assert outcome.found_order.tolist() == list(range(40))
+
+
 def test_the_most_partners_or_errors_come_first():
     problem = linkviz.load("maxsat(30)")
     outcome = run_and_score(problem, Settings(population=30, seed=1))

@@ -105,6 +105,8 @@ def test_the_dendrogram_has_an_axis_title_and_every_label_that_fits():
     maps = heatmaps_of(problem, outcome, VIEWS["dendrogram"].state, None, True)
     texts = texts_of(heatmap_figure(maps))
     assert {"Distance", *map(str, range(1, 37))} <= set(texts)
+    save_figure([heatmap_figure(maps)], Path("narrow.svg"), (520, 520))
+    assert {"Distance", *map(str, range(1, 37))} <= set(texts_in("narrow.svg"))
 
 
 def test_the_matrix_is_symmetric_and_only_large_cells_tell_who_saw_a_link():

@@ -145,7 +145,7 @@ class Figures:
         if view == "matrix":
             order = RowOrder(row_order(self._problem, self.outcome, state["order"]))
             matrix = replace(run_matrix(self._problem, self.outcome, position), order=order)
-            return matrix_figure(replace(matrix, active=None) if step is None else matrix)
+            return matrix_figure(matrix.as_result() if step is None else matrix)
         maps = heatmaps_of(self._problem, self.outcome, state, step, view == "dendrogram")
         return heatmap_figure(maps)
 

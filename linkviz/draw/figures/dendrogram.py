@@ -8,12 +8,13 @@ from PySide6.QtGui import QPainter
 
 from linkviz.draw.primitives.axes import Axis, paint_x_axis
 from linkviz.draw.primitives.figure import NO_BRUSH, box, path_through, write
-from linkviz.draw.primitives.theme import Theme, pen
+from linkviz.draw.primitives.theme import Theme, mixed, pen
 from linkviz.methods.evidence.optima import Hierarchy
 from linkviz.runtime.arrays import Floats
 
 _INSET = 10
 _AXIS = Axis(1, 0, "Distance")
+_PALEST = 0.35  # of the branches' ink, where they run together into a field
 _MOST_BOLD = 150  # merges; more need thin lines to stay apart
 
 
@@ -42,7 +43,9 @@ def paint_dendrogram(
     painter.setClipRect(area)
     painter.setBrush(NO_BRUSH)
     is_grouped, bold = heights[:, 1] <= cut, 1.8 if len(rows) < _MOST_BOLD else 1
-    for line, chosen in (pen(theme.line, 1.1), ~is_grouped), (pen(theme.accent, bold), is_grouped):
+    ink = min(max(area.height() / window.height(), _PALEST), 1)
+    above = pen(mixed(theme.line, theme.paper, ink), min(bold, 1.1))
+    for line, chosen in (above, ~is_grouped), (pen(theme.accent, bold), is_grouped):
         painter.setPen(line)
         painter.drawPath(path_through(across[chosen].ravel(), y[chosen].ravel(), run=4))
     painter.restore()

@@ -12,6 +12,7 @@ from linkviz.draw.figures.measures import Measure
 from linkviz.draw.primitives.axes import ROOM_BELOW
 from linkviz.draw.primitives.cells import (
     BAR_WIDTH,
+    LEAST_LABELLED,
     MOST_SLIDING,
     CellGrid,
     label_room,
@@ -32,14 +33,14 @@ from linkviz.draw.primitives.theme import (
     FOUND_OUTLINE,
     TRUE_OUTLINE,
     Theme,
-    colour_table,
     faded,
     pen,
 )
 
 _TITLE, _GAP = 26, 12  # pixels above a panel, and between two
 _TITLE_SIZES = 13, 12, 11, 10
-_TREE_SHARE, _WIDEST_TREE = 0.3, 300
+_TREE_SHARE, _NARROWEST_TREE, _WIDEST_TREE = 0.3, 64, 300
+_KEY_SHADE = 120  # behind an outline in the legend: a middling one, and for φ about zero
 # Outlines and bands are painted one by one, so a frame's time limits their number.
 _MOST_RECTANGLES, _MOST_BANDS = 600, 100
 
@@ -52,6 +53,9 @@ class HeatmapPicture:
         inner = above_legend(area, maps.legend).adjusted(4, 0, -2, -2)
         (left, below), count = label_room(maps.problem), len(maps.measures.panels)
         tree = min(_TREE_SHARE * inner.width(), _WIDEST_TREE) if maps.with_dendrogram else 0
+        spare = inner.width() - left - BAR_WIDTH - LEAST_LABELLED * maps.problem.variables - 1
+        if _NARROWEST_TREE <= spare < tree:  # it gives way if every leaf then gets its label
+            tree = spare
         below = max(below, ROOM_BELOW) if tree else below
 
         def side_with(across: int) -> float:
@@ -95,7 +99,8 @@ class HeatmapPicture:
         paint_colour_bar(painter, every, maps.table[:-1], maps.measures.levels, theme)
         if maps.with_dendrogram and maps.run.hierarchy:
             paint_dendrogram(painter, self.dendrogram, window, maps.run.hierarchy, cut, theme)
-        paint_legend(painter, self._whole, [_key(text) for text in maps.legend], theme)
+        ground = QColor(*maps.table[_KEY_SHADE].tolist())
+        paint_legend(painter, self._whole, [_key(text, ground) for text in maps.legend], theme)
 
     def _paint_titles(self, painter: QPainter, theme: Theme) -> None:
         titles = [SHOWS[panel.name] for panel in self.maps.measures.panels]
@@ -154,9 +159,9 @@ def _outline_pen(is_found: bool, wide: bool = True) -> QPen:
     return pen(FOUND_OUTLINE, width) if is_found else pen(TRUE_OUTLINE, width, [3, 3])
 
 
-def _key(text: str) -> Key:
+def _key(text: str, ground: QColor) -> Key:
     def sample(painter: QPainter, area: QRectF) -> None:
-        painter.fillRect(area.adjusted(0, 4, 0, -4), QColor(*colour_table("Viridis")[60].tolist()))
+        painter.fillRect(area.adjusted(0, 4, 0, -4), ground)
         painter.setPen(_outline_pen(text == "group found"))
         painter.drawLine(
             QLineF(area.left() + 2, area.center().y(), area.right() - 2, area.center().y())

@@ -1,7 +1,7 @@
 """The structure matrix. The cells of two variables are filled when they are linked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -31,6 +31,11 @@ class Matrix:
 
     def key(self, kind: str) -> str:
         return (_KEYS | _BLACK_BOX_KEYS if self.problem.box else _KEYS).get(kind, kind)
+
+    def as_result(self) -> "Matrix":
+        """With no trace of the last step."""
+        cells = [(k, c) for k, c in self.cells if k != "new" and (k != "true" or len(c))]
+        return replace(self, cells=cells, active=None)
 
     def is_off(self, key: str) -> bool:
         return bool(switched_by(key) & self.hidden)

@@ -25,7 +25,6 @@ from linkviz.draw.primitives.figure import (
     box,
     key_places,
     paint_legend,
-    swatch,
 )
 from linkviz.draw.primitives.theme import Theme, colour_table, faded, ink_on, mixed, pen, rgb
 from linkviz.runtime.arrays import Floats, Link, Links, among
@@ -41,6 +40,7 @@ _CROWDED = 0.02, 0.15
 # A crowd's ink where it is densest. The wrong ones give way, so that the true links show.
 _INK_OF_A_CROWD = {"spurious": 0.36, "missed": 0.8}
 _THINNEST_POOL = 0.35  # of that ink, for a pool with one link in a crowd
+_PALEST_BAR = 0.6  # thin bars need more ink than a field of cells
 
 
 class MatrixPicture:
@@ -141,14 +141,21 @@ class MatrixPicture:
         return mixed(colour, theme.paper, share)
 
     def _key(self, text: str, theme: Theme) -> Key:
-        def notched(painter: QPainter, area: QRectF) -> None:
-            swatch(self._colour("known", theme))(painter, area)
-            _paint_notch(painter, box(area.right() - 6, area.center().y(), 12, 12), theme, 0.5)
+        kind = "known" if text == ONE_SIDED else self._keys[text]
+        colour, is_marked = self._inked(kind, theme), self.grid.camera.zoom >= _SMALLEST_MARKED
 
-        return text, notched if text == ONE_SIDED else swatch(self._inked(self._keys[text], theme))
+        def sample(painter: QPainter, area: QRectF) -> None:
+            cell = box(area.right() - 7, area.center().y(), 14, 14)
+            painter.fillRect(cell, colour)
+            if text == ONE_SIDED:
+                _paint_notch(painter, cell, theme, 0.5)
+            elif kind in WRONG and is_marked:
+                _paint_mark(painter, cell, kind, ink_on(colour))
 
-    def _inked(self, kind: str, theme: Theme) -> QColor:
-        return mixed(self._colour(kind, theme), theme.paper, self._ink.get(kind, 1))
+        return text, sample
+
+    def _inked(self, kind: str, theme: Theme, least: float = 0) -> QColor:
+        return mixed(self._colour(kind, theme), theme.paper, max(self._ink.get(kind, 1), least))
 
     def _paint_cells(self, painter: QPainter, theme: Theme) -> None:
         grid, size = self.grid, self.matrix.problem.variables
@@ -204,25 +211,19 @@ class MatrixPicture:
 
     def _paint_marks(self, painter: QPainter, theme: Theme) -> None:
         """So that colour is not all that tells the wrong cells apart."""
-        matrix, inset = self.matrix, 0.3 * self.grid.camera.zoom
+        matrix = self.matrix
         for kind, cells in matrix.shown:
             if self._is_notched and not matrix.is_off(ONE_SIDED):
                 for cell in self._in_view(cells[among(cells, matrix.one_sided)]):
                     _paint_notch(painter, cell, theme)
-            painter.setBrush(NO_BRUSH)
-            painter.setPen(pen(ink_on(self._inked(kind, theme)), max(inset / 4, 1)))
+            ink = ink_on(self._inked(kind, theme))
             for cell in self._in_view(cells) if kind in WRONG else ():
-                mark = cell.adjusted(inset, inset, -inset, -inset)
-                if kind == "missed":
-                    painter.drawEllipse(mark)
-                else:
-                    painter.drawLine(mark.topLeft(), mark.bottomRight())
-                    painter.drawLine(mark.topRight(), mark.bottomLeft())
+                _paint_mark(painter, cell, kind, ink)
 
     def _paint_bars(self, painter: QPainter, theme: Theme) -> None:
         matrix, size = self.matrix, self.matrix.problem.variables
         parts = [
-            (self._inked(kind, theme), np.bincount(cells[:, 0], minlength=size))
+            (self._inked(kind, theme, _PALEST_BAR), np.bincount(cells[:, 0], minlength=size))
             for kind, cells in matrix.shown
             if kind in WRONG
         ]
@@ -245,6 +246,18 @@ class MatrixPicture:
             painter.drawRect(row(self.matrix.active).adjusted(0, -reach, 0, reach))
         for cell in (link, link[::-1]) if link else ():
             painter.drawRect(self.grid.cell(*cell).adjusted(-1, -1, 1, 1))
+
+
+def _paint_mark(painter: QPainter, cell: QRectF, kind: str, ink: QColor) -> None:
+    inset = 0.3 * cell.width()
+    mark = cell.adjusted(inset, inset, -inset, -inset)
+    painter.setBrush(NO_BRUSH)
+    painter.setPen(pen(ink, max(inset / 4, 1)))
+    if kind == "missed":
+        painter.drawEllipse(mark)
+    else:
+        painter.drawLine(mark.topLeft(), mark.bottomRight())
+        painter.drawLine(mark.topRight(), mark.bottomLeft())
 
 
 def _paint_notch(painter: QPainter, cell: QRectF, theme: Theme, share: float = 0.3) -> None:

@@ -36,7 +36,8 @@ _MOST_RECTANGLES = 2500  # of 300 bytes each in SVG; with more, a vector file ge
 _SHARP_IMAGE = 1600  # pixels along a side, so that a viewer's smoothing blurs only the cells' edges
 _MOST_ON_SCREEN = 700  # cells along a side, so that a large window still zooms smoothly
 _IN_A_FILE = 512  # cells along a side, which bear enlarging and still show in print
-_LABEL, _SMALLEST_LABEL = 13, 10  # type sizes
+_LABEL = 13  # a type size
+LEAST_LABELLED = 10  # pixels of a row; any smaller type has subscripts too small to print
 _LONGEST_NAME = 96  # pixels; a longer one is cut short, to leave room for the cells
 
 
@@ -192,8 +193,8 @@ class CellGrid:
     def paint_row_labels(self, painter: QPainter, theme: Theme) -> None:
         left, _ = label_room(self._problem)
         pitch = self.camera.zoom
-        size = min(int(pitch), _LABEL) if pitch >= _SMALLEST_LABEL else _LABEL
-        for name, along in self._labels(self.window.top(), size):
+        size = min(int(pitch) + 1, _LABEL) if pitch >= LEAST_LABELLED else _LABEL
+        for name, along in self._labels(self.window.top(), size - 1):
             place = QRectF(self.area.left() - left, self.area.top() + along - 8, left, 16)
             if self._problem.names:
                 write(painter, place.adjusted(0, 0, -4, 0), name, theme.muted, min(size, 11), RIGHT)

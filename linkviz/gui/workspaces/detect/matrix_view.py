@@ -110,7 +110,7 @@ class MatrixPanel(Panel):
         if not self._cached or self._cached[0] != key:
             self._cached = key, run_matrix(self._runner.problem, *key)
         is_at_result = self._playhead.is_past_end and self._playhead.has_finale
-        return replace(self._cached[1], active=None) if is_at_result else self._cached[1]
+        return self._cached[1].as_result() if is_at_result else self._cached[1]
 
     def set_enlarged(self, is_enlarged: bool) -> None:
         """The height then limits the matrix, so the controls move to its side."""
