@@ -10,6 +10,7 @@ BENCHMARKS = {
     "bisection": detectors.bisection_against_scikit_learn,
     "memory": detectors.largest_runs,
     "frames": window.frames_against_graph_item,
+    "sorting": window.sorting,
     "latency": window.latencies,
     "start": window.start_against_an_empty_window,
     "api": survey.through_the_api,

@@ -132,6 +132,18 @@ def frames_against_graph_item():
         print(f"Zooming four heatmaps of 2,000 variables: {show(zoom)} a frame")
 
 
+def sorting():
+    with opened("separate(trap5, blocks=400, shuffle=true)") as app:
+        for key, title in ("Ctrl+2", "the matrix"), ("Ctrl+3", "four heatmaps"):
+            app.press(key, "E", "O")
+            sliding = app.workspace.sorter.sliding
+            sliding.setDuration(600_000)
+            frame = frame_time(lambda at, s=sliding: s.setCurrentTime(10_000 * at + 1))
+            print(f"Re-sorting {title} of 2,000 variables: {show(frame)} a frame")
+            sliding.stop()
+            app.session.set_sorting("found")
+
+
 def latencies():
     with opened("C4_20") as app:
         app.press("Ctrl+A")

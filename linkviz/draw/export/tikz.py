@@ -137,6 +137,8 @@ def tree_tikz(drawing: TreeDrawing, theme: Theme = LIGHT) -> str:
         else:
             ink = _colour(theme.wrong if node.kind == "wrong" else theme.ink)
             extra = {"wrong": ", very thick", "folded": ", double"}.get(node.kind, "")
+            if node.hidden_wrong:
+                extra += rf", label={{[text={_colour(theme.wrong)}]below:{_MARKS['cross']}}}"
             style = f"draw={ink}, rounded corners=7pt, minimum size=15pt, inner sep=2pt{extra}"
         lines.append(
             r"\node[font=\footnotesize, "

@@ -201,7 +201,7 @@ class GraphPicture:
 
     @cached_property
     def _shades(self) -> Floats | None:
-        """By variable, from 0 to 1: its wrong links between the fewest and the most that any has."""
+        """By variable, from 0 to 1: its wrong links, between the fewest and the most."""
         errors = self.frame.errors
         if errors is None or not shades_errors(self.frame) or ERRORS in self.frame.hidden:
             return None

@@ -52,7 +52,7 @@ _GREY_ROLES = {
 COLOUR_MAPS = {"Viridis": "viridis", "Cividis": "cividis", "Magma": "magma", "Grey": "CET-L1"}
 
 # These lie on a heatmap, whose colours are the same in both themes.
-FOUND_OUTLINE, TRUE_OUTLINE, NO_VALUE = "#FFFFFF", "#FF7A33", "#B4B4B4"
+FOUND_OUTLINE, TRUE_OUTLINE = "#FFFFFF", "#FF7A33"
 
 SMALL, BODY, LARGE = 12, 14, 17  # type sizes, in pixels
 
