@@ -6,10 +6,12 @@ from linkviz.gui.shell.app import Windows
 from linkviz.gui.shell.start import Start
 from linkviz.methods.registry import method_of
 from tests.support.driver import Driver
+from tests.support.warm_workers import reuse_workers
 
 
 @pytest.fixture
-def windows(qapp, qtbot):
+def windows(qapp, qtbot, monkeypatch):
+    reuse_workers(monkeypatch)
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     qapp.setStyle("Fusion")
     opened = Windows(qapp)
