@@ -23,6 +23,7 @@ _FEWEST_ERRORS = 4  # fewer are quicker to read one by one
 _FEWEST_TO_BE_EVEN = 30  # fewer look even wherever they come from
 _NEARLY_ALL = 0.9  # of the pairs; past it no place can have clearly more errors than the rest
 _DEVIATIONS = 3  # from what chance gives, before a statistic counts
+_HINT = 2  # deviations: too few to claim a trend, and too many to deny one
 _PARTNER_BARS = 5
 _FEW_VARIABLES = 6  # as many as a sentence can name
 _FEW_OF_ALL = 0.2  # a larger share of the variables is not a few
@@ -45,7 +46,7 @@ def find_patterns(
         if finder and not problem.box:  # a method's own patterns need the truth
             found += resolve_name(finder)(problem, run, errors, progress)
         is_placed |= any(pattern.bars[0].variables for pattern in found)
-        even = None if is_placed else _evenly(errors)
+        even = None if is_placed else _by_number(errors) or _evenly(errors)
         patterns += [even, *found] if even else found
     return tuple(patterns)
 
@@ -169,6 +170,42 @@ def _bars_by_distance(problem: Problem, errors: Errors) -> list[Bar]:
     return [bar for bar in bars if bar.total]
 
 
+def _trend(errors: Errors) -> float:
+    """How many standard deviations the rate of errors rises with the variable's number."""
+    variables = np.flatnonzero(errors.candidates)
+    rates = errors.wrong[variables] / errors.candidates[variables]
+    if not np.ptp(rates):
+        return 0.0
+    return float(np.corrcoef(variables, rates)[0, 1] * sqrt(len(variables) - 1))
+
+
+def _by_number(errors: Errors) -> Pattern | None:
+    bars, trend = errors.bars_by_number(), _trend(errors)
+    if abs(trend) < _DEVIATIONS:
+        return None
+    places = range(len(bars))
+    parts = [(places[at:], places[:at])[:: 1 if trend > 0 else -1] for at in places[1:]]
+    sides = [tuple(Tally.of([bars[at] for at in side]) for side in part) for part in parts]
+    clear = [
+        at for at, (worse, better) in enumerate(sides) if stands_out(worse, better, len(sides))
+    ]
+    if not clear:
+        return None
+    best = max(clear, key=lambda at: contrast(*sides[at]))
+    (worse, better), place = sides[best], parts[best][0]
+    span = errors.range_name(bars[place[0]].variables[0], bars[place[-1]].variables[-1])
+    return Pattern(
+        "by-number",
+        errors.kind,
+        f"{errors.subject} gather on {'high' if trend > 0 else 'low'}-numbered variables.",
+        f"At {span}, {worse.percent} of the {errors.candidate_word} are {errors.word}, against "
+        f"{better.percent} at the others.",
+        "variable number",
+        marked(bars, place),
+        errors.tally.rate,
+    )
+
+
 def _evenly(errors: Errors) -> Pattern | None:
     rate, can_err = errors.tally.rate, errors.candidates > 0
     variables = int(can_err.sum())
@@ -183,7 +220,11 @@ def _evenly(errors: Errors) -> Pattern | None:
     else:
         expected = rate * errors.candidates[can_err]
         chi_square = ((errors.wrong[can_err] - expected) ** 2 / (expected * (1 - rate))).sum()
-        if chi_square > variables + _DEVIATIONS * sqrt(2 * variables):
+        # A slope over many variables hardly shows in that sum. In doubt, nothing is claimed.
+        if (
+            chi_square > variables + _DEVIATIONS * sqrt(2 * variables)
+            or abs(_trend(errors)) > _HINT
+        ):
             return None
         name, claim = "even", f"{errors.subject} are spread evenly over the variables."
         evidence = (

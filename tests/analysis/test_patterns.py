@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import linkviz
-from linkviz.analysis.explain import diagnose
+from linkviz.analysis.explain import diagnose, find_causes
 from linkviz.analysis.patterns import find_patterns
 from linkviz.methods.evidence.decision_tree import LEAF, gains
 from linkviz.methods.findings import Finding
@@ -37,10 +37,11 @@ def planted(problem, chance, kind="spurious", seed=0):
 @pytest.mark.parametrize("kind", ["spurious", "missed"])
 def test_random_errors_have_no_pattern(problem, kind):
     for rate in 0.005, 0.03, 0.2, 0.6:
-        for seed in range(15):
-            patterns, links = planted(problem, lambda i, j, rate=rate: rate, kind, seed)
-            assert set(patterns) <= {"even"}
-    assert ("even" in patterns) == (len(links) >= 30)
+        runs = [planted(problem, lambda i, j, p=rate: p, kind, seed) for seed in range(15)]
+        for patterns, links in runs:
+            assert set(patterns) <= ({"even"} if len(links) >= 30 else set())
+    # One run in twenty has a slope by chance, and then nothing is said.
+    assert sum("even" not in patterns for patterns, links in runs if len(links) >= 30) <= 2
 
 
 def test_errors_on_variables_with_many_partners():
@@ -142,3 +143,12 @@ def test_a_black_box_s_unconfirmed_links_are_held_against_all_other_pairs():
     )
     findings = [Finding(link, "unconfirmed", "no-witness", "") for link in wrong]
     assert find_patterns(box, run, findings)[0].claim == "Unconfirmed links gather on s1."
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_misses_that_rise_with_the_variable_s_number_are_not_called_even(seed):
+    result = linkviz.detect("maxsat(100)", population=400, seed=seed)
+    ends, true = np.ravel(result.missed), np.ravel(result.problem.graph.edges)
+    assert (ends >= 25).sum() / (true >= 25).sum() > 2 * (ends < 25).sum() / (true < 25).sum()
+    patterns = find_patterns(result.problem, result.run, find_causes(result.problem, result.run))
+    assert "even" not in [pattern.name for pattern in patterns if pattern.kind == "missed"]

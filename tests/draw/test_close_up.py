@@ -61,12 +61,12 @@ def test_the_heading_counts_each_kind_of_partner():
     base, outcome = ran("maxsat(60)", 150)
     state, score = outcome.run.state(30), outcome.score
     at_variable = state.known[(state.known == state.variable).any(axis=1)]
-    wrong = score.are_spurious(state.new).sum() + score.are_spurious(at_variable).sum()
     texts = texts_of(framed_figure(run_frame(base, outcome, 30)))
     assert f"s{state.variable + 1}:" in texts
     assert f"{(~score.are_spurious(state.new)).sum()} new" in texts
     assert f"{(~score.are_spurious(at_variable)).sum()} known" in texts
-    assert f"{wrong} spurious" in texts
+    assert f"{score.are_spurious(state.new).sum()} new spurious" in texts
+    assert f"{score.are_spurious(at_variable).sum()} spurious" in texts
 
 
 def test_new_links_arcs_and_the_locator_are_painted():

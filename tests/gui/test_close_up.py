@@ -73,10 +73,18 @@ def test_the_next_mistake_is_in_sight_and_the_legend_switches_it_off(launch):
     assert Shot.of_widget(app.canvas).has(LIGHT.wrong, below_locator)
     keys = [
         key
-        for key in ("new", "known", "spurious", "missed", "block", "perturbed")
+        for key in ("new", "known", "spurious", "missed", "block", "done", "perturbed")
         if key != "missed" or len(app.detect.outcome.score.missed)
     ]
     app.click(app.canvas, key_places(app.canvas.area, keys)[2].center().toPoint())
     assert not Shot.of_widget(app.canvas).has(LIGHT.wrong, below_locator)
     app.press("2")
     assert Shot.of_widget(app.canvas).has(LIGHT.wrong, below_locator)
+
+
+def test_a_step_s_parts_give_away_none_of_its_links(launch):
+    app = launch("C4_50", population=100)
+    app.press("Home", "D", "Right", "Right")
+    assert [arc.kind for arc in app.canvas.picture().close_up.arcs] == ["only in its blocks"]
+    app.press("D")
+    assert "new spurious" in [arc.kind for arc in app.canvas.picture().close_up.arcs]

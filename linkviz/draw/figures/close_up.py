@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linkviz.document.layout.regular import SPACING
 from linkviz.draw.figures.graph import RADIUS
@@ -16,9 +17,10 @@ from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.primitives.figure import Camera
 from linkviz.draw.primitives.links import Layer
 from linkviz.draw.primitives.theme import LINK_LOOKS
-from linkviz.runtime.arrays import Floats, Ints
+from linkviz.runtime.arrays import Flags, Floats, Ints
 
-UNLINKED = "not linked"  # the kind of a partner with no link drawn
+NEW = "new "  # before a style, for wrong links that this very step brings
+UNLINKED = "only in its blocks"  # the kind of a partner with no link drawn
 _NEAR = 4.2 * SPACING  # as far as the other side of a block of about a dozen
 _MOST_NEAR, _MOST_AT_RIM = 20, 10  # more are clearer in arcs
 _MOST_OUTLINED = 8  # blocks of one variable; more would hide each other
@@ -31,7 +33,7 @@ _FULL_WEIGHT = 24  # links in an arc; more are drawn thinner
 
 
 class Arc(NamedTuple):
-    kind: str  # a link's style, or UNLINKED
+    kind: str  # a link's style, perhaps after NEW, or UNLINKED
     partners: int
     track: Floats  # its middle line, in the world. Empty where partners keep their places.
     width: float = 0.0
@@ -60,15 +62,20 @@ def close_up(frame: GraphFrame, width: float, height: float) -> CloseUp:
     return _in_place(frame, kinds, mates, blocks, half) or _in_arcs(frame, kinds, half)
 
 
+def _kind(layer: Layer) -> str:
+    return NEW * layer.is_new + layer.style
+
+
 def _partners_by_kind(frame: GraphFrame, centre: int, mates: set[int]) -> dict[str, list[int]]:
     kind_of: dict[int, str] = {}
     for layer in (layer for layer in frame.layers if not layer.is_effect):
         touching = layer.links[(layer.links[:, 0] == centre) | (layer.links[:, 1] == centre)]
         for partner in (touching.sum(axis=1) - centre).tolist():
-            kind_of.setdefault(partner, layer.style)
+            kind_of.setdefault(partner, _kind(layer))
     for partner in mates.union(frame.lit_link or ()) - {centre}:
         kind_of.setdefault(partner, UNLINKED)
-    kinds: dict[str, list[int]] = {kind: [] for kind in ("new", "known", *LINK_LOOKS, UNLINKED)}
+    in_order = "new", *(NEW + style for style in LINK_LOOKS), "known", *LINK_LOOKS, UNLINKED
+    kinds: dict[str, list[int]] = {kind: [] for kind in in_order}
     for partner in sorted(kind_of):
         kinds[kind_of[partner]].append(partner)
     return {kind: partners for kind, partners in kinds.items() if partners}
@@ -92,7 +99,9 @@ def _in_place(
     if 2 * is_core.sum() <= is_mate.sum() or is_core.sum() > _MOST_NEAR:
         return None
     middle = (places[is_core].min(axis=0) + places[is_core].max(axis=0)) / 2
-    rim = half - 1.3 * RADIUS
+    has_far_mates = (is_mate & ~is_core).any()  # whose outlines reach to the rim
+    middle = places[0].copy() if has_far_mates else middle
+    rim = half - (3 if has_far_mates else 1.3) * RADIUS
     inner = np.maximum(rim - (1.4 if is_core.all() else 2.9) * RADIUS, 1)
     if half.min() < 4 * RADIUS:
         return None
@@ -104,6 +113,8 @@ def _in_place(
     if zoom < _LEAST_ZOOM or closest < _GAP * RADIUS or is_far.sum() > _MOST_AT_RIM:
         return None
     far, taken = places[is_far] - middle, places[~is_far][1:] - places[0]
+    # A partner that wraps around, as on a torus, belongs on the side where the structure ends.
+    far[is_mate[is_far] & _are_blocked(far @ [1, 1j], taken)] *= -1
     places[is_far] = middle + _on_rim(far, taken, rim, _GAP * RADIUS * zoom) / zoom
 
     def is_shown(layer: Layer) -> Ints:
@@ -111,7 +122,7 @@ def _in_place(
         return np.flatnonzero(among | (layer.links == frame.focus).any(axis=1))
 
     is_plain = sum(map(len, blocks)) <= _MOST_OUTLINED
-    in_sight = set(members[~is_far].tolist())
+    in_sight = set(members.tolist())
     outlined = [
         [n for n in held if is_plain and in_sight.issuperset(outlines.members[n])]
         for outlines, held in zip(frame.outlines, blocks, strict=True)
@@ -125,11 +136,16 @@ def _in_place(
     )
 
 
+def _are_blocked(directions: NDArray[np.inexact], taken: Floats) -> Flags:
+    turns = np.angle(directions * (taken @ [1, -1j])[:, None])
+    return np.asarray((np.abs(turns) < _CLEAR_ANGLE).any(axis=0))
+
+
 def _on_rim(directions: Floats, taken: Floats, rim: Floats, gap: float) -> Floats:
     """For each direction the nearest free place on the ellipse, clear of the `taken` directions."""
     spots = _ellipse(rim, np.arange(0, 1, gap / _perimeter(rim)))[:-1] @ [1, 1j]
     cost = np.abs(np.angle(spots / (directions @ [1, 1j])[:, None]))
-    cost += (np.abs(np.angle(spots * (taken @ [1, -1j])[:, None])) < _CLEAR_ANGLE).any(axis=0)
+    cost += _are_blocked(spots, taken)
     places = []
     for row in cost:
         places.append(spots[best := row.argmin()])
@@ -168,7 +184,7 @@ def _in_arcs(frame: GraphFrame, kinds: dict[str, list[int]], half: Floats) -> Cl
     layers = []
     for layer in frame.layers:
         links = layer.links[(layer.links == frame.focus).any(axis=1)]
-        weight = min(_FULL_WEIGHT / max(len(shown.get(layer.style, ())), 1), 1) ** 0.5
+        weight = min(_FULL_WEIGHT / max(len(shown.get(_kind(layer), ())), 1), 1) ** 0.5
         links = links[np.isin(links, members).all(axis=1)]
         layers.append(layer._replace(links=links, thickness=weight * layer.thickness, bows=False))
     near = _with_only(frame, members, np.concatenate(places), layers, [[] for _ in frame.outlines])

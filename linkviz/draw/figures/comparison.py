@@ -18,6 +18,13 @@ from linkviz.draw.primitives.figure import Figure, strip, text_width, write, wri
 from linkviz.draw.primitives.theme import BODY, SMALL, Theme
 
 
+def _name(outcome: Outcome, among: Sequence[Outcome]) -> str:
+    """With its seed, where only that tells it from another."""
+    name = describe_run(outcome)
+    seeds = {other.run.seed for other in among if describe_run(other) == name}
+    return f"{name}, seed {outcome.run.seed}" if len(seeds) > 1 else name
+
+
 def cost_chart(outcomes: Sequence[Outcome]) -> Chart:
     """Links found against evaluations spent. Where the truth is known, only true ones count."""
     curves = []
@@ -30,7 +37,7 @@ def cost_chart(outcomes: Sequence[Outcome]) -> Chart:
             Curve(
                 x.astype(float),
                 y.astype(float),
-                describe_run(outcome),
+                _name(outcome, outcomes),
                 number,
                 points=len(spent) < 3,
             )
@@ -47,7 +54,7 @@ def side_by_side(base: GraphFrame, outcomes: Sequence[Outcome]) -> Figure:
             title, rest = strip(
                 QRectF(area.left() + number * width, area.top() + 2, width, area.height() - 2), 20
             )
-            write(painter, title, describe_run(outcome), theme.ink, SMALL, bold=True)
+            write(painter, title, _name(outcome, outcomes), theme.ink, SMALL, bold=True)
             GraphPicture(
                 result_frame(replace(base, outlines=(), lit_blocks=frozenset()), outcome), rest
             ).paint(painter, theme)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from linkviz.draw.figures.close_up import UNLINKED, close_up
+from linkviz.draw.figures.close_up import NEW, UNLINKED, close_up
 from linkviz.draw.figures.graph import GraphPicture, fitted_camera, legend_keys
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.primitives.figure import (
@@ -28,6 +28,7 @@ _LEAST_READABLE_ZOOM = 0.4  # at which a disc still holds its name, with room be
 # A drawing with more links than both of these is a tangle.
 _MOST_LINKS_A_VARIABLE, _MOST_LINKS = 4.5, 70
 _HEADING = 26
+_NOBODY = np.zeros(0, np.int64)
 _LOCATOR = 0.17  # of the picture's shorter side
 _FARTHEST_GLIDE = 0.55  # of the picture's width; a longer way would be a blur
 
@@ -44,12 +45,17 @@ class CloseUpPicture(GraphPicture):
 
     def __init__(self, frame: GraphFrame, area: QRectF) -> None:
         self.whole_frame, self._top = frame, area
-        texts = [text for text, _ in legend_keys(frame, LIGHT)] if frame.with_legend else []
+        texts = (
+            [text for text, _ in legend_keys(replace(frame, shown=_NOBODY), LIGHT)]
+            if frame.with_legend
+            else []
+        )
         room = above_legend(area.adjusted(0, _HEADING, 0, 0), texts)
         self.close_up = close_up(frame, room.width() - 8, room.height() - 4)
         camera = self.close_up.camera
         camera = replace(camera, y=camera.y - _HEADING / 2 / camera.zoom)
         super().__init__(self.close_up.frame, area, camera)
+        self.label_area = room
         side = _LOCATOR * min(area.width(), area.height())
         self.locator = QRectF(area.left() + 5, area.top() + 5, side, side)
         inner = self.locator.adjusted(5, 5, -5, -5)
@@ -66,7 +72,10 @@ class CloseUpPicture(GraphPicture):
     def paint_structure(self, painter: QPainter, theme: Theme) -> None:
         painter.setBrush(NO_BRUSH)
         for arc in (arc for arc in self.close_up.arcs if len(arc.track)):
-            band = pen(faded(_colour(arc.kind, theme), 0.16), arc.width * self.camera.zoom)
+            band = pen(
+                faded(_colour(arc.kind, theme), 0.3 if arc.kind.startswith(NEW) else 0.14),
+                arc.width * self.camera.zoom,
+            )
             band.setCapStyle(Qt.PenCapStyle.FlatCap)
             band.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
             painter.setPen(band)
@@ -85,9 +94,7 @@ class CloseUpPicture(GraphPicture):
         parts = [(f"{frame.problem.name(frame.focus)[:24]}:", theme.ink)]
         for arc in self.close_up.arcs:
             if arc.kind != UNLINKED:
-                parts.append(
-                    (f"{arc.partners:,} {LINK_LOOKS[arc.kind].word}", _colour(arc.kind, theme))
-                )
+                parts.append((f"{arc.partners:,} {_word(arc.kind)}", _colour(arc.kind, theme)))
             elif frame.done is not None:
                 parts.append((f"{arc.partners:,} {UNLINKED}", theme.muted))
         if len(parts) == 1:
@@ -123,8 +130,16 @@ class CloseUpPicture(GraphPicture):
         painter.drawEllipse(QPointF(*dots[frame.focus]), 4.5, 4.5)
 
 
+def _word(kind: str) -> str:
+    return kind if kind.startswith(NEW) else LINK_LOOKS[kind].word
+
+
 def _colour(kind: str, theme: Theme) -> str:
-    return theme.line if kind == UNLINKED else str(getattr(theme, LINK_LOOKS[kind].colour))
+    return (
+        theme.line
+        if kind == UNLINKED
+        else str(getattr(theme, LINK_LOOKS[kind.removeprefix(NEW)].colour))
+    )
 
 
 def framed_picture(frame: GraphFrame, area: QRectF, camera: Camera | None = None) -> GraphPicture:

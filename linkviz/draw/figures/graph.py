@@ -62,7 +62,7 @@ class GraphPicture:
     def __init__(self, frame: GraphFrame, area: QRectF, camera: Camera | None = None) -> None:
         self.frame, self._whole = frame, area
         self._keys = [text for text, _ in legend_keys(frame, LIGHT)] if frame.with_legend else []
-        self.area = above_legend(area, self._keys)
+        self.area = self.label_area = above_legend(area, self._keys)
         self.layers = [
             layer for layer in frame.layers if LINK_LOOKS[layer.style].legend not in frame.hidden
         ]
@@ -196,7 +196,7 @@ class GraphPicture:
                 obstacles.append(np.array([[*tag.center().toTuple(), *(tag.size() / 2).toTuple()]]))
         others = [hull for at, some in enumerate(self.hulls) if at != index for hull in some]
         return block_labels.label_places(
-            hulls, outlines, np.vstack(obstacles), size, self.area, others
+            hulls, outlines, np.vstack(obstacles), size, self.label_area, others
         )
 
     @cached_property

@@ -19,6 +19,7 @@ from linkviz.problem.model import Problem
 from linkviz.problem.truth import Truth
 from linkviz.runtime.arrays import NO_LINKS, Bits, Flags, Floats, Ints, Link, Links, among, as_links
 
+_NEW = 1.7  # the thickness of a wrong link in the step that brings it
 _EFFECT: dict[str, Any] = {"keyed": False, "is_effect": True}
 
 
@@ -65,6 +66,15 @@ def structure_layers(problem: Problem, truth: Truth, weakest: float = 0.0) -> li
     return [*layers, Layer("cancelled", truth.cancelled)] if len(truth.cancelled) else layers
 
 
+def before_its_links(frame: GraphFrame) -> GraphFrame:
+    """A step that has begun, without a hint of the links that it is going to bring."""
+    layers = [
+        layer if layer.grown and layer.opacity else layer._replace(links=NO_LINKS)
+        for layer in frame.layers
+    ]
+    return replace(frame, layers=layers)
+
+
 def focused(frame: GraphFrame) -> GraphFrame:
     """Only the links of the selected variables, with all but their neighbours dimmed."""
     chosen = list(frame.selected)
@@ -101,7 +111,9 @@ def run_frame(
     ]
     if len(score.spurious if score else unconfirmed) or len(step.wrong) or len(step.wrong_new):
         layers.append(Layer(wrong_style, step.wrong))
-        layers.append(Layer(wrong_style, step.wrong_new, grown, keyed=False))
+        layers.append(
+            Layer(wrong_style, step.wrong_new, grown, keyed=False, thickness=_NEW, is_new=True)
+        )
     if score and len(score.missed):
         layers.append(Layer("missed", step.missed))
         layers.append(Layer("missed", step.missed_now, opacity=grown, keyed=False))

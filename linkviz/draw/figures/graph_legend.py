@@ -13,7 +13,7 @@ from linkviz.draw.primitives.links import link_key
 from linkviz.draw.primitives.theme import Theme, faded, pen
 
 ERRORS = "more errors"
-FIXED_KEYS = "bit is 1", "perturbed", "flipped"  # they cannot be switched off
+FIXED_KEYS = "bit is 1", "perturbed", "flipped", "done"  # they cannot be switched off
 _ERRORS_AT_A_GLANCE = 12  # wrong links
 
 
@@ -42,6 +42,8 @@ def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
         keys.append((ERRORS, partial(_disc_sample, theme.wrong, theme)))
     if frame.bits is not None:
         keys.append(("bit is 1", partial(_disc_sample, theme.ink, theme)))
+    if frame.shown is not None and frame.done is not None and frame.active is not None:
+        keys.append(("done", partial(_disc_sample, theme.done, theme)))
     if frame.active is not None:
         keys.append(
             (
@@ -62,4 +64,8 @@ def _outline_sample(is_group: bool, theme: Theme, painter: QPainter, area: QRect
 def _disc_sample(colour: str, theme: Theme, painter: QPainter, area: QRectF) -> None:
     painter.setPen(NO_PEN)
     painter.setBrush(faded(colour, 0.7 if colour == theme.halo else 1))
-    painter.drawEllipse(QPointF(area.right() - 7, area.center().y()), 7, 7)
+    painter.drawEllipse(middle := QPointF(area.right() - 7, area.center().y()), 7, 7)
+    if colour in (theme.halo, theme.done):  # as on the canvas, so that grey tells them apart too
+        painter.setPen(pen(theme.ink))
+        painter.setBrush(QColor(theme.done))
+        painter.drawEllipse(middle, *[3.5 if colour == theme.halo else 6.5] * 2)

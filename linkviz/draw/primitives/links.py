@@ -18,6 +18,7 @@ _MOST_INK, _MOST_COVER = 0.11, 1.2
 _ROOM_FOR_A_MARK = 2500  # square pixels; closer crosses would hide the links
 _MOST_OBSTACLES = 250  # variables in view; bowing weighs each against every link
 _LEAST_OBSTACLE = 5  # pixels of radius; a smaller disc hides nothing of a link
+_INK_IN_PRINT = 3.5  # times as much, since a hairline on paper is so much finer
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 _FAINTEST = 0.02  # an opacity below this cannot be seen
 
@@ -30,6 +31,7 @@ class Layer(NamedTuple):
     keyed: bool = True  # whether the legend lists it
     thickness: float = 1.0
     is_effect: bool = False  # over links that another layer has, or that are going
+    is_new: bool = False  # in this step, for a style that also has older links
     bows: bool = True  # around the variables in a link's way
 
 
@@ -125,7 +127,8 @@ class LinkPainter:
                 y[kept].ravel() + self._radius * turns.imag,
             )
         look = LINK_LOOKS[layer.style]
-        opacity = min(_MOST_INK / max(min(cover, _MOST_COVER), 1e-9), 1)
+        ink = _MOST_INK * (_INK_IN_PRINT if theme.is_for_print else 1)
+        opacity = min(ink / max(min(cover, _MOST_COVER), 1e-9), 1) ** 0.8
         hairline = pen(
             faded(getattr(theme, look.colour), opacity * layer.opacity),
             1,

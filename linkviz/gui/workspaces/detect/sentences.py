@@ -32,6 +32,8 @@ def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
 
 
 def result(outcome: Outcome) -> str:
+    if outcome.doubt:
+        return f"{_closing(outcome)} To show how it fails, here is {describe_run(outcome)}."
     return f"{_closing(outcome)} Press Home and → to see each step."
 
 

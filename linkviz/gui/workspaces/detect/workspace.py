@@ -14,6 +14,7 @@ from linkviz.document.model import Scene
 from linkviz.draw.figures.framing import is_unreadable
 from linkviz.draw.figures.graph_frame import (
     GraphFrame,
+    before_its_links,
     difference_frame,
     hunt_frame,
     links_to_draw,
@@ -117,7 +118,8 @@ class DetectWorkspace(RunWorkspace):
         if playhead.is_past_end and playhead.has_finale:
             return result_frame(base, self.outcome, self._unconfirmed)
         progress = playhead.progress if playhead.part is None else 0.0
-        return run_frame(base, self.outcome, playhead.position, progress, self._unconfirmed)
+        frame = run_frame(base, self.outcome, playhead.position, progress, self._unconfirmed)
+        return frame if playhead.part is None else before_its_links(frame)
 
     def place_playhead(self) -> None:
         self._unconfirmed = NO_LINKS
