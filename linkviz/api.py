@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,14 @@ from numpy.typing import ArrayLike
 from linkviz.document.model import Document
 from linkviz.document.origin import file_digest
 from linkviz.formats.optima import Strings
+from linkviz.formats.outside import read_outside
 from linkviz.formats.sources import Reading, open_source, optima_document
 from linkviz.gui.shell.start import Start
 from linkviz.methods.evidence.population import strings_as_text
 from linkviz.methods.options import POPULATION
+from linkviz.methods.outside_result import OutsideResult
 from linkviz.methods.registry import FOR_OPTIMA, method_of, settings_named
+from linkviz.methods.reports import read_report
 from linkviz.methods.running import run_detector
 from linkviz.methods.settings import DEFAULT_METHOD, Settings
 from linkviz.problem.model import Problem, as_strings
@@ -87,6 +91,7 @@ def detect(
     strings: ArrayLike | None = None,
     noise: float = 0.0,
     tolerance: float | None = None,
+    threshold: float | None = None,
     **options: Any,
 ) -> Result:
     """Find the links of a problem from evaluations alone.
@@ -110,6 +115,8 @@ def detect(
         The standard deviation of Gaussian noise added to every evaluation.
     tolerance : float, optional
         Fitness differences this close count as the same. By default only rounding does.
+    threshold : float, optional
+        For a method with weights: the least weight of a link. By default the method decides.
     **options
         The method's other options, such as LLLC's `distance`, or your function's parameters.
 
@@ -143,12 +150,51 @@ def detect(
         settings = settings_named(method)
     size = POPULATION.read(population) if isinstance(population, str) else population
     common: dict[str, Any] = {"population": size, "seed": seed, "tolerance": tolerance}
+    common["threshold"] = threshold
     # A user's detector may have a parameter of its own by one of these names.
     first = tuple(order) or None if isinstance(order, Iterable) else order
     common |= {"order": first, "strings": lines or None, "noise": noise or None}
     given = {name: value for name, value in common.items() if value is not None}
     settings = method_of(settings).configure(settings, **given, **options)
     document = Document(problem) if isinstance(problem, Problem) else open_source(problem).document
+    return Result(document, run_detector(document.problem, settings))
+
+
+def score(
+    problem: Problem | Source, found: Any, threshold: float | None = None, *, found_as: str = ""
+) -> Result:
+    """Hold what another program found against the true links.
+
+    Parameters
+    ----------
+    problem : Problem, str or path
+        Anything that `load` takes.
+    found : path, list, ndarray or networkx.Graph
+        A file or folder of results; or pairs or groups, a square array of weights, or a graph.
+    threshold : float, optional
+        The least weight of a link. By default it is chosen from the weights alone.
+    found_as : str, optional
+        How to read a file that is ambiguous, such as "from-0", "matrix" or "strings".
+
+    Returns
+    -------
+    Result
+
+    Examples
+    --------
+    >>> result = score("trap(s1..s3) + s4", [(0, 1), (2, 3)])
+    >>> result.precision, result.missed
+    (0.5, [(0, 2), (1, 2)])
+    """
+    document = Document(problem) if isinstance(problem, Problem) else open_source(problem).document
+    variables = document.problem.variables
+    if isinstance(found, str | os.PathLike):
+        result = read_outside(Path(found), document.problem, found_as).result
+    else:
+        snapshot = read_report(found, variables, "The result is")
+        result = OutsideResult("The given result", variables, (snapshot,))
+    document = document.with_found(result)
+    settings = method_of(document.run).configure(document.run, threshold=threshold)
     return Result(document, run_detector(document.problem, settings))
 
 

@@ -14,8 +14,10 @@ from linkviz.document.model import Document
 from linkviz.formats.saving import save_as
 from linkviz.methods.evidence.coassociation import CoAssociation
 from linkviz.methods.evidence.optima import Optima
+from linkviz.methods.evidence.ranking import Ranking
 from linkviz.methods.findings import Finding
 from linkviz.methods.run import Run
+from linkviz.methods.thresholds import least_weight
 from linkviz.problem.graphs import link_graph, link_matrix
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Bits, Floats, Link, Links, as_links, link_tuples
@@ -53,6 +55,13 @@ class Result:
         The method's own groups, or else the maximal cliques.
     weights : ndarray or None
         A symmetric weight for each pair, if the method gave them.
+    threshold : float or None
+        The least weight of a link, where weights decide the links.
+    precision, recall : float or None
+        None for a black box.
+    average_precision, fill : float or None
+        Of the weights, over all thresholds. Fill is, for a variable with d true partners, the share
+        of its d heaviest pairs that are true.
     steps : list of Step
     missed, spurious : list of tuple or None
         None for a black box.
@@ -108,7 +117,7 @@ class Result:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.run.all_notes
+        return self._outcome.notes
 
     @property
     def links(self) -> list[Link]:
@@ -128,7 +137,31 @@ class Result:
 
     @property
     def weights(self) -> Floats | None:
-        return self.run.weights
+        return self.run.weights.matrix() if self.run.weights else None
+
+    @property
+    def threshold(self) -> float | None:
+        return least_weight(self.run)
+
+    @property
+    def precision(self) -> float | None:
+        return self._outcome.score.precision if self._outcome.score else None
+
+    @property
+    def recall(self) -> float | None:
+        return self._outcome.score.recall if self._outcome.score else None
+
+    @property
+    def average_precision(self) -> float | None:
+        return self._ranking.average_precision if self._ranking else None
+
+    @property
+    def fill(self) -> float | None:
+        return self._ranking.fill if self._ranking else None
+
+    @cached_property
+    def _ranking(self) -> Ranking | None:
+        return self._outcome.score.ranking() if self._outcome.score else None
 
     @cached_property
     def steps(self) -> list[Step]:

@@ -24,6 +24,7 @@ SCREENS = {
     "close-up": ("C4_50", "Home Right Right"),
     "design": ("C5_5", "Ctrl+1 \\"),
     "optima": ("chain(trap6, blocks=6, shuffle=true)", "Ctrl+3 F6"),
+    "weights": ("C4_10", "Ctrl+3 F6 F6"),
     "experiments": ("C4_10", "Ctrl+4 Ctrl+Return"),
     "presenting": ("figure-5", "Alt+3 F5 PgDown PgDown"),
 }

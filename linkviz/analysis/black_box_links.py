@@ -106,6 +106,7 @@ def _why_missed(fitness: Fitness, run: Run, link: tuple[int, int]) -> tuple[str,
     real = "A witness shows that this link is real"
     if (
         run.sample
+        and run.threshold is None
         and not fitness.behaviour.noise
         and not any(witnesses_in(fitness, run.sample, np.array([link])))
     ):

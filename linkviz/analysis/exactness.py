@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 
 import numpy as np
 
+from linkviz.analysis.score import links_to_find
 from linkviz.methods.evaluation.fitness import Fitness
 from linkviz.methods.evidence.population import Population
 from linkviz.methods.registry import method_of
@@ -21,8 +22,12 @@ class Judge:
         self._progress = progress
         self._problem, self._settings = problem, replace(settings, strings=())
         scanner = method_of(settings).scanner
-        self._scan = resolve_name(scanner) if scanner and not problem.box else None
-        self._links = problem.truth.links
+        self._scan = (
+            resolve_name(scanner)
+            if scanner and not problem.box and settings.threshold is None
+            else None
+        )
+        self._links = links_to_find(problem, settings)
         # By pair, either way round: its number among the true links, from 1.
         keys = self._links @ np.array([[problem.variables, 1], [1, problem.variables]])
         self._number = np.zeros(problem.variables**2, np.int32)

@@ -7,16 +7,18 @@ from pkgutil import resolve_name
 
 from linkviz.analysis.black_box_links import explain_black_box
 from linkviz.analysis.exactness import Judge
+from linkviz.analysis.narration import describe_blocks
 from linkviz.analysis.patterns import find_patterns
 from linkviz.analysis.score import Score, score_run
 from linkviz.methods.diagnosis.causes import larger
-from linkviz.methods.findings import GENERAL_CAUSES, Explanation, Finding, Remedy
+from linkviz.methods.diagnosis.weighted import explain_by_weight
+from linkviz.methods.findings import GENERAL_CAUSES, WEIGHT_CAUSES, Explanation, Finding, Remedy
 from linkviz.methods.registry import FALLBACK, method_of
 from linkviz.methods.run import Run
 from linkviz.methods.settings import Settings
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import link_tuples
+from linkviz.runtime.arrays import NO_LINKS, link_tuples
 from linkviz.runtime.errors import CodeError
 from linkviz.runtime.progress import Progress, silent
 
@@ -48,9 +50,11 @@ def diagnose(problem: Problem, run: Run, progress: Progress = silent) -> Explana
         notes = (note,) if is_new else ()
     else:
         findings = find_causes(problem, run, progress)
+    score = score_run(problem, run)
+    notes += tuple(filter(None, [_best_threshold(score), describe_blocks(problem, score)]))
     return Explanation(
         findings,
-        meanings={**GENERAL_CAUSES, **method_of(run.settings).causes},
+        meanings={**GENERAL_CAUSES, **WEIGHT_CAUSES, **method_of(run.settings).causes},
         notes=notes,
         patterns=find_patterns(problem, run, findings, progress),
         awaits_remedies=bool(findings) and not problem.box,
@@ -70,9 +74,15 @@ def find_remedies(
         except CodeError:  # a user's detector need not cope with other settings
             return False
 
-    remedies = {}
+    score, by_threshold, remedies = score_run(problem, run), None, {}
+    if score and (ranking := score.ranking()) and not any(ranking.best[1:]):
+        threshold = ranking.best[0]
+        by_threshold = Remedy(
+            f"Set the threshold to {threshold:g}", replace(run.settings, threshold=threshold)
+        )
     for cause in causes:
-        working = (remedy for remedy in _candidates(run, cause) if works(remedy.settings))
+        candidates = _candidates(run, cause, by_threshold)
+        working = (r for r in candidates if r is by_threshold or works(r.settings))
         if remedy := next(working, None):
             remedies[cause] = remedy
     return remedies
@@ -81,20 +91,54 @@ def find_remedies(
 def find_causes(problem: Problem, run: Run, progress: Progress = silent) -> list[Finding]:
     score = score_run(problem, run)
     assert score
-    explainer, findings = resolve_name(method_of(run.settings).explainer), []
-    for finding in explainer(problem, run, score.spurious, score.missed):
+    findings = []
+    for finding in _findings(problem, run, score):
         findings.append(finding)
         progress(0.9 * len(findings) / (len(score.spurious) + len(score.missed)), "Explaining")
     return sorted(findings, key=lambda finding: (finding.step or 0, finding.link))
 
 
-def _candidates(run: Run, cause: str) -> Iterator[Remedy]:
-    """The method's own remedies, then another method, and last an easier problem."""
+def _findings(problem: Problem, run: Run, score: Score) -> Iterator[Finding]:
+    explainer = resolve_name(method_of(run.settings).explainer)
+    if run.threshold is None or not run.weights:
+        yield from explainer(problem, run, score.spurious, score.missed)
+        return
+    # A link with no witness has no weight, so the threshold is not why it is missed.
+    is_unseen = (run.weights.of(score.missed) == 0) & (run.witnesses is not None)
+    yield from explain_by_weight(
+        problem, run, score.true_links, score.spurious, score.missed[~is_unseen]
+    )
+    if is_unseen.any():
+        yield from explainer(problem, run.as_found, NO_LINKS, score.missed[is_unseen])
+
+
+def _best_threshold(score: Score | None) -> str:
+    """What the run's weights hold, where that is more than its links."""
+    if not score or score.exact or not (ranking := score.ranking()):
+        return ""
+    threshold, spurious, missed = ranking.best
+    if spurious + missed >= min(len(score.spurious) + len(score.missed), score.true_count):
+        return ""
+    held = (
+        f"{score.true_count - missed:,} of the {score.true_count:,}"
+        if missed
+        else f"all {score.true_count:,}"
+    )
+    return (
+        f"Its own weights hold more: a threshold of {threshold:g}, chosen by the {score.true_word} "
+        f"links, gives {held} with {spurious:,} {score.spurious_word}."
+    )
+
+
+def _candidates(run: Run, cause: str, by_threshold: Remedy | None) -> Iterator[Remedy]:
+    """The method's own remedies, then a threshold, another method, and last an easier problem."""
     method, asked = method_of(run.settings), run.fixed_settings
-    yield from method.remedies(method, run, cause)
+    if not (by_threshold and run.threshold is not None):  # where one decides, it is the first thing
+        yield from method.remedies(method, run, cause)
+    yield from filter(None, [by_threshold])
     fallback = Settings(FALLBACK.name, seed=run.seed, noise=asked.noise)
     # Switching to another method is no remedy for a bug in a user's detector.
-    is_replaceable = "output" not in method.views and fallback != run.settings
+    is_replaceable = not method.is_users and not method.finds_signs and fallback != run.settings
     if is_replaceable and run.variables <= _MOST_VARIABLES_FOR_FALLBACK:
         switch = f"Switch to {FALLBACK.title.lower()}"
         yield Remedy("Use the default settings" if method is FALLBACK else switch, fallback)

@@ -1,6 +1,7 @@
 """Plain sentences on a run and on each of its steps."""
 
 from linkviz.analysis.outcome import Outcome
+from linkviz.analysis.score import Score
 from linkviz.methods.run import Run, State
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import as_links
@@ -14,6 +15,8 @@ def describe_run(outcome: Outcome) -> str:
         return method.title
     if run.optima and run.settings.strings:
         return f"{method.title} with {count(run.population, 'optimum', 'optima')}"
+    if run.settings.strings:
+        return f"{method.title} with {count(run.population, 'string')}"
     if not method.unit.endswith("s"):
         return f"{method.title} with a {method.unit or 'population'} of {run.population:,}"
     return f"{method.title} with {count(run.population, method.unit[:-1])}"
@@ -25,8 +28,8 @@ def describe_cost(run: Run) -> str:
     if run.search_evaluations:
         parts.append(f"{run.search_evaluations:,} more to find the population")
     if run.audit_evaluations:
-        parts.append(f"{run.audit_evaluations:,} more to check the groups")
-    return ", and ".join(parts)
+        parts.append(f"{run.audit_evaluations:,} more to check the result")
+    return ", and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def verdict(outcome: Outcome) -> str:
@@ -42,8 +45,22 @@ def verdict(outcome: Outcome) -> str:
     )
 
 
+def describe_blocks(problem: Problem, score: Score | None) -> str:
+    """For a run with a tree or nested groups: which blocks are no node of it."""
+    if not score or not score.blocks:
+        return ""
+    if not (left_out := score.blocks_left_out):
+        return "Every block is a node of the tree."
+    first = " ".join(map(problem.name, problem.blocks[left_out[0]].variables[:8]))
+    are = "are no node" if len(left_out) > 1 else "is no node"
+    some = f"{len(left_out):,} of the {count(score.blocks, 'block')}"
+    return f"{some} {are} of the tree, such as {{{first}}}."
+
+
 def step_name(problem: Problem, state: State) -> str:
     """That of the variable in hand, or else its number."""
+    if state.run.generations:
+        return state.evidence.label
     return str(state.position) if state.variable is None else problem.name(state.variable)
 
 
@@ -51,8 +68,11 @@ def describe_step(problem: Problem, outcome: Outcome, step: int) -> str:
     """What the method did, which is a fact even where its conclusion is wrong."""
     state, score = outcome.run.state(step + 1), outcome.score
     assert outcome.method.describe_step
+    if state.is_threshold:
+        changes = f"adds {count(len(state.new), 'link')} and drops {len(state.gone):,}"
+        return f"The threshold of {outcome.run.threshold:.3g} {changes}."
     sentence = outcome.method.describe_step(problem, state)
-    if score:
+    if score and not outcome.run.generations:
         for kind, links in (
             (score.spurious_word.capitalize(), as_links(state.new[score.are_spurious(state.new)])),
             ("Missed", score.missed[score.missed_in == step]),

@@ -33,7 +33,10 @@ class Outcome:
     @property
     def notes(self) -> tuple[str, ...]:
         """The run's notes. A doubt that names the noise has said all that matters."""
-        return () if self.doubt and self.run.behaviour.noise else self.run.all_notes
+        if self.doubt and self.run.behaviour.noise:
+            return ()
+        notes = *self.run.all_notes, *(self.score.notes if self.score else ())
+        return tuple(note for note in notes if note not in self.doubt)
 
     @property
     def invitation(self) -> str:

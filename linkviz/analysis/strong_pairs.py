@@ -15,7 +15,7 @@ _ROWS_AT_ONCE = 256  # bounds the memory
 
 def strong_pairs(run: Run) -> Links:
     """With the run's own links, however weak."""
-    if not run.optima and run.weights is None:
+    if not run.optima and (not run.weights or run.witnesses is not None):  # so it has no heatmap
         return NO_LINKS
     every = slice(None, None, ceil(run.variables / _ROWS_AT_ONCE))
     sample = _values(run, every, every)
@@ -37,7 +37,8 @@ def strong_pairs(run: Run) -> Links:
 
 
 def _values(run: Run, rows: slice, columns: slice) -> Floats:
-    if run.weights is not None:
-        return np.nan_to_num(run.weights[rows, columns])
-    assert run.optima
-    return np.nan_to_num(run.optima.coassociation.phi(rows, columns), copy=False)
+    if run.optima:
+        return np.nan_to_num(run.optima.coassociation.phi(rows, columns), copy=False)
+    assert run.weights
+    everyone = np.arange(run.variables)
+    return run.weights.block(everyone[rows], everyone[columns])

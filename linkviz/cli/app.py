@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from linkviz.cli import convert, detect, evaluate, explain, info, render, sweep, window
+from linkviz.cli import convert, detect, evaluate, explain, info, render, score, sweep, window
 from linkviz.cli.options import methods_with_flags, with_option_groups
 from linkviz.cli.terminal import note, standard_streams
 from linkviz.methods.run import UnsettledError
@@ -21,6 +21,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "info": info.info,
     "eval": evaluate.evaluate,
     "detect": detect.detect,
+    "score": score.score,
     "explain": explain.explain,
     "sweep": sweep.sweep,
     "render": render.render,

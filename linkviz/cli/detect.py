@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
-from linkviz.analysis.narration import describe_cost, describe_run, verdict
+from linkviz.analysis.narration import describe_blocks, describe_cost, describe_run, verdict
 from linkviz.analysis.outcome import Outcome
 from linkviz.analysis.score import score_run
+from linkviz.analysis.weighing import quality_by_generation
 from linkviz.cli.convert import ExportKind
 from linkviz.cli.inputs import input_files
 from linkviz.cli.options import AsJson, OptionalProblem, ReadOptions, RunOptions
@@ -37,7 +38,7 @@ def detect(
         check_save(
             output,
             opened,
-            input_files(problem, loaded, settings, run.strings),
+            input_files(problem, loaded, settings, run.strings, Path(run.found)),
             settings.method,
             kind,
         )
@@ -52,13 +53,40 @@ def detect(
         print_json(run_report(outcome))
     else:
         print_summary(outcome)
+        _print_measures(loaded, outcome)
         _print_links(loaded, outcome)
 
 
 def print_summary(outcome: Outcome) -> None:
     run = outcome.run
-    print(f"{describe_run(outcome)}, seed {run.seed}: {describe_cost(run)}")
+    if not run.settings.found:
+        print(f"{describe_run(outcome)}, seed {run.seed}: {describe_cost(run)}")
     print(verdict(outcome), *outcome.notes, sep="\n")
+
+
+def _print_measures(problem: Problem, outcome: Outcome) -> None:
+    run, score = outcome.run, outcome.score
+    if run.threshold is not None:
+        print(f"A pair is a link if it weighs at least {run.threshold:.6g}.")
+    if score and (not score.exact or run.settings.found):
+        measures = f"Precision {score.precision:.3f}, recall {score.recall:.3f}"
+        if ranking := score.ranking():
+            measures += (
+                f", average precision {ranking.average_precision:.3f}, Fill {ranking.fill:.3f}"
+            )
+        print(f"{measures}.")
+    if blocks := describe_blocks(problem, score):
+        print(blocks)
+    for row in quality_by_generation(outcome):
+        known = (
+            (name.replace("_", " "), value)
+            for name, value in row._asdict().items()
+            if name != "label"
+        )
+        print(
+            f"Generation {row.label}:",
+            ", ".join(f"{name} {round(value, 3):,}" for name, value in known if value is not None),
+        )
 
 
 def _print_links(problem: Problem, outcome: Outcome) -> None:

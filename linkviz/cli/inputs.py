@@ -8,8 +8,8 @@ from linkviz.problem.model import Problem
 
 
 def input_files(
-    source: str, problem: Problem, settings: Settings, strings: Path | None = None
+    source: str, problem: Problem, settings: Settings, *others: Path | None
 ) -> list[Path]:
     """`source` is the PROBLEM as typed. Where it is no file, its path matches none."""
     code = (code.path for code in Document(problem, run=settings).code)
-    return [path for path in (Path(source), *code, strings) if path]
+    return [path for path in (Path(source), *code, *others) if path]

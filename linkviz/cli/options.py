@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import wraps
 from itertools import pairwise
 from pathlib import Path
@@ -13,10 +13,18 @@ from typer import Argument, Option
 
 from linkviz.cli.terminal import note
 from linkviz.formats.instances import FORMATS
-from linkviz.formats.sources import Opened, Reading, open_source, optima_document, read_strings
+from linkviz.formats.outside import read_outside
+from linkviz.formats.sources import (
+    Opened,
+    Reading,
+    open_source,
+    optima_document,
+    outside_document,
+    read_strings,
+)
 from linkviz.methods.contract import Method
 from linkviz.methods.options import POPULATION, SEED, STRINGS
-from linkviz.methods.registry import FOR_OPTIMA, METHODS, method_of, settings_named
+from linkviz.methods.registry import METHODS, OUTSIDE, method_named, method_of, settings_named
 from linkviz.methods.settings import DEFAULT_METHOD, Settings
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.user_code import TIMEOUT
@@ -35,6 +43,8 @@ def _option(panel: str, text: str, *names: str, **more: Any) -> Any:
 
 
 _READ, _RUN = "Reading PROBLEM", "The run"
+_FOUND = "Another program's links, matrix, groups or populations, in place of a method."
+FOUND_AS = "How to read that where it is ambiguous, such as from-0, matrix or strings."
 _METHOD = f"One of {', '.join(METHODS)}, a plug-in, or my.py:detect. Default: {DEFAULT_METHOD}."
 
 
@@ -71,14 +81,31 @@ class ReadOptions:
 class RunOptions:
     method: str = ""
     given: Mapping[str, str | bool] = field(default_factory=dict)  # as typed, by option
+    found: str = ""  # a file or folder of another program's results
+    found_as: str = ""
 
     @property
     def strings(self) -> Path | None:
         return Path(str(self.given[STRINGS.name])) if STRINGS.name in self.given else None
 
+    def _with_found(self, opened: Opened | None) -> Opened:
+        if self.method:
+            raise InputError("--found takes the place of a method, so give no --method.")
+        read = read_outside(
+            Path(self.found), opened.document.problem if opened else None, self.found_as
+        )
+        note(f"Read {read.result.title} as {read.taken_as}.")
+        if not opened:
+            return Opened(outside_document(read), taken_as=read.taken_as)
+        return replace(
+            opened, document=opened.document.with_found(read.result), taken_as=read.taken_as
+        )
+
     def for_several(self, each: list[Settings]) -> list[Settings]:
         """Each option goes to those of the methods that have it, and must suit at least one."""
         methods = [method_of(settings) for settings in each]
+        if self.found:
+            raise InputError("A sweep needs a method to run, so it takes no --found.")
         for name in self.given:
             if name in (POPULATION.name, STRINGS.name):
                 raise InputError(f"A sweep finds the population itself, so it takes no --{name}.")
@@ -97,11 +124,14 @@ class RunOptions:
         """The document, and its own settings overlaid with those given. `method` is a default."""
         strings = read_strings(self.strings) if self.strings else None
         opened = reading.open(problem) if problem else strings and Opened(optima_document(strings))
-        name = self.method or method
-        if not opened or (not problem and name and name.lower() != FOR_OPTIMA.name):
-            raise InputError(
-                f"Give a PROBLEM. Only {FOR_OPTIMA.title} can do with --strings alone."
-            )
+        has_result = opened and opened.document.run.found
+        name = self.method or ("" if has_result else method)
+        if self.found:
+            opened, name = self._with_found(opened or None), OUTSIDE.name
+        if not opened or (
+            not problem and name and not self.found and method_named(name.lower()).needs_fitness
+        ):
+            raise InputError("Give a PROBLEM. Only some methods can do with --strings alone.")
         settings = opened.document.settings_for(name) if name else opened.document.default_settings
         chosen = method_of(settings)
         values = {
@@ -127,6 +157,8 @@ def methods_with_flags(arguments: list[str]) -> list[Method]:
 def _flags_of(methods: Iterable[Method]) -> dict[str, Any]:
     """The annotation of a parameter for each option. The option itself reads what was typed."""
     flags: dict[str, Any] = {"method": Annotated[str | None, _option(_RUN, _METHOD)]}
+    flags["found"] = Annotated[str | None, _option(_RUN, _FOUND, metavar="FILE")]
+    flags["found_as"] = Annotated[str | None, _option(_RUN, FOUND_AS)]
     for method in methods:
         for option in (option for option in (SEED, *method.options) if option.name not in flags):
             panel, flag = _RUN if option.is_common else method.title, option.name.replace("_", "-")
@@ -169,7 +201,10 @@ def with_option_groups(command: Callable[..., None], methods: list[Method]) -> C
             given["reading"] = ReadOptions(**{f.name: given.pop(f.name) for f in reading_fields})
         if flags:
             typed = {name: value for name in run_names if (value := given.pop(name)) is not None}
-            given["run"] = RunOptions(typed.pop("method", ""), typed)
+            given["run"] = RunOptions(
+                given=typed,
+                **{name: typed.pop(name, "") for name in ("method", "found", "found_as")},
+            )
         command(**given)
 
     spread.__signature__ = inspect.Signature(list(parameters.values()))  # type: ignore[attr-defined]

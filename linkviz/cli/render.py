@@ -57,7 +57,10 @@ def render(
         problem, reading, FOR_OPTIMA.name if VIEWS[view].evidence else ""
     )
     request.check(method_of(settings))
-    check_writable(output, input_files(problem, opened.document.problem, settings, run.strings))
+    check_writable(
+        output,
+        input_files(problem, opened.document.problem, settings, run.strings, Path(run.found)),
+    )
     with progress_bar() as progress:
         outcome = None
         if view != "structure":

@@ -1,9 +1,11 @@
 """linkviz [PROBLEM]"""
 
+from dataclasses import replace
 from pathlib import Path
 
 from linkviz.cli.options import OptionalProblem, ReadOptions, RunOptions
 from linkviz.document.origin import file_digest
+from linkviz.formats.outside import is_outside_only
 from linkviz.formats.sweep_file import is_sweep_file
 from linkviz.gui.shell.start import Start
 from linkviz.runtime.display import require_display
@@ -15,8 +17,12 @@ def window(problem: OptionalProblem = "", *, run: RunOptions, reading: ReadOptio
     if problem and is_sweep_file(Path(problem)):
         start = Start(results=Path(problem))
     elif problem or run != RunOptions():
+        if problem and not run.found and is_outside_only(Path(problem)):
+            problem, run = "", replace(run, found=problem)
         digest = file_digest(problem)
-        opened, settings = run.prepare(problem or ("" if run.strings else "figure-5"), reading)
+        opened, settings = run.prepare(
+            problem or ("" if run.strings or run.found else "figure-5"), reading
+        )
         notice = opened.taken_as and f"Read as {opened.taken_as}."
         document = opened.document.with_settings(settings)
         start = Start(document, opened.path, settings.method, notice, digest=digest)

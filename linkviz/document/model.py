@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from linkviz.methods.custom import code_of, digest_of
-from linkviz.methods.registry import FOR_OPTIMA, settings_named, shows_optima
+from linkviz.methods.outside_result import OutsideResult
+from linkviz.methods.registry import FOR_OPTIMA, OUTSIDE, settings_named, shows_optima
 from linkviz.methods.settings import Settings
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.code import file_function, with_consent
@@ -25,6 +26,7 @@ class Document:
     pinned: frozenset[int] = frozenset()  # variables that a layout leaves alone
     run: Settings = field(default_factory=Settings)  # of the Detect workspace
     optima: Settings = field(default_factory=lambda: Settings(FOR_OPTIMA.name))  # of Local optima
+    found: OutsideResult | None = None  # kept while another method is in view
     title: str = ""
     notes: str = ""
     scenes: tuple[Scene, ...] = ()
@@ -36,15 +38,28 @@ class Document:
 
     @property
     def default_settings(self) -> Settings:
-        return self.optima if self.problem.box == NO_FITNESS else self.run
+        has_only_optima = self.problem.box == NO_FITNESS and not (
+            self.run.found or self.run.strings
+        )
+        return self.optima if has_only_optima else self.run
 
     def settings_for(self, method: str) -> Settings:
         """The document's settings, as far as they apply to a method that the user names."""
+        if self.found and method == OUTSIDE.name:
+            return Settings(method, seed=self.run.seed, found=self.found)
         return settings_named(method, self.optima if shows_optima(method) else self.run)
 
     def with_settings(self, settings: Settings) -> Document:
         is_for_optima = not settings.function and shows_optima(settings.method)
-        return replace(self, optima=settings) if is_for_optima else replace(self, run=settings)
+        return (
+            replace(self, optima=settings)
+            if is_for_optima
+            else replace(self, run=settings, found=settings.found or self.found)
+        )
+
+    def with_found(self, result: OutsideResult) -> Document:
+        """With another program's result laid over the problem."""
+        return self.with_settings(replace(self, found=result).settings_for(OUTSIDE.name))
 
     @property
     def code(self) -> list[UserCode]:

@@ -54,9 +54,11 @@ VIEWS = {
     ),
     "dendrogram": View("Dendrogram", STILLS, "a hierarchy", ("hierarchy",), _BESIDE_DENDROGRAM),
     "search": View("Search", needs="local optima", state={"optima": [], "climber": 1}),
+    "weights": View("Weights", needs="weights", evidence=("weights",)),
+    "generations": View("Generations", needs="generations", evidence=("generations",)),
     "output": View("Output", needs="printed output"),
     "why": View("Why?"),
-    "hunt": View("Hunt", state=_MATRIX),
+    "hunt": View("Hunt", needs="a seed", state=_MATRIX),
     "compare": View("Compare"),
     "blocks": View("Blocks"),
     "facts": View("Facts"),
@@ -74,4 +76,4 @@ def applies(name: str, method: Method, run: Run | None = None) -> bool:
     view = VIEWS[name]
     if view.needs and name not in method.views:
         return False
-    return not (run and view.evidence) or any(getattr(run, e) is not None for e in view.evidence)
+    return not (run and view.evidence) or any(getattr(run, e) for e in view.evidence)

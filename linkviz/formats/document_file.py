@@ -11,6 +11,7 @@ import numpy as np
 
 from linkviz.document.model import Document, Point, Scene
 from linkviz.formats.files import write_bytes
+from linkviz.formats.outside import from_saved, to_saved
 from linkviz.formats.saved_settings import read_settings, relative, saved_settings
 from linkviz.formats.text import checked_name
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox
@@ -60,6 +61,7 @@ class _Content(_Record, kw_only=True):
     fitness: _Fitness | None = None
     run: dict[str, Any] = {}
     optima: dict[str, Any] = {}
+    found: dict[str, Any] | None = None
     positions: tuple[Point, ...] = ()
     pinned: tuple[int, ...] = ()
 
@@ -206,6 +208,7 @@ def _content(document: Document, folder: Path) -> _Content:
         fitness=_fitness(problem.box, folder) if problem.box else None,
         run=saved_settings(document.run, Document().run, folder),
         optima=saved_settings(document.optima, Document().optima, folder),
+        found=to_saved(document.found) if document.found else None,
         positions=document.positions,
         pinned=_from_one(sorted(document.pinned)),
     )
@@ -263,11 +266,13 @@ def _document(content: _Content, folder: Path) -> Document:
     if not all(abs(part) <= _FARTHEST for position in content.positions for part in position):
         raise InputError(f"Positions must lie within ±{_FARTHEST:,}.")
 
+    found = None if content.found is None else from_saved(content.found)
     return Document(
         problem=problem,
+        found=found,
         positions=content.positions,
         pinned=frozenset(_from_zero(content.pinned, problem, "pinned")),
-        run=read_settings(content.run, Document().run, problem, folder),
+        run=read_settings(content.run, Document().run, problem, folder, found),
         optima=read_settings(content.optima, Document().optima, problem, folder),
         title=content.title,
         notes=content.notes,

@@ -43,16 +43,26 @@ def parse_strings(text: str) -> Strings:
 def strings_in(text: str) -> Iterator[String]:
     """The strings one by one, checked to be of one length."""
     printed = printed_rows(text)
+    if printed:
+        yield from _of_one_length(_printed(printed))
+    else:
+        yield from tabled_strings(table_rows(text))
+
+
+def tabled_strings(rows: Iterator[Line]) -> Iterator[String]:
+    hint = " If a spreadsheet dropped leading zeros, give each bit a column of its own."
+    return _of_one_length(_tabled(rows), hint)
+
+
+def _of_one_length(strings: Iterator[String], hint: str = "") -> Iterator[String]:
     length = 0
-    for count, string in enumerate(_printed(printed) if printed else _tabled(text), start=1):
+    for count, string in enumerate(strings, start=1):
         length = length or len(string.bits)
         limits.require(length, limits.VARIABLES, "variables")
         limits.require(count, limits.POPULATION, "or more strings")
         if len(string.bits) != length:
-            hint = " If a spreadsheet dropped leading zeros, give each bit a column of its own."
             string.row.fail(
-                f"this string has {len(string.bits):,} bits, but the first has {length:,}."
-                + ("" if printed else hint)
+                f"this string has {len(string.bits):,} bits, but the first has {length:,}.{hint}"
             )
         yield string
 
@@ -62,9 +72,8 @@ def _printed(rows: Iterator[Line]) -> Iterator[String]:
         yield String(row, _checked_bits(row, row.fields))
 
 
-def _tabled(text: str) -> Iterator[String]:
+def _tabled(rows: Iterator[Line]) -> Iterator[String]:
     """Rows above the first string are a title, and the last of them may name the columns."""
-    rows = table_rows(text)
     header = Line(0, [])
     for row in rows:
         if _is_string(row.fields, header.fields):

@@ -22,6 +22,8 @@ _TUPLE = re.compile(r"(?<![\w=])\(([^\[\]()]*)\)")
 _BARE_STRING = r"(?<=\n) *[01](?:(?:[ ,]+[01]){2,}|[01]{4,}) *(?=\n|$)"
 _ELISION = re.compile(r"[\[\],\s](\.\.\.|…)[\],\s]")
 _ITEM = re.compile(r'[^\s,;"]+')
+_INNERMOST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
+_QUOTED_OR_ITEM = re.compile(r"""'[^']*'|"[^"]*"|[^\s,]+""")
 
 
 def as_bits(cell: str) -> str:
@@ -43,15 +45,36 @@ def printed_rows(text: str) -> Iterator[Line] | None:
     """
     if "[" not in text and "(" not in text:
         return None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = _NUMPY_SCALAR.sub(lambda scalar: scalar[1] or scalar[2], text)
-    text = re.sub(r"(?m)^[ \t]*#.*", "", text)
+    text = plain(text)
     for brackets, pattern in ("[]", _LIST), ("()", _TUPLE):
         for group in pattern.finditer(text):
             if _is_data(_ITEM.findall(group[1][:1000])):
                 _require_complete(text, group.start(), *brackets)
                 return _rows(text, pattern, group.start())
     return None
+
+
+def innermost_rows(text: str) -> Iterator[Line]:
+    """A row for each innermost list, tuple or set, whatever it holds."""
+    text = plain(text)
+    if elision := _ELISION.search(text):
+        Line(text.count("\n", 0, elision.start(1)) + 1, []).fail(ELIDED.replace("bits", "values"))
+    for opening, closing in "[]", "()", "{}":
+        if text.count(opening) != text.count(closing):
+            raise InputError(f"“{opening}” and “{closing}” do not pair up. It looks truncated.")
+    number, counted = 1, 0
+    for group in _INNERMOST.finditer(text):
+        number, counted = number + text.count("\n", counted, group.start()), group.start()
+        for offset, row in enumerate(group[1].split(";")):  # MATLAB's [0 1; 1 0]
+            if items := _QUOTED_OR_ITEM.findall(row):
+                yield Line(number + offset * (";\n" in group[1]), [i.strip("'\"") for i in items])
+
+
+def plain(text: str) -> str:
+    """The text without comments, and with np.int64(3) as 3."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _NUMPY_SCALAR.sub(lambda scalar: scalar[1] or scalar[2], text)
+    return re.sub(r"(?m)^[ \t]*#.*", "", text)
 
 
 def _is_data(items: list[str]) -> bool:

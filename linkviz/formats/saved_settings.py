@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from linkviz.methods.custom import code_of
-from linkviz.methods.options import NOISE, ORDER, POPULATION, SEED, STRINGS, TOLERANCE
-from linkviz.methods.registry import FOR_OPTIMA, METHODS, method_of, shows_optima
+from linkviz.methods.options import NOISE, ORDER, POPULATION, SEED, STRINGS, THRESHOLD, TOLERANCE
+from linkviz.methods.outside_result import OutsideResult
+from linkviz.methods.registry import FOR_OPTIMA, METHODS, OUTSIDE, method_of, shows_optima
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
 
-_COMMON = POPULATION, SEED, ORDER, STRINGS, NOISE, TOLERANCE
+_COMMON = POPULATION, SEED, ORDER, STRINGS, NOISE, TOLERANCE, THRESHOLD
 
 
 def relative(path: Path, folder: Path) -> str:
@@ -33,7 +34,11 @@ def saved_settings(settings: Settings, default: Settings, folder: Path) -> dict[
 
 
 def read_settings(
-    saved: dict[str, Any], default: Settings, problem: Problem, folder: Path
+    saved: dict[str, Any],
+    default: Settings,
+    problem: Problem,
+    folder: Path,
+    found: OutsideResult | None = None,
 ) -> Settings:
     given = dict(saved)
     settings = Settings(str(given.pop("method", default.method)))
@@ -43,6 +48,7 @@ def read_settings(
         )
     if code := code_of(settings):
         settings = Settings(f"{os.path.normpath(folder / code.path)}:{code.name}")
+    settings = replace(settings, found=found if settings.method == OUTSIDE.name else None)
     method = method_of(settings)
     lacking = {name: given.pop(name) for name in list(given) if not method.option(name)}
     if settings.method not in METHODS:  # its code may be missing or broken just now

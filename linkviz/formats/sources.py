@@ -10,6 +10,7 @@ from pathlib import Path
 
 import msgspec
 
+from linkviz.document.layout import as_points, lay_out
 from linkviz.document.model import Document
 from linkviz.formats.document_file import SUFFIX, parse_document
 from linkviz.formats.instances import format_named
@@ -17,20 +18,25 @@ from linkviz.formats.instances.format import Source
 from linkviz.formats.instances.recognition import recognise
 from linkviz.formats.instances.results import is_run_report
 from linkviz.formats.optima import Strings, parse_strings
+from linkviz.formats.outside import ReadResult
 from linkviz.formats.text import read_text
 from linkviz.methods.registry import FOR_OPTIMA
 from linkviz.methods.settings import Settings
+from linkviz.methods.snapshots import interpret
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox
+from linkviz.problem.block import Block
 from linkviz.problem.code import FileFunction, IohProblem, with_consent
 from linkviz.problem.formula import parse_formula
 from linkviz.problem.generators import FAMILIES, generate, parse_call
 from linkviz.problem.model import Problem
 from linkviz.problem.pbo import require_pbo_problem
+from linkviz.runtime.arrays import NO_LINKS, link_tuples
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.user_code import FUNCTION_IN_FILE, TIMEOUT
 
 DOCUMENT = "linkviz"  # as the name of a format
 
+_MOST_LAID_OUT = 20_000  # links; with more the layout is a ring anyway
 _IOH = re.compile(r"ioh:(\d{1,9})(?::(\d{1,9}))?", re.IGNORECASE)
 
 
@@ -99,6 +105,20 @@ def optima_document(strings: Strings) -> Document:
     """A document for optima that come with no fitness function."""
     problem = Problem(len(strings.lines[0]), names=strings.names, box=NO_FITNESS)
     return Document(problem, optima=Settings(FOR_OPTIMA.name, strings=strings.lines))
+
+
+def outside_document(read: ReadResult) -> Document:
+    """For a result that comes with no problem. Its links decide the layout."""
+    result, size = read.result, read.result.variables
+    links = (
+        interpret(result.snapshots[-1], size)[1]
+        if result.snapshots[-1].strings is None
+        else NO_LINKS
+    )
+    pairs = tuple(Block(link, "parity") for link in link_tuples(links[:_MOST_LAID_OUT]))
+    positions = as_points(lay_out(Problem(size, pairs)))
+    problem = Problem(size, names=read.names, box=NO_FITNESS)
+    return Document(problem, positions, title=result.title).with_found(result)
 
 
 def _open_file(path: Path, reading: Reading) -> Opened:

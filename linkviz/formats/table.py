@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from statistics import mode
 
 from linkviz.formats.text import OPENING_LINES, Line, commas_are_within_numbers, is_numeric
@@ -19,6 +19,11 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def table_rows(text: str) -> Iterator[Line]:
     """The rows that hold anything. Cells are parted by tabs, semicolons, commas or else spaces."""
+    return (row for row in starmap(split_row, delimited_lines(text)) if row.fields)
+
+
+def delimited_lines(text: str) -> Iterator[tuple[int, str, str]]:
+    """Each line of a table, after its number and before the mark that parts its cells."""
     lines = _table_lines(text)
     opening = list(islice(lines, OPENING_LINES))
     marks = [mark for _, line in opening if (mark := _delimiter(line))]
@@ -27,18 +32,21 @@ def table_rows(text: str) -> Iterator[Line]:
     for number, line in chain(opening, lines):
         if line.count('"') % 2 and _OPENING_QUOTE.search(line):
             Line(number, []).fail("a quoted cell must end on the line where it starts.")
-        delimiter = usual if usual != " " and usual in line else _delimiter(line) or usual
-        try:
-            cells = next(
-                csv.reader([line.strip(" \r\n")], delimiter=delimiter, skipinitialspace=True), []
-            )
-        except csv.Error as error:
-            raise InputError(f"Line {number}: {error}.") from error
-        cells = [cell.strip() for cell in cells]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield Line(number, cells)
+        yield number, line, usual if usual != " " and usual in line else _delimiter(line) or usual
+
+
+def split_row(number: int, line: str, delimiter: str) -> Line:
+    """A line's cells, without the empty ones at its end."""
+    try:
+        cells = next(
+            csv.reader([line.strip(" \r\n")], delimiter=delimiter, skipinitialspace=True), []
+        )
+    except csv.Error as error:
+        raise InputError(f"Line {number}: {error}.") from error
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return Line(number, cells)
 
 
 def _table_lines(text: str) -> Iterator[tuple[int, str]]:

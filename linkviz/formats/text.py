@@ -29,19 +29,25 @@ _COMMA_DECIMAL = re.compile(r"[-+]?\d+,\d+(e[-+]?\d+)?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
 
-def read_text(path: Path) -> str:
-    """The text of a UTF-8 file, which may be compressed."""
+def read_start(path: Path, size: int) -> bytes:
+    """Up to `size` bytes of a file, which may be compressed."""
     try:
         with path.open("rb") as file:
             start = file.peek(8)
             codecs = [codec for magic, codec in _COMPRESSIONS.items() if start.startswith(magic)]
-            data = (codecs[0].open(file) if codecs else file).read(limits.FILE_BYTES + 1)
+            return bytes((codecs[0].open(file) if codecs else file).read(size))
     except (EOFError, zlib.error, lzma.LZMAError) as error:
         raise InputError(f"The compressed data is cut short or damaged ({error}).") from error
     except OSError as error:
         raise InputError(f"Cannot read it: {error.strerror or error}.") from error
-    if len(data) > limits.FILE_BYTES:
-        raise InputError(f"It is larger than the limit of {limits.FILE_BYTES:,} bytes.")
+
+
+def read_text(path: Path, most_bytes: int | None = None) -> str:
+    """The text of a UTF-8 file, which may be compressed."""
+    most_bytes = most_bytes or limits.FILE_BYTES
+    data = read_start(path, most_bytes + 1)
+    if len(data) > most_bytes:
+        raise InputError(f"It is larger than the limit of {most_bytes:,} bytes.")
     for magic, appearance in _BINARY_FILES.items():
         if data.startswith(magic):
             raise InputError(f"It is not text. It looks like {appearance}.")

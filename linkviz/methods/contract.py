@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from linkviz.methods.findings import Remedy
-from linkviz.methods.options import POPULATION, SEED, Option
+from linkviz.methods.options import POPULATION, SEED, THRESHOLD, Option
 from linkviz.methods.run import Run, State
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
@@ -40,6 +40,8 @@ class Method:
     overcomes: Mapping[str, str] = field(default_factory=dict)  # how, by another's obstacle
 
     cap: int = 131_072  # the largest population that a search for one will try
+    finds_signs: bool = False  # whether it is held against the sign links, and not all links
+    is_users: bool = False  # so that switching to another method is no remedy
     follows_order: bool = False  # whether each step takes the next variable of the order
     needs_fitness: bool = True  # also when it is given strings
     scanner: str = ""  # (Fitness, Population) -> links in batches, to stop at a wrong one
@@ -82,6 +84,7 @@ class Method:
         if settings.method == self.name:
             return settings
         kept = {option.name: option.of(settings) for option in self.options if option.is_common}
+        kept.pop(THRESHOLD.name, None)  # each method has a scale of its own
         if unit != self.unit:
             kept = {name: kept[name] for name in kept.keys() - {POPULATION.name, "strings"}}
         return Settings(self.name, seed=settings.seed, **kept)

@@ -18,6 +18,21 @@ GENERAL_CAUSES = {
     "rare-context": "None of the run's strings is a witness of the link.",
     "unknown": "No cause could be confirmed.",
 }
+STRUCTURAL_CAUSES = {
+    "two-apart": "The two are not linked, but share a true partner.",
+    "cancelled": "The two share blocks whose effects on the pair cancel.",
+}
+TREE_CAUSES = {
+    "constant-bit": "A bit has the same value in every string.",
+    "overlap": "A cluster cannot hold a variable for two blocks, and a tree has no other way.",
+    "merged": "One cluster holds variables that are not linked.",
+    "split": "The two ends of a link join only above the cut.",
+}
+WEIGHT_CAUSES = STRUCTURAL_CAUSES | {
+    "low-threshold": "The threshold lets in pairs that weigh less than every true link.",
+    "high-threshold": "The threshold keeps out links that weigh more than every other pair.",
+    "outweighed": "Pairs with no link weigh as much as the link, or more.",
+}
 NO_REMEDY = "No remedy that was tried makes this run exact."
 HANDFUL = 8  # findings that are quicker to read than a summary of them
 

@@ -15,6 +15,8 @@ from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import listing, number
 
+CLIMBS = 400  # by default, for a method that learns from local optima
+
 _KINDS: dict[type, tuple[Any, str]] = {  # what a value may be, and what to call that
     bool: (bool | np.bool_, "true or false"),
     int: (Integral, "a whole number"),
@@ -39,7 +41,7 @@ class Option:
     most: float = inf
     replaces: str = ""  # an option that giving this one resets
     heading: str = ""  # of its part of the form
-    needs: str = ""  # a field of a run, without which the form leaves it out
+    is_rare: bool = False  # so that the form has it only once it is set
     is_common: bool = False  # whether `Settings` has a field for it
 
     def of(self, settings: Settings) -> Any:
@@ -129,6 +131,14 @@ NOISE = Option(
     default=0.0,
     placeholder="none",
     least=0,
+    is_common=True,
+)
+THRESHOLD = Option(
+    "threshold",
+    "Threshold",
+    "The least weight of a link. Without it, the method decides.",
+    placeholder="auto",
+    is_rare=True,
     is_common=True,
 )
 TOLERANCE = Option(

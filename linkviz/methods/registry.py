@@ -2,15 +2,25 @@
 
 from dataclasses import replace
 
-from linkviz.methods import custom, ili, linc, lllc, probe
+from linkviz.methods import custom, dled, ili, linc, linkage_tree, lllc, outside, probe
 from linkviz.methods.contract import Method
 from linkviz.methods.settings import Settings
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import listing
 
-_BUILT_IN = ili.MODIFIED, ili.ORIGINAL, probe.PROBING, linc.LINC, lllc.LLLC
+_BUILT_IN = (
+    ili.MODIFIED,
+    ili.ORIGINAL,
+    probe.PROBING,
+    linc.LINC,
+    dled.DLED,
+    linkage_tree.TREE,
+    lllc.LLLC,
+)
 METHODS = {method.name: method for method in _BUILT_IN}
 FALLBACK = probe.PROBING  # tried as a remedy for every other method
+FOR_TRANSFORMS = dled.DLED  # tried where another links nearly every pair of a black box
+OUTSIDE = outside.OUTSIDE  # stands for whatever program made a result
 FOR_OPTIMA = lllc.LLLC  # for strings that come with no fitness function
 
 
@@ -31,6 +41,8 @@ def method_named(name: str) -> Method:
 
 def method_of(settings: Settings) -> Method:
     """A document may name a plug-in that is missing. Only its run is refused."""
+    if settings.found:
+        return replace(OUTSIDE, title=settings.found.title)
     if settings.function:
         return custom.method_of_function(settings.function)
     name = settings.method

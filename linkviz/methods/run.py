@@ -9,13 +9,17 @@ from functools import cached_property
 import numpy as np
 
 from linkviz.methods.evidence.behaviour import Behaviour
+from linkviz.methods.evidence.generation import Generation
+from linkviz.methods.evidence.information import Information
 from linkviz.methods.evidence.optima import Hierarchy, Optima
 from linkviz.methods.evidence.population import Population
+from linkviz.methods.evidence.weights import Weights
 from linkviz.methods.evidence.witness import Witness
+from linkviz.methods.findings import Remedy
 from linkviz.methods.settings import Settings
 from linkviz.methods.timeline import NO_STEPS, NO_VARIABLE, Timeline
 from linkviz.problem.graphs import clique_links, link_graph, maximal_cliques
-from linkviz.runtime.arrays import NO_LINKS, Flags, Floats, Links, link_keys, links_of_keys
+from linkviz.runtime.arrays import NO_LINKS, Flags, Links, link_keys, links_of_keys
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -30,17 +34,22 @@ class Run:
     audit_evaluations: int = 0  # that went into checking the result afterwards
     timeline: Timeline = NO_STEPS
     reported_groups: list[list[int]] | None = None
-    weights: Floats | None = None  # symmetric, by pair
+    weights: Weights | None = None
+    threshold: float | None = None  # where its links are the pairs of at least this weight
+    as_found: Run | None = None  # itself, before the user's threshold
 
     # The evidence that views draw on.
     sample: Population | None = None  # the strings on which every pair had its chance
     witnesses: list[Witness] | None = None  # by sighting
     optima: Optima | None = None
     hierarchy: Hierarchy | None = None
+    family: list[list[int]] | None = None  # of nested groups, where there is no hierarchy
+    generations: tuple[Generation, ...] = ()  # by step, where the evidence changes too
     output: str = ""  # what the method printed
 
     notes: tuple[str, ...] = ()  # what the method has to say about how far to trust it
     chosen: Mapping[str, str] = field(default_factory=dict)  # for options that were left to it
+    advice: Remedy | None = None  # another method, which a check has shown to suit better
     behaviour: Behaviour = field(default_factory=Behaviour)  # of the function
 
     @property
@@ -64,6 +73,8 @@ class Run:
         """The links found, as sorted rows (i, j) with i < j."""
         if self.steps:
             return self.timeline.links
+        if self.weights and self.threshold is not None:
+            return self.weights.links_from(self.threshold)
         return links_of_keys(np.unique(link_keys(clique_links(self.reported_groups or []))))
 
     def found_in(self, links: Links) -> list[int]:
@@ -111,6 +122,35 @@ class State:
         return None if in_hand == NO_VARIABLE else int(in_hand)
 
     @property
+    def focus(self) -> int | None:
+        """A variable to look at: the one in hand, or else an end of a link that is new."""
+        if self.variable is None and len(new := self.new) and not self.run.generations:
+            return int(new[0, 0]) if self.run.steps > 1 and not self.is_threshold else None
+        return self.variable
+
+    @property
+    def is_threshold(self) -> bool:
+        """Whether the last step is the one that the user's threshold has added."""
+        return bool(self.run.as_found and self.run.as_found.steps < self.position <= self.run.steps)
+
+    @property
+    def evidence(self) -> Generation:
+        run = self.run
+        if run.generations:
+            return run.generations[min(max(self._step, 0), len(run.generations) - 1)]
+        # A run with both steps and a hierarchy makes one merge a step.
+        tree = run.hierarchy
+        tree = (
+            replace(tree, made=self.position)
+            if tree and 1 < run.steps > self.position and not run.settings.found
+            else tree
+        )
+        converged = run.weights.converged if isinstance(run.weights, Information) else None
+        return Generation(
+            "", run.reported_groups, run.weights, run.threshold, tree, run.family, converged
+        )
+
+    @property
     def evaluations(self) -> int:
         if self.position >= self.run.steps:
             return self.run.evaluations
@@ -138,8 +178,10 @@ class State:
     @property
     def gone(self) -> Links:
         """Withdrawn by the last step."""
-        withdrawn = self._timeline.withdrawn_in
-        return NO_LINKS if withdrawn is None else self._timeline.sightings[withdrawn == self._step]
+        timeline = self._timeline
+        if timeline.withdrawn_in is None:
+            return NO_LINKS
+        return timeline.sightings[np.equal(timeline.withdrawn_in, self._step) & timeline.is_new]
 
     @property
     def known(self) -> Links:

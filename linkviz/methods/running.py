@@ -4,12 +4,18 @@ from dataclasses import replace
 from pkgutil import resolve_name
 
 from linkviz.methods.evidence.decision_tree import StepDetail
-from linkviz.methods.registry import FALLBACK, method_of
+from linkviz.methods.findings import Remedy
+from linkviz.methods.registry import FALLBACK, FOR_TRANSFORMS, method_of
 from linkviz.methods.run import Run, UnsettledError
 from linkviz.methods.settings import Settings
+from linkviz.methods.thresholds import weighed_by_witnesses, with_threshold
 from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.progress import Progress, silent
+
+_NEARLY_ALL, _SPARSE_SIGNS = 0.8, 0.5  # shares of all pairs, and of the run's links
+_FEWEST_FOR_A_TEST = 8  # variables; fewer may well be one block
+_STRINGS_FOR_A_TEST = 64  # enough to see most sign links of blocks of five or six
 
 
 def run_detector(
@@ -28,23 +34,66 @@ def run_detector(
         raise InputError("The problem has no variables.")
     from linkviz.methods.evaluation.fitness import Fitness  # loads numba
 
-    settings = settings.seeded()
+    threshold, settings = settings.threshold, replace(settings.seeded(), threshold=None)
+    earlier = earlier and (earlier.as_found or earlier)
     fitness = Fitness(problem, settings, is_trial)
 
-    def with_behaviour(run: Run) -> Run:
+    def completed(run: Run) -> Run:
         repeated = fitness.repeated if fitness.is_black_box and fitness.evaluations else None
-        return replace(run, behaviour=replace(fitness.behaviour, repeated=repeated))
+        run = replace(run, behaviour=replace(fitness.behaviour, repeated=repeated))
+        if (
+            fitness.is_black_box
+            and fitness.evaluations
+            and not is_trial
+            and method is not FOR_TRANSFORMS
+        ):
+            run = _with_transform_tested(problem, run, progress)
+        return with_threshold(weighed_by_witnesses(run), threshold)
 
     try:
         may_reuse = method.reuser and earlier and earlier.method == settings.method
         reused = may_reuse and resolve_name(method.reuser)(fitness, earlier, settings, progress)
-        return with_behaviour(reused or resolve_name(method.detector)(fitness, settings, progress))
+        return completed(reused or resolve_name(method.detector)(fitness, settings, progress))
     except UnsettledError as error:
         message = str(error)
         if how := FALLBACK.overcomes.get(error.obstacle):
             other = f"{FALLBACK.title.lower()} (method “{FALLBACK.name}”)"
             message += f" This run has not tried {other}, which {how}."
-        raise UnsettledError(message, with_behaviour(error.run), error.obstacle) from None
+        run = completed(error.run)
+        raise UnsettledError(
+            f"{message} {run.notes[-1]}" if run.advice else message, run, error.obstacle
+        ) from None
+
+
+def _with_transform_tested(problem: Problem, run: Run, progress: Progress) -> Run:
+    """An increasing transform links every pair, and leaves the signs of df as they were."""
+    links, pairs = len(run.links), run.variables * (run.variables - 1) // 2
+    is_telling = run.variables >= _FEWEST_FOR_A_TEST and not run.behaviour.noise
+    if links < _NEARLY_ALL * pairs or not is_telling or run.settings.noise:
+        return run
+    other = Settings(FOR_TRANSFORMS.name, seed=run.seed)
+    try:
+        signs = run_detector(problem, replace(other, population=_STRINGS_FOR_A_TEST), progress)
+    except UnsettledError:  # noise has shown only now
+        return run
+    found, name = len(signs.links), FOR_TRANSFORMS.title
+    seen = (
+        f"Nearly every pair is linked. On {_STRINGS_FOR_A_TEST} strings, {found:,} of the "
+        f"{pairs:,} pairs changed the sign of df."
+    )
+    is_sparse = 0 < found <= _SPARSE_SIGNS * links
+    note = (
+        f"{seen} That fits an increasing transform, such as a square, of a function with few "
+        f"links. {name} (method “{other.method}”) looks for those."
+        if is_sparse
+        else seen
+    )
+    return replace(
+        run,
+        notes=(*run.notes, note),
+        advice=Remedy(f"Switch to {name}", other) if is_sparse else None,
+        audit_evaluations=run.audit_evaluations + signs.evaluations,
+    )
 
 
 def step_detail(problem: Problem, run: Run, step: int) -> StepDetail:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from linkviz.methods.outside_result import OutsideResult
 from linkviz.runtime.errors import InputError
 
 DEFAULT_METHOD = "ili"
@@ -24,11 +25,13 @@ class Settings:
     strings: tuple[str, ...] = ()  # given ones, as text of 0 and 1
     noise: float = 0.0  # the standard deviation added to every evaluation
     tolerance: float | None = None  # df values this close are one class; None: rounding only
+    threshold: float | None = None  # the least weight of a link; None: the method decides
     particular: tuple[tuple[str, Any], ...] = ()  # the method's other options, sorted by name
 
     # Where the method is the user's own:
     agreed: str = ""  # the digest of its file's text, which the user agreed to run
     function: Callable[..., Any] | None = None  # one that lives in a script, and has no file
+    found: OutsideResult | None = None  # or what another program has found
 
     def __post_init__(self) -> None:
         if self.seed is not None and not 0 <= self.seed < 2**63:

@@ -14,6 +14,7 @@ from linkviz.problem.blackbox import BlackBox
 from linkviz.problem.block import Block
 from linkviz.problem.graphs import link_graph
 from linkviz.problem.lookup import Lookup
+from linkviz.problem.sign_links import SignLinks, find_sign_links
 from linkviz.problem.truth import Truth, find_truth
 from linkviz.runtime import limits
 from linkviz.runtime.arrays import Bits, Floats, Link, Links, as_links, link_tuples
@@ -254,6 +255,11 @@ class Problem:
     def truth(self) -> Truth:
         """What the blocks really link. For a black box, that is only what its user expects."""
         return find_truth(self.lookup)
+
+    @cached_property
+    def sign_links(self) -> SignLinks:
+        """The true links that an increasing transform of the function leaves as they are."""
+        return find_sign_links(self.lookup, self.truth.links)
 
     @property
     def graph(self) -> nx.Graph[int] | None:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import intrinsic
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
@@ -21,6 +22,11 @@ def compiled(function: Kernel) -> Kernel:
     with suppress(RuntimeError):  # neither the installation nor the home folder can be written
         kernel.enable_caching()
     return cast(Kernel, kernel)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def popcount(context: Any, word: Any = None) -> Any:
+    return word(word), lambda _context, builder, _signature, values: builder.ctpop(values[0])
 
 
 def usable_cores() -> int:

@@ -10,6 +10,7 @@ TABLE_VALUES = 2_000_000  # summed over the blocks
 MAGNITUDE = 1e100  # of a weight or a value, so that sums stay finite
 POPULATION = 1_000_000
 POPULATION_BITS = 500_000_000  # strings times variables
+DENSE_VARIABLES = 8_000  # where every pair has a weight
 STEPS = 1_000_000  # that a user's detector yields
 FILE_BYTES = 32_000_000  # after decompression
 FILE_LINES = 1_000_000

@@ -42,7 +42,16 @@ class Case:
     @property
     def changes(self):
         i, j = self.link
+        if self.run.method == "dled":
+            return self.sign_changes(0)
         return [abs(self.df(s, i) - self.df(flip(s, j), i)) for s in self.strings]
+
+    def sign_changes(self, tolerance):
+        def sign(string, variable):
+            return np.sign(df := self.df(string, variable)) * (abs(df) > tolerance)
+
+        ends = self.link, self.link[::-1]
+        return [any(sign(s, i) != sign(flip(s, j), i) for i, j in ends) for s in self.strings]
 
     def node(self):
         """The step's variable, its true partners, and the path, rows and choice of the node."""
@@ -108,6 +117,9 @@ class Case:
         return max(self.changes) > (self.settings.tolerance or 0)
 
     def tolerance(self):
+        if self.run.method == "dled":
+            hidden = any(self.changes) and not any(self.sign_changes(self.settings.tolerance))
+            return self.settings.tolerance and (self.finding.kind == "spurious" or hidden)
         if self.has_trees:
             return self.settings.tolerance and self.is_found_when_clean()
         return 0 < max(self.changes) <= self.settings.tolerance + 1e-9
@@ -117,7 +129,7 @@ class Case:
 
     def masked(self):
         by_trees = self.has_trees and not self.is_found_when_clean()
-        return any(self.changes) and (by_trees or self.run.method == "probe")
+        return any(self.changes) and (by_trees or self.run.method in ("probe", "dled"))
 
     def removed(self):
         groups, turns = self.run.groups, self.run.timeline.variables.tolist()
@@ -143,7 +155,18 @@ class Case:
         return not self.is_grouped() and self.link in self.true
 
     def constant_bit(self):
-        return any(len(set(self.run.optima.strings[:, v])) == 1 for v in self.link)
+        strings = (self.run.optima or self.run.weights.population).strings
+        return any(len(set(strings[:, v])) == 1 for v in self.link)
+
+    def overlap(self):
+        true = {*self.true, *(link[::-1] for link in self.true)}
+        return any(
+            (end, rival) in true and (other, rival) not in true
+            for end, other in (self.link, self.link[::-1])
+            for group in self.run.groups
+            if end in group
+            for rival in group
+        )
 
     def few_optima(self):
         return len(self.run.optima) < 20 and self.run.population < 10 * len(self.run.optima)
@@ -173,11 +196,12 @@ def runs(draw, method, noise):
         settings["strings"] = ones.astype(int)
     if method == "lllc":
         settings["groups"] = draw(st.sampled_from([None, None, 1, 3]))
+    settings = {name: value for name, value in settings.items() if METHODS[method].option(name)}
     return linkviz.detect(problem, method, size, seed, **settings)
 
 
-CONDITIONS = [(method, noise) for method in METHODS for noise in (0, 0.3)]
-CONDITIONS.remove(("lllc", 0.3))  # which it refuses
+CONDITIONS = [(name, 0) for name in METHODS]
+CONDITIONS += [(name, 0.3) for name, method in METHODS.items() if method.option("noise")]
 
 
 @pytest.mark.parametrize(("method", "noise"), CONDITIONS)

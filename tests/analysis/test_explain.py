@@ -34,6 +34,10 @@ CASES = {
     "few-optima": (TRAP5, Settings("lllc", 6)),
     "merged": (TRAP5, Settings("lllc", particular=(("groups", 15),))),
     "split": (TRAP5, Settings("lllc", particular=(("groups", 25), ("overlaps", False)))),
+    "overlap": (
+        "trap(s1..s3) + trap(s3..s5)",
+        Settings("linkage-tree", strings=("00000", "11100", "00011", "11111") * 10),
+    ),
     "no-structure": ("maxsat(50)", Settings("lllc")),
 }
 
@@ -49,7 +53,7 @@ def test_each_cause_is_named_and_its_remedy_works(cause):
 
 def test_the_cases_cover_every_cause():
     causes = set(GENERAL_CAUSES).union(*(method.causes for method in METHODS.values()))
-    assert causes == {*CASES, "no-witness", "not-expected", "only-expected", "unknown"}
+    assert causes == {*CASES, "assumed", "no-witness", "not-expected", "only-expected", "unknown"}
 
 
 @given(
@@ -61,9 +65,9 @@ def test_the_cases_cover_every_cause():
     seeds,
 )
 def test_the_findings_cover_exactly_the_wrong_links(problem, method, size, noise, tolerance, seed):
-    result = linkviz.detect(
-        problem, method, size, seed, noise=noise * (method != "lllc"), tolerance=tolerance
-    )
+    options = {"noise": noise, "tolerance": tolerance}
+    options = {name: value for name, value in options.items() if METHODS[method].option(name)}
+    result = linkviz.detect(problem, method, size, seed, **options)
     found = sorted((finding.kind, finding.link) for finding in find_causes(problem, result.run))
     assert found == [("missed", link) for link in result.missed] + [
         ("spurious", link) for link in result.spurious
@@ -124,7 +128,7 @@ def test_comparing_runs_every_method():
     outcomes = compare_methods(linkviz.load("separate(parity3, 3)"), Settings(seed=1))
     exact = {outcome.run.method for outcome in outcomes if outcome.score.exact}
     assert [outcome.run.method for outcome in outcomes] == list(METHODS)
-    assert exact == {"probe", "linc"}
+    assert exact == {"probe", "linc", "dled"}
 
 
 def test_too_little_variety_is_counted_and_mended_with_random_strings():

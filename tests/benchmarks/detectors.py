@@ -9,6 +9,8 @@ import linkviz
 from linkviz.analysis.experiments.bisection import bisect
 from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
 from linkviz.analysis.experiments.sweep import sweep
+from linkviz.methods.clustering import linkage_tree
+from linkviz.methods.evidence.population import Population
 from linkviz.methods.settings import Settings
 from tests.benchmarks import peers
 from tests.benchmarks.timing import compare, one_core, run_process, seconds, show
@@ -78,6 +80,17 @@ def lllc_against_numpy():
         compare(
             "1,000 variables, 400 climbs", ours, seconds(partial(peers.lllc, problem, 400, RNG), 2)
         )
+
+
+def linkage_tree_against_numpy():
+    strings = RNG.integers(2, size=(1000, 200), dtype=np.uint8).repeat(5, axis=1)
+    strings = RNG.permutation(strings ^ (RNG.random(strings.shape) < 0.1), axis=1)
+    with one_core():
+        ours = seconds(lambda: linkage_tree(Population.of(strings)), 7)
+        peer = seconds(partial(peers.linkage_tree, strings), 7)
+        compare("The tree of 1,000 variables and 1,000 strings", ours, peer)
+        whole = seconds(partial(linkviz.detect, None, "linkage-tree", strings=strings), 5)
+        print(f"The whole run, with its steps: {show(whole)}")
 
 
 def bisection_against_scikit_learn():

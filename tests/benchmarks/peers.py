@@ -1,7 +1,9 @@
 """The same algorithms as a careful user would write them on NumPy, SciPy and scikit-learn."""
 
 import numpy as np
+from scipy import special
 from scipy.cluster import hierarchy
+from scipy.spatial import distance
 from scipy.spatial.distance import squareform
 from sklearn.tree import DecisionTreeClassifier
 
@@ -72,3 +74,13 @@ def lllc(problem, climbs, rng):
     distances = 1 - np.abs(np.corrcoef(np.unique(strings, axis=0).T))
     merges = hierarchy.linkage(squareform(distances.clip(0), checks=False), "complete")
     return hierarchy.fcluster(merges, len(traps.blocks), "maxclust")
+
+
+def linkage_tree(strings):
+    bits = strings.astype(np.float32)
+    one, both = bits.mean(axis=0), bits.T @ bits / len(bits)
+    shares = both, one[:, None] - both, one - both, 1 - one[:, None] - one + both
+    joint = sum(special.entr(np.maximum(share, 0)) for share in shares)
+    alone = special.entr(one) + special.entr(1 - one)
+    distances = 1 - (alone[:, None] + alone - joint) / np.maximum(joint, 1e-9)
+    return hierarchy.linkage(distance.squareform(distances.clip(0), checks=False), "average")

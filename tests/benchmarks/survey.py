@@ -9,8 +9,8 @@ import linkviz
 from linkviz.document.layout import lay_out
 from linkviz.document.model import Document
 from linkviz.formats.saving import save_as
-from linkviz.methods import lllc
 from linkviz.methods.settings import Settings
+from linkviz.runtime import limits
 from tests.benchmarks.timing import run_process, seconds, show
 from tests.benchmarks.window import StallMeter, opened
 from tests.support.boxes import Counted
@@ -58,7 +58,7 @@ def api_row(family, size):
         "linc": lambda: linkviz.detect(subject, "linc", 16, 1),
         "graphml": lambda: save_as(FOLDER / "a.graphml", Document(problem)),
     }
-    if size <= lllc.MOST_VARIABLES:
+    if size <= limits.DENSE_VARIABLES:
         features["lllc"] = lambda: linkviz.detect(
             subject, "lllc", 40 if family == "box" else 400, 1
         )
@@ -80,7 +80,7 @@ def through_the_command_line():
             "svg": ["render", *run, "-o", FOLDER / "a.svg"],
             "gif": ["render", *run, "-o", FOLDER / "a.gif"],
         }
-        if size <= lllc.MOST_VARIABLES:
+        if size <= limits.DENSE_VARIABLES:
             commands["heatmaps"] = ["render", "--view", "heatmaps", "-o", FOLDER / "a.pdf"]
         cells = []
         for name, (command, *more) in commands.items():

@@ -144,6 +144,17 @@ def sorting():
             app.session.set_sorting("found")
 
 
+def threshold_slider():
+    with opened("circle(trap4, blocks=1000, overlap=2, shuffle=true)") as app:
+        app.press("Ctrl+3")
+        app.open_tab("Weights")
+        slider = app.optima.weights.slider
+        slider.setSliderDown(True)
+        for title, stops in ("among the links", range(300, 60, -4)), ("in the noise", range(60)):
+            frame = frame_time(lambda at, stops=stops: slider.setValue(stops[at]))
+            print(f"The threshold at 2,000 variables, {title}: {show(frame)} a frame")
+
+
 def latencies():
     with opened("C4_20") as app:
         app.press("Ctrl+A")

@@ -74,7 +74,7 @@ def test_the_template_works_and_a_traceback_or_a_hang_costs_nothing(launch):
     app.answer(naming_file(Path("my.py").resolve()))
     pick(app, "Method", "New detector from a template…")
     assert Path("my.py").read_text() == TEMPLATE.read_text()
-    assert drawn(app, "new", "known") == TRUE
+    assert drawn(app, "new", "known", "found") == TRUE
     output = app.detect.panels["output"].text
 
     save(app, source("print('got here')\nreturn 1 / 0"), "(division by zero) at line 3")
@@ -82,7 +82,7 @@ def test_the_template_works_and_a_traceback_or_a_hang_costs_nothing(launch):
     for text in "got here", 'my.py", line 3, in detect', "return 1 / 0":
         assert text in output.toPlainText()
     assert "What you see is the previous result." in app.texts
-    assert drawn(app, "new", "known") == TRUE
+    assert drawn(app, "new", "known", "found") == TRUE
 
     hang = "import time\nfitness([0] * 4)\ntime.sleep(1000)"
     save(app, source(hang), "my.py:detect: 1 evaluation")
@@ -109,7 +109,7 @@ def test_a_document_asks_before_its_detector_runs_and_again_once_that_has_change
     app.press("R", "End")  # another seed, and so another attempt
     app.answer(pressing("Run the code"))
     app.push("Review the code")
-    assert drawn(app, "new", "known") == TRUE
+    assert drawn(app, "new", "known", "found") == TRUE
 
     Path("ran").unlink()
     app.window.close()
@@ -142,7 +142,7 @@ def test_a_plug_in_runs_in_the_window_and_in_a_sweep(plug_in, launch, cli):
     app.press("End")
     assert app.links("missed") == TRUE[1:]
     app.enter(app.detect.settings.fields["population"], "6")
-    assert drawn(app, "new", "known", "missed") == app.links("new") == TRUE
+    assert drawn(app, "found", "missed") == app.links("found") == TRUE
 
     options = "--trials", 1, "--runs", 2, "--jobs", 1, "-o", "out.csv"
     assert cli("sweep", FORMULA, "--method", plug_in, *options).status == 0

@@ -12,6 +12,7 @@ from PIL import Image
 
 import linkviz
 from linkviz.analysis.explain import find_causes
+from linkviz.analysis.hunt import hunt
 from linkviz.analysis.outcome import run_and_score
 from linkviz.document.model import Document
 from linkviz.draw.export.render import render
@@ -117,7 +118,9 @@ def test_its_runs_have_the_evidence_for_the_views_that_it_declares(method):
         "dendrogram": lambda: run.hierarchy,
         "output": lambda: run.output == "",
         # Whether a user's detector gives weights is known only once it has run.
-        "heatmaps": lambda: run.optima or not applies("heatmaps", declared, run),
+        "heatmaps": lambda: run.weights or not applies("heatmaps", declared, run),
+        "weights": lambda: run.weights or not applies("weights", declared, run),
+        "hunt": lambda: len(hunt(PROBLEM, run.fixed_settings, 2).mistakes) == 2,
     }
     for view in declared.views:
         assert has_evidence[view](), view
@@ -196,6 +199,8 @@ def test_an_option_that_it_lacks_is_refused_by_name(method, cli):
 def test_each_wrong_link_has_one_finding_with_a_declared_cause(method):
     true, causes = set(PROBLEM.graph.edges), set()
     for options in {"population": 1}, {"population": 12}, {"population": 12, "tolerance": 99.0}:
+        if not all(map(method_of(settings_of(method)).option, options)):
+            continue
         run = run_detector(PROBLEM, settings_of(method, seed=1, **options))
         findings, found = find_causes(PROBLEM, run), set(link_tuples(run.links))
         assert sorted((finding.link, finding.kind) for finding in findings) == sorted(

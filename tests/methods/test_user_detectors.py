@@ -58,7 +58,7 @@ def test_weights_are_cut_in_their_gap_or_at_the_threshold():
     result = giving(np.triu(WEIGHTS))
     assert result.links == TRUE
     assert np.array_equal(result.weights, WEIGHTS * (1 - np.eye(6)))
-    assert "a weight of 0.81 or more" in result.notes[0]
+    assert result.threshold == pytest.approx(0.81, abs=0.005)
     assert giving(WEIGHTS, threshold=WEIGHTS[2, 3]).links == [(2, 3), (4, 5)]
 
 

@@ -119,7 +119,7 @@ class Figures:
     def graph(self, step: int | None) -> GraphFrame:
         if not self._outcome:
             return replace(self._base, layers=structure_layers(self._problem, self._problem.truth))
-        if not self.outcome.run.steps and self.outcome.run.reported_groups is not None:
+        if not self.outcome.run.steps and self.outcome.run.optima:
             return groups_frame(self._base, self.outcome)
         return (
             result_frame(self._base, self.outcome)

@@ -13,7 +13,6 @@ from linkviz.methods.evidence.optima import Hierarchy
 from linkviz.runtime.arrays import Floats
 
 _INSET = 10
-_AXIS = Axis(1, 0, "Distance")
 _PALEST = 0.35  # of the branches' ink, where they run together into a field
 _MOST_BOLD = 150  # merges; more need thin lines to stay apart
 
@@ -29,12 +28,18 @@ def paint_dendrogram(
     hierarchy: Hierarchy,
     cut: float | None,
     theme: Theme,
+    is_stretched: bool = False,
 ) -> None:
-    """`cut` is a height that is being dragged, or None for the hierarchy's cut."""
+    """`cut` is a height that is being dragged, or None for the hierarchy's cut.
+
+    A stretched one starts just under its first merge, which in a young population is nearly at 1.
+    """
     cut = hierarchy.cut if cut is None else cut
+    span = min(1.15 * (1 - hierarchy.merges[:, 2].min(initial=0.99)), 1) if is_stretched else 1
 
     def x(height: Floats | float) -> Floats:
-        return np.asarray(area.right() - _INSET / 2 - height * (area.width() - 1.5 * _INSET))
+        share = np.maximum(1 - (1 - height) / span, 0)
+        return np.asarray(area.right() - _INSET / 2 - share * (area.width() - 1.5 * _INSET))
 
     heights, rows = _brackets(hierarchy)
     y = area.top() + (rows - window.top()) * area.height() / window.height()
@@ -45,7 +50,13 @@ def paint_dendrogram(
     is_grouped, bold = heights[:, 1] <= cut, 1.8 if len(rows) < _MOST_BOLD else 1
     ink = min(max(area.height() / window.height(), _PALEST), 1)
     above = pen(mixed(theme.line, theme.paper, ink), min(bold, 1.1))
-    for line, chosen in (above, ~is_grouped), (pen(theme.accent, bold), is_grouped):
+    is_made = np.arange(len(rows)) < (len(rows) if hierarchy.made is None else hierarchy.made)
+    for line, chosen in (
+        (pen(theme.rule, 1), ~is_made),
+        (pen(theme.halo, 7), np.arange(1, len(rows) + 1) == hierarchy.made),
+        (above, is_made & ~is_grouped),
+        (pen(theme.accent, bold), is_made & is_grouped),
+    ):
         painter.setPen(line)
         painter.drawPath(path_through(across[chosen].ravel(), y[chosen].ravel(), run=4))
     painter.restore()
@@ -56,7 +67,9 @@ def paint_dendrogram(
     write(
         painter, box(centre, area.top() - 11, 80, 18), f"cut {cut:.2f}", theme.wrong, 13, bold=True
     )
-    paint_x_axis(painter, area.adjusted(_INSET, 0, -_INSET / 2, 0), _AXIS, theme)
+    paint_x_axis(
+        painter, area.adjusted(_INSET, 0, -_INSET / 2, 0), Axis(1, 1 - span, "Distance"), theme
+    )
 
 
 @lru_cache(maxsize=2)

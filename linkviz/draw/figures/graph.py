@@ -20,6 +20,7 @@ from linkviz.draw.primitives.figure import (
     Figure,
     above_legend,
     bounds,
+    box,
     is_vector,
     key_places,
     paint_dots,
@@ -218,6 +219,12 @@ class GraphPicture:
     def _paint_variables(self, painter: QPainter, theme: Theme) -> None:
         frame, radius, shown = self.frame, self.radius, self._in_view()
         members = {v for number in frame.lit_blocks for v in frame.outlines[0].members[number]}
+        for variable in (
+            shown[frame.converged[shown]].tolist() if frame.converged is not None else ()
+        ):
+            x, y = self.points[variable].tolist()
+            side = 2.3 * radius + 3
+            painter.fillRect(box(x, y, side, side), faded(theme.odd, 0.6))
         if frame.active is not None:
             painter.setPen(NO_PEN)
             painter.setBrush(faded(theme.halo, 0.55))

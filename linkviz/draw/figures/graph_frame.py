@@ -12,14 +12,18 @@ import numpy as np
 from linkviz.analysis.difference import Difference
 from linkviz.analysis.hunt_record import Hunt
 from linkviz.analysis.outcome import Outcome
+from linkviz.analysis.score import Score
+from linkviz.analysis.weighing import Profile
 from linkviz.draw.primitives.figure import eased
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.links import Layer
 from linkviz.problem.model import Problem
+from linkviz.problem.sign_links import SignLinks
 from linkviz.problem.truth import Truth
 from linkviz.runtime.arrays import NO_LINKS, Bits, Flags, Floats, Ints, Link, Links, among, as_links
 
 _NEW = 1.7  # the thickness of a wrong link in the step that brings it
+_MOST_POINTED_OUT = 40  # blocks that are no node of a tree
 _EFFECT: dict[str, Any] = {"keyed": False, "is_effect": True}
 
 
@@ -32,6 +36,7 @@ class GraphFrame:
     active: int | None = None  # the variable being perturbed
     done: Flags | None = None
     dimmed: Flags | None = None  # removed, or out of focus
+    converged: Flags | None = None  # the same in all strings of a population
     bits: Bits | None = None  # a string to show on the variables
     selected: frozenset[int] = frozenset()
     pinned: frozenset[int] = frozenset()
@@ -75,6 +80,19 @@ def before_its_links(frame: GraphFrame) -> GraphFrame:
     return replace(frame, layers=layers)
 
 
+def with_sign_links(frame: GraphFrame, signs: SignLinks) -> GraphFrame:
+    """Those of the frame's links that are sign links stand out."""
+    drawn = as_links(np.concatenate([NO_LINKS, *(layer.links for layer in frame.layers)]))
+    marked = signs.links[among(signs.links, drawn)]
+    is_assumed = among(marked, signs.assumed)
+    layers = [Layer("sign", marked[~is_assumed])]
+    layers += [Layer("assumed sign", marked[is_assumed])] * bool(is_assumed.any())
+    layers += [
+        layer._replace(links=layer.links[~among(layer.links, marked)]) for layer in frame.layers
+    ]
+    return replace(frame, layers=layers)
+
+
 def focused(frame: GraphFrame) -> GraphFrame:
     """Only the links of the selected variables, with all but their neighbours dimmed."""
     chosen = list(frame.selected)
@@ -114,16 +132,17 @@ def run_frame(
         layers.append(
             Layer(wrong_style, step.wrong_new, grown, keyed=False, thickness=_NEW, is_new=True)
         )
-    if score and len(score.missed):
+    if score and (len(score.missed) or len(step.missed) or len(step.missed_now)):
         layers.append(Layer("missed", step.missed))
         layers.append(Layer("missed", step.missed_now, opacity=grown, keyed=False))
     return replace(
         base,
         layers=layers,
         active=step.variable,
-        focus=step.variable,
+        focus=step.focus,
         done=step.done,
         dimmed=step.set_aside,
+        converged=step.converged,
         errors=step.errors,
         final_links=links_to_draw(outcome),
     )
@@ -144,8 +163,11 @@ class _Step:
         self.known, self.wrong = right_and_wrong(state.known)
         self.settling = right_and_wrong(outcome.run.state(position - 1).new)[0]
         self.again, self.gone = state.again, state.gone
-        self.missed = score.missed_by(position - 1) if score else NO_LINKS
-        self.missed_now = score.missed[score.missed_in == position - 1] if score else NO_LINKS
+        missed = score.missed_by(position) if score else NO_LINKS
+        was_missed = among(missed, score.missed_by(position - 1) if score else NO_LINKS)
+        self.missed, self.missed_now = missed[was_missed], missed[~was_missed]
+        self.focus = state.focus
+        self.converged = state.evidence.converged
         self.variable, self.done, self.set_aside = state.variable, state.done, state.set_aside
         self.errors = _errors(outcome, self.wrong, self.wrong_new, self.missed, self.missed_now)
 
@@ -163,6 +185,9 @@ def result_frame(base: GraphFrame, outcome: Outcome, unconfirmed: Links = NO_LIN
         base,
         layers=[Layer("found", links[~is_wrong]), *(layer for layer in wrong if len(layer.links))],
         errors=_errors(outcome, *(layer.links for layer in wrong)),
+        converged=outcome.run.state(outcome.run.steps).evidence.converged,
+        lit_blocks=base.lit_blocks
+        or frozenset(score.blocks_left_out[:_MOST_POINTED_OUT] if score and base.outlines else ()),
         shades_errors=True,
     )
 
@@ -188,9 +213,26 @@ def difference_frame(base: GraphFrame, outcome: Outcome, difference: Difference)
 
 def groups_frame(base: GraphFrame, outcome: Outcome) -> GraphFrame:
     """Found groups against the true blocks. Only the links that they get wrong are drawn."""
+    if outcome.run.reported_groups is None:  # a threshold has taken their place
+        return result_frame(base, outcome)
     groups = Outlines([group for group in outcome.run.groups if len(group) > 1], are_groups=True)
     result = result_frame(base, outcome)
     return replace(result, outlines=[*base.outlines, groups], layers=result.layers[1:])
+
+
+def threshold_frame(
+    base: GraphFrame, profile: Profile, stop: int, score: Score | None
+) -> GraphFrame:
+    """The result at one of a slider's stops, with no work beyond slicing."""
+    true, false = int(profile.true_counts[stop]), int(profile.false_counts[stop])
+    if not score:
+        return replace(base, layers=[Layer("found", profile.heaviest[:false])])
+    layers = [
+        Layer("found", profile.true_links[:true]),
+        Layer(score.spurious_word, profile.heaviest[:false]),
+        Layer("missed", profile.true_links[true:]),
+    ]
+    return replace(base, layers=layers)
 
 
 def hunt_frame(base: GraphFrame, hunt: Hunt) -> GraphFrame:

@@ -7,13 +7,13 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from linkviz.draw.figures.graph_frame import GraphFrame
-from linkviz.draw.primitives.figure import NO_PEN, Key
+from linkviz.draw.primitives.figure import NO_PEN, Key, swatch
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.links import link_key
 from linkviz.draw.primitives.theme import Theme, faded, pen
 
 ERRORS = "more errors"
-FIXED_KEYS = "bit is 1", "perturbed", "flipped", "done"  # they cannot be switched off
+FIXED_KEYS = "bit is 1", "perturbed", "flipped", "done", "converged"  # they cannot be switched off
 _ERRORS_AT_A_GLANCE = 12  # wrong links
 
 
@@ -40,6 +40,8 @@ def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
             keys.append((key, sample))
     if shades_errors(frame):
         keys.append((ERRORS, partial(_disc_sample, theme.wrong, theme)))
+    if frame.converged is not None and frame.converged.any():
+        keys.append(("converged", swatch(faded(theme.odd, 0.6))))
     if frame.bits is not None:
         keys.append(("bit is 1", partial(_disc_sample, theme.ink, theme)))
     if frame.shown is not None and frame.done is not None and frame.active is not None:

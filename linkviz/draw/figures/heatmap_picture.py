@@ -97,8 +97,9 @@ class HeatmapPicture:
             grid.paint_frame(painter, theme)
         every = self.grids[0].area | self.grids[-1].area
         paint_colour_bar(painter, every, maps.table[:-1], maps.measures.levels, theme)
-        if maps.with_dendrogram and maps.run.hierarchy:
-            paint_dendrogram(painter, self.dendrogram, window, maps.run.hierarchy, cut, theme)
+        if maps.with_dendrogram and maps.evidence.hierarchy:
+            tree, is_stretched = maps.evidence.hierarchy, not maps.run.optima
+            paint_dendrogram(painter, self.dendrogram, window, tree, cut, theme, is_stretched)
         ground = QColor(*maps.table[_KEY_SHADE].tolist())
         paint_legend(painter, self._whole, [_key(text, ground) for text in maps.legend], theme)
 

@@ -9,12 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from linkviz.analysis.outcome import Outcome
-from linkviz.analysis.sorting import BY_LEAVES, row_order
+from linkviz.analysis.sorting import row_order
 from linkviz.draw.figures.measures import PAIRS, Measures
 from linkviz.draw.primitives.cells import Colours, RowOrder
 from linkviz.draw.primitives.diverging import UNDEFINED, diverging_table
 from linkviz.draw.primitives.theme import COLOUR_MAPS, colour_table, rgb
 from linkviz.draw.views import ViewState
+from linkviz.methods.evidence.generation import NOTHING, Generation
 from linkviz.methods.run import Run
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Floats, Ints
@@ -49,6 +50,7 @@ class Heatmaps:
     true_outlines: bool = False
     found_outlines: bool = False
     with_dendrogram: bool = False
+    evidence: Generation = NOTHING  # of the step in view
 
     @property
     def run(self) -> Run:
@@ -65,7 +67,9 @@ class Heatmaps:
         """Whether they are the found groups, and rectangles of cells as (x, y, width, height)."""
         place = np.argsort(self.order.variables)
         true = [block.variables for block in self.problem.blocks] if self.true_outlines else []
-        found = self.run.groups if self.found_outlines else []
+        tree = self.evidence.hierarchy
+        found = tree.standing if tree and tree.made is not None else self.evidence.groups or []
+        found = found if self.found_outlines else []
         return [
             (is_found, _rectangles(sets, place))
             for is_found, sets in ((True, found), (False, true))
@@ -75,7 +79,7 @@ class Heatmaps:
     @property
     def legend(self) -> list[str]:
         shown = {
-            "group found": self.found_outlines,
+            "group found": self.found_outlines and self.evidence.groups,
             f"{self.problem.truth_word} block": self.true_outlines and self.problem.blocks,
             "never varied": self.measures.is_signed and self.measures.counts.is_constant.any(),
         }
@@ -84,37 +88,46 @@ class Heatmaps:
 
 def choices_for(run: Run | None, with_dendrogram: bool) -> dict[str, dict[str, str]]:
     """The titles of the values that each part of the view's state can take."""
-    has_weights, has_optima = bool(run and run.weights is not None), not run or bool(run.optima)
+    has_optima = not run or bool(run.optima)
     shows = {
         key: title
         for key, title in SHOWS.items()
-        if (has_weights if key == "weights" else has_optima)
-        and not (with_dendrogram and key.endswith("similarity"))
+        if (key == "weights") != has_optima and not (with_dendrogram and key.endswith("similarity"))
     }
     colours = {name: name for name in COLOUR_MAPS}
     return {"show": shows, "outlines": _OUTLINES, "colours": colours, "range": _RANGES}
 
 
 def heatmaps_of(
-    problem: Problem, outcome: Outcome, state: ViewState, optima: int | None, with_dendrogram: bool
+    problem: Problem,
+    outcome: Outcome,
+    state: ViewState,
+    position: int | None,
+    with_dendrogram: bool,
 ) -> Heatmaps:
+    """`position` counts steps or optima. None is the end."""
+    run = outcome.run
+    evidence = run.state(run.steps if position is None else position).evidence
+    tree = evidence.hierarchy if with_dendrogram else None
     choices = choices_for(outcome.run, with_dendrogram)
     keys = {name: state[name] if state[name] in c else next(iter(c)) for name, c in choices.items()}
     measures = Measures(
         outcome.run,
         keys["show"],
-        optima=None if with_dendrogram else optima,
+        optima=None if with_dendrogram else position,
+        weights=evidence.weights,
         full_range=keys["range"] == "full" and keys["show"] != "weights",
         strong=outcome.strong_pairs,
     )
     return Heatmaps(
         problem,
         measures,
-        RowOrder(row_order(problem, outcome, BY_LEAVES if with_dendrogram else state["order"])),
+        RowOrder(tree.leaves if tree else row_order(problem, outcome, state.get("order", "index"))),
         colour_map=keys["colours"],
         true_outlines=keys["outlines"] in ("true", "both"),
         found_outlines=keys["outlines"] in ("found", "both"),
         with_dendrogram=with_dendrogram,
+        evidence=evidence,
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkviz.methods.evidence.coassociation import CoAssociation
+from linkviz.methods.evidence.weights import Weights
 from linkviz.methods.run import Run
 from linkviz.runtime.arrays import NO_LINKS, Floats, Ints, Links
 
@@ -34,6 +35,7 @@ class Measures:
     optima: int | None = None  # how many have been added; None for all
     full_range: bool = True  # or stretched over the values that occur
     strong: Links = field(default_factory=lambda: NO_LINKS)
+    weights: Weights | None = None  # of the step in view
 
     @property
     def is_signed(self) -> bool:
@@ -73,7 +75,9 @@ class Measure:
     def __init__(self, measures: Measures, name: str) -> None:
         self.name = name
         self._measures: Measures = proxy(measures)  # a cycle would keep each step's arrays alive
-        self._weights = measures.run.weights if name == "weights" else None
+        self._weights = (
+            measures.weights.matrix() if name == "weights" and measures.weights else None
+        )
         self._index = np.arange(measures.run.variables)
         self._order: Ints = self._index
         self._tiles: dict[tuple[int, int, int], Shades] = {}

@@ -29,3 +29,4 @@ class Chart:
     log_y: bool = False
     from_zero: bool = True
     off_scale_label: str = ""
+    has_free_corner: bool = True  # for a short legend

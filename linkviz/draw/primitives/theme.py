@@ -73,6 +73,8 @@ class LinkLook(NamedTuple):
 LINK_LOOKS = {
     "true": LinkLook("true link", "line", 1.8),
     "expected": LinkLook("expected link", "line", 1.8),
+    "sign": LinkLook("sign link", "accent", 2.6),
+    "assumed sign": LinkLook("assumed sign link", "accent", 1.8, (7, 6)),
     "cancelled": LinkLook("cancelled pair", "odd", 1.8, (2, 4), "ring"),
     "missed": LinkLook("missed", "ghost", 2.2, (0.1, 5.5)),
     "known": LinkLook("known", "line", 1.8, (7, 6)),

@@ -37,7 +37,7 @@ _WEIGHT_ATTRIBUTE = re.compile(r"'weight': (?:np\.\w+\()?'?([^,')}]*)", re.IGNOR
 _LARGE, _LARGE_WHEN_SORTED = 0.25, 0.7
 
 
-class _Columns(NamedTuple):
+class Columns(NamedTuple):
     ends: tuple[int, int] = (0, 1)
     weight: int | None = 2
     names: tuple[int, ...] = ()  # of the two ends, if those are numbers
@@ -45,9 +45,9 @@ class _Columns(NamedTuple):
 
 
 def _read(source: Source) -> Problem:
-    text = _ATTRIBUTES.sub(_weight_attribute, source.text)
+    text = with_plain_weights(source.text)
     rows = list(islice(table_rows(text), limits.BLOCKS + OPENING_LINES))
-    columns, rows = _titled_columns(rows) or (_Columns(), _without_header(rows))
+    columns, rows = titled_columns(rows) or (Columns(), _without_header(rows))
     limits.require(len(rows), limits.BLOCKS, "or more edges")
     if not rows:
         raise InputError("It lists no edges.")
@@ -55,7 +55,7 @@ def _read(source: Source) -> Problem:
     edges = []
     for row in rows:
         edges.append(edge := _edge(row, columns))
-        names = [as_typed(_cell(row, column)) for column in columns.names] or ["", ""]
+        names = [as_typed(cell_at(row, column)) for column in columns.names] or ["", ""]
         for node, name in zip((edge.source, edge.target), names, strict=True):
             labels[node] = labels.get(node) or name
     _require_no_missing_value(labels)
@@ -72,19 +72,24 @@ def _require_no_missing_value(nodes: Collection[str]) -> None:
         raise InputError(f"An edge has “{words[0]}” in place of a node.")
 
 
+def with_plain_weights(text: str) -> str:
+    """The text with each of networkx's dictionaries of attributes replaced by its weight."""
+    return _ATTRIBUTES.sub(_weight_attribute, text) if "{" in text else text
+
+
 def _weight_attribute(attributes: re.Match[str]) -> str:
     weight = _WEIGHT_ATTRIBUTE.search(attributes[0])
     return weight[1] if weight else "1"
 
 
-def _titled_columns(rows: list[Line]) -> tuple[_Columns, list[Line]] | None:
+def titled_columns(rows: list[Line]) -> tuple[Columns, list[Line]] | None:
     """The columns that a header near the top names, and the rows below it."""
     for at, row in enumerate(rows[:TITLE_LINES]):
         titles = [re.sub(r"[ -]", "_", title.lower()) for title in row.fields]
         weight = next((at for at, title in enumerate(titles) if is_weight_title(title)), None)
         if ends := _end_columns(titles, rows[at + 1 : at + 2]):
             names = tuple(map(titles.index, _NAME_TITLES)) if {*_NAME_TITLES} <= {*titles} else ()
-            return _Columns(ends, weight, names, len(titles)), rows[at + 1 :]
+            return Columns(ends, weight, names, len(titles)), rows[at + 1 :]
     return None
 
 
@@ -100,7 +105,7 @@ def _end_columns(titles: list[str], below: list[Line]) -> tuple[int, int] | None
         len(titles) == start + 3
         and all(map(is_place_title, titles[start:-1]))
         and is_weight_title(titles[-1])
-        and all(is_numeric(_cell(row, start + 2)) for row in below)
+        and all(is_numeric(cell_at(row, start + 2)) for row in below)
     )
     return (start, start + 1) if is_weighted_pair else None
 
@@ -114,28 +119,28 @@ def _without_header(rows: list[Line]) -> list[Line]:
     return rows[has_header_over_names(rows) :]
 
 
-def _cell(row: Line, column: int | None) -> str:
+def cell_at(row: Line, column: int | None) -> str:
     return row.fields[column] if column is not None and column < len(row.fields) else ""
 
 
-def _edge(row: Line, columns: _Columns) -> Edge:
+def _edge(row: Line, columns: Columns) -> Edge:
     if len(row.fields) > columns.width:
         row.fail(
             f"there are {len(row.fields)} cells for {columns.width} columns. "
             "A decimal or a name with a comma needs quotes."
         )
-    source, target = (plain_whole(_cell(row, end)) for end in columns.ends)
+    source, target = (plain_whole(cell_at(row, end)) for end in columns.ends)
     if not (source and target):
         row.fail("an edge needs both a source and a target.")
     for end in source, target:
         if re.fullmatch(r"#[A-Z/0]+[!?]?", end):
             row.fail(f"“{end}” is a spreadsheet's error, and no node.")
-    weight = with_decimal_point(_cell(row, columns.weight).replace("−", "-")) or "1"
+    weight = with_decimal_point(cell_at(row, columns.weight).replace("−", "-")) or "1"
     return Edge(source, target, Line(row.number, [weight]).real(0))
 
 
 def _evidence(source: Source) -> Evidence:
-    if _titled_columns(source.rows) or _ATTRIBUTES.search(source.head[:1000]):
+    if titled_columns(source.rows) or _ATTRIBUTES.search(source.head[:1000]):
         return Evidence.MARK
     rows = [_with_plain_ends(row.fields) for row in _without_header(source.rows)]
     widths = {len(row) for row in rows}

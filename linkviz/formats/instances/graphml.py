@@ -19,29 +19,39 @@ class _Key(NamedTuple):
 
 
 def _read(source: Source) -> Problem:
-    limits.require(source.text.count("<node "), 2 * limits.VARIABLES, "nodes and groups")
-    limits.require(source.text.count("<edge "), limits.BLOCKS, "edges")
-    if "<!ENTITY" in source.text:
-        raise InputError("GraphML with XML entities is not read.")
+    labels, edges = graphml_graph(source.text)
+    numbers = sorted(node_numbers(labels).values())
+    numbered = bool(numbers) and numbers[0] <= 1 and numbers[-1] - numbers[0] < len(numbers)
+    return graph_problem(labels, edges, source.function, numbered)
+
+
+def graph_xml(text: str, dialect: str) -> Element:
+    limits.require(text.count("<node "), 2 * limits.VARIABLES, "nodes and groups")
+    limits.require(text.count("<edge "), limits.BLOCKS, "edges")
+    if "<!ENTITY" in text:
+        raise InputError(f"{dialect} with XML entities is not read.")
     try:
-        root = fromstring(source.text.lstrip())
+        return fromstring(text.lstrip())
     except (ParseError, ValueError) as error:
-        raise InputError(f"It is not valid GraphML: {error}.") from error
+        raise InputError(f"It is not valid {dialect}: {error}.") from error
+
+
+def graphml_graph(text: str) -> tuple[dict[str, str], list[Edge]]:
+    """The label of each node by its id, and the edges."""
+    root = graph_xml(text, "GraphML")
     if (graphs := len(root.findall("{*}graph"))) != 1:
         raise InputError(f"It holds {graphs} graphs, and a problem is one.")
     if root.find(".//{*}hyperedge") is not None:
         raise InputError("It has hyperedges, which are not read. Write them as a list of blocks.")
     labels, groups = _nodes(root)
     weight_keys = _keys(root, "edge", "weight")
-    edges = [_edge(edge, weight_keys) for edge in root.iterfind(".//{*}edge")]
+    edges = [xml_edge(edge, _value(edge, weight_keys)) for edge in root.iterfind(".//{*}edge")]
     for edge in edges:
         for end in edge.source, edge.target:
             if end in groups:
                 raise InputError(f"An edge ends at the group “{end}”. Join it to a node instead.")
             labels.setdefault(end, "")
-    numbers = sorted(node_numbers(labels).values())
-    numbered = bool(numbers) and numbers[0] <= 1 and numbers[-1] - numbers[0] < len(numbers)
-    return graph_problem(labels, edges, source.function, numbered)
+    return labels, edges
 
 
 def _keys(root: Element, owner: str, name: str) -> list[_Key]:
@@ -79,11 +89,11 @@ def _nodes(root: Element) -> tuple[dict[str, str], set[str]]:
     return labels, groups
 
 
-def _edge(edge: Element, weight_keys: list[_Key]) -> Edge:
+def xml_edge(edge: Element, weight: str) -> Edge:
     source, target = edge.get("source"), edge.get("target")
     if not (source and target):
         raise InputError("An edge lacks its source or its target.")
-    weight = with_decimal_point(_value(edge, weight_keys) or "1")
+    weight = with_decimal_point(weight or "1")
     if not is_number(weight.lower()) or len(weight) > 40:
         raise InputError(f"The weight “{weight[:30]}” of the edge {source}–{target} is no number.")
     return Edge(source, target, float(weight))

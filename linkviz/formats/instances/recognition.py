@@ -12,7 +12,7 @@ _MOST_ROWS = 0.6  # the share of rows of one width that makes a table, titles an
 
 def recognise(source: Source) -> str:
     """The name of the one readable format that has more evidence than any other."""
-    evidence = _gather_evidence(source)
+    evidence = gather_evidence(source)
     if not evidence:
         raise InputError(_unrecognised(source))
     best = [name for name in evidence if evidence[name] == max(evidence.values())]
@@ -33,7 +33,7 @@ def recognise(source: Source) -> str:
     return best[0]
 
 
-def _gather_evidence(source: Source) -> dict[str, Evidence]:
+def gather_evidence(source: Source) -> dict[str, Evidence]:
     gathered: dict[str, Evidence] = {}
     for name, candidate in KNOWN_FORMATS.items():
         evidence = candidate.evidence(source)

@@ -6,7 +6,7 @@ from linkviz.formats.instances.format import Evidence, Format, Source, marked_if
 from linkviz.formats.sweep_file import COLUMNS
 from linkviz.formats.text import OPENING_LINES, TITLE_LINES, is_number, is_numeric, is_whole
 
-_REOPEN = "Links that are saved as .graphml or .csv do open."
+_AS_A_RESULT = "To lay it over a problem, give it as --found FILE, or drop it on the window."
 
 
 def is_run_report(text: str) -> bool:
@@ -72,7 +72,7 @@ RUN_REPORT = Format(
     "A run as JSON",
     "the JSON of a run",
     lambda source: marked_if(is_run_report(source.text)),
-    advice=_REOPEN,
+    advice=_AS_A_RESULT,
 )
 SWEEP = Format(
     "A sweep's results",
@@ -84,12 +84,12 @@ GEXF = Format(
     "GEXF",
     "a GEXF graph",
     lambda source: marked_if("<gexf" in source.head),
-    advice=_REOPEN,
+    advice=_AS_A_RESULT,
 )
-MATRIX = Format("Matrix", "a matrix of links or weights", _matrix_evidence, advice=_REOPEN)
+MATRIX = Format("Matrix", "a matrix of links or weights", _matrix_evidence, advice=_AS_A_RESULT)
 GOMEA = Format(
     "GOMEA linkage file",
     "a GOMEA linkage file, with groups counted from 0",
     _gomea_evidence,
-    advice="A list of blocks counts variables from 1.",
+    advice=f"A list of blocks counts variables from 1. {_AS_A_RESULT}",
 )

@@ -63,6 +63,17 @@ def ask_choice(parent: QWidget, title: str, question: str, destructive: str, saf
     return answers.get(box.clickedButton(), "")
 
 
+def ask_which(parent: QWidget, title: str, question: str, *answers: str) -> str:
+    """Among harmless answers. The text of the one chosen, or "" for Cancel."""
+    box = _message_box(parent, QMessageBox.Icon.Question, title, question, _Button.Cancel)
+    buttons: dict[object, str] = {
+        box.addButton(text, QMessageBox.ButtonRole.AcceptRole): text for text in answers
+    }
+    box.exec()
+    box.deleteLater()
+    return buttons.get(box.clickedButton(), "")
+
+
 def _folder() -> Path:
     name = remembered_text("folder")
     return Path(name) if os.path.isdir(name) else Path()  # noqa: PTH112 - no name makes this raise

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from linkviz.document.model import Document
 from linkviz.document.origin import Origin, file_digest
+from linkviz.formats.outside import is_outside_only
 from linkviz.formats.sources import Opened, Reading, open_source
 from linkviz.formats.sweep_file import is_sweep_file
+from linkviz.gui.dialogs.outside import ResultOpener
 from linkviz.gui.dialogs.questions import ImportDialog, ask_file_to_open
 from linkviz.gui.shell.lesson import LessonBar
 from linkviz.gui.shell.recent import remember_file
@@ -19,6 +21,8 @@ from linkviz.gui.workers import tasks
 from linkviz.gui.workers.worker import Slot
 from linkviz.gui.workspaces.stack import WorkspaceStack
 from linkviz.methods.registry import shows_optima
+
+_EITHER = ".csv", ".tsv", ".txt", ".graphml", ".json"
 
 
 @dataclass(eq=False)
@@ -65,9 +69,27 @@ class Opener:
     def open(self, source: str | Path, reading: Reading | None = None) -> None:
         if isinstance(source, Path) and is_sweep_file(source):
             self.workspaces.switch_to("experiments").open_results(source)
+        elif isinstance(source, Path) and not reading and is_outside_only(source):
+            self.results.open(source)
         else:
             take = partial(self._take, source, reading, file_digest(source))
             self.loading.start("Opening", take, tasks.open_problem, source, reading or Reading())
+
+    @property
+    def results(self) -> ResultOpener:
+        return ResultOpener(
+            self.workspaces.window(), self.session, self.loading, self.replace_document
+        )
+
+    def open_dropped(self, path: Path) -> None:
+        """A list of links or a graph may be meant as a result, or as a problem."""
+        may_be_either = (
+            path.suffix.lower() in _EITHER and not is_outside_only(path) and not is_sweep_file(path)
+        )
+        if may_be_either:
+            self.results.open(path, otherwise=partial(self.open, path))
+        else:
+            self.open(path)
 
     def ask_for_file(self) -> None:
         title = "Open a document, an instance file or results"

@@ -181,7 +181,7 @@ class MainWindow(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.opener.open(Path(event.mimeData().urls()[0].toLocalFile()))
+        self.opener.open_dropped(Path(event.mimeData().urls()[0].toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         workspaces = list(self.workspaces.built.values())

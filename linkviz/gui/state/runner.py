@@ -95,7 +95,8 @@ class Runner(QObject):
         same_function = problem.box == self.problem.box and (
             problem.box or problem.blocks == self.problem.blocks
         )
-        earlier = self.outcome if same_function and (problem.box or self.method.reuser) else None
+        is_reusable = problem.box or (self.outcome and self.outcome.run.weights)
+        earlier = self.outcome if same_function and is_reusable else None
         doing = (
             "Running" if self.outcome else "Preparing the run (the very first one compiles kernels)"
         )

@@ -308,5 +308,6 @@ def _edited_parts(document: Document) -> tuple[object, ...]:
         document.positions,
         document.pinned,
         document.optima.strings,
+        document.found,
         [replace(method_settings, seed=None) for method_settings in settings],
     )

@@ -58,10 +58,10 @@ class SettingsForm(QWidget):
         options = [
             option
             for option in self.runner.method.options
-            if option.label
-            and (not option.needs or (outcome and getattr(outcome.run, option.needs) is not None))
+            if option.label and (not option.is_rare or option.of(settings) != option.default)
         ]
-        options.insert(any(option.name == POPULATION.name for option in options[:1]), SEED)
+        if not settings.found:
+            options.insert(any(option.name == POPULATION.name for option in options[:1]), SEED)
         if options != self._options:
             self._build(options)
         run = outcome.run if outcome and self.runner.is_current else None

@@ -58,7 +58,7 @@ class Scrubber(FigureView):
         position = self._playhead.position
         strip = self._strip
         score = self.track.score
-        if not count:
+        if count < 2:  # nothing to scrub
             return
         pitch = strip.width() / count
         y = strip.bottom() - _CHIPS / 2 if score else strip.center().y()
@@ -87,7 +87,7 @@ class Scrubber(FigureView):
             painter.setPen(NO_PEN)
             painter.setBrush(QColor(theme.accent))
             painter.drawEllipse(QPointF(strip.left() + position * pitch, y), 7, 7)
-        if score and len(score.precision) == count and not self.is_plain:
+        if score and score.run.steps == count > 1 and not self.is_plain:
             self._paint_curves(painter, strip.adjusted(0, 0, 0, -_CHIPS - 2), score, theme)
 
     def _paint_curves(self, painter: QPainter, strip: QRectF, score: Score, theme: Theme) -> None:
@@ -95,7 +95,10 @@ class Scrubber(FigureView):
         position = self._playhead.position - (self._playhead.part is not None)
         steps = np.unique(np.linspace(0, count - 1, 300).astype(int))
         for line, (name, values, colour) in enumerate(
-            [("precision", score.precision, theme.right), ("recall", score.recall, theme.accent)]
+            [
+                ("precision", score.precision_by_step, theme.right),
+                ("recall", score.recall_by_step, theme.accent),
+            ]
         ):
             xs = strip.left() + (steps + 0.5) / count * strip.width()
             ys = strip.bottom() - values[steps] * strip.height()

@@ -10,21 +10,26 @@ from linkviz.analysis.experiments.plan import Plan, Row
 from linkviz.analysis.hunt_record import Hunt
 from linkviz.analysis.outcome import Outcome, compare_methods, run_and_score
 from linkviz.analysis.score import score_run
+from linkviz.analysis.weighing import Profile, Quality, profile, quality_by_generation
 from linkviz.document.layout import laid_out, rearranged
 from linkviz.document.model import Document
 from linkviz.draw.export.request import Request
+from linkviz.formats.outside import ReadResult, parse_outside, read_outside
 from linkviz.formats.saving import save_as
-from linkviz.formats.sources import Opened, Reading, open_source
+from linkviz.formats.sources import Opened, Reading, open_source, outside_document
 from linkviz.methods import running
 from linkviz.methods.evidence.decision_tree import StepDetail
 from linkviz.methods.evidence.witness import Witness
 from linkviz.methods.findings import Explanation, Remedy
 from linkviz.methods.settings import Settings
+from linkviz.methods.thresholds import with_threshold
 from linkviz.problem.graphs import components
 from linkviz.problem.model import Problem
 from linkviz.problem.optimum import WIDEST, Optimum, eliminate, find_optimum
+from linkviz.problem.sign_links import SignLinks
 from linkviz.problem.truth import Truth
 from linkviz.runtime.arrays import Floats, Link
+from linkviz.runtime.errors import InputError
 from linkviz.runtime.progress import Progress
 
 _MOST_LINKS_TO_ELIMINATE = 300_000
@@ -57,6 +62,10 @@ def truth(progress: Progress, problem: Problem) -> Truth:
     return problem.truth
 
 
+def sign_links(progress: Progress, problem: Problem) -> SignLinks:
+    return problem.sign_links
+
+
 def facts(progress: Progress, problem: Problem) -> Facts:
     links = problem.truth.links
     parts = len(np.unique(components(problem.variables, links)))
@@ -71,12 +80,38 @@ def run(
     progress: Progress, problem: Problem, settings: Settings, earlier: Outcome | None
 ) -> Outcome:
     """`earlier` is a run on the same function, whose evaluations are reused if they can be."""
-    if earlier and earlier.run.settings == settings:
-        outcome = replace(earlier, score=score_run(problem, earlier.run))
+    found = earlier and (earlier.run.as_found or earlier.run)
+    if earlier and found and found.settings == replace(settings, threshold=None):
+        run = with_threshold(found, settings.threshold)
+        outcome = replace(earlier, run=run, score=score_run(problem, run))
     else:
         outcome = run_and_score(problem, settings, progress, earlier.run if earlier else None)
     _ = outcome.found_order, outcome.strong_pairs  # kept with it, so that the window need not wait
     return outcome
+
+
+def read_result(
+    progress: Progress, source: str | Path, problem: Problem | None, as_: str
+) -> ReadResult | Document | InputError:
+    """A path, or pasted text. A refusal is a result too, since the window has offers to make."""
+    try:
+        is_file = isinstance(source, Path)
+        read = (
+            read_outside(Path(source), problem, as_)
+            if is_file
+            else parse_outside(str(source), problem, as_)
+        )
+        return read if problem else outside_document(read)
+    except InputError as error:
+        return error
+
+
+def weigh(progress: Progress, outcome: Outcome) -> Profile:
+    return profile(outcome)
+
+
+def score_generations(progress: Progress, outcome: Outcome) -> list[Quality]:
+    return quality_by_generation(outcome, progress)
 
 
 def step_detail(progress: Progress, problem: Problem, outcome: Outcome, step: int) -> StepDetail:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtWidgets import QWidget
 
 from linkviz.document.model import Document
+from linkviz.gui.dialogs.outside import ResultOpener
 from linkviz.gui.state.session import Session
 from linkviz.gui.workers.worker import Slot
 from linkviz.gui.workspaces.stack import WorkspaceStack
@@ -33,6 +34,10 @@ class Context:
     parent: QWidget  # of dialogs
     loading: Slot  # for opening, generating and laying out
     replace_document: Callable[[Document, bool], None]  # and whether it is saved; asks first
+
+    @property
+    def results(self) -> ResultOpener:
+        return ResultOpener(self.parent, self.session, self.loading, self.replace_document)
 
 
 def submenu(title: str, commands: list[Command]) -> list[Command]:

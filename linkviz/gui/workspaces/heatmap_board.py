@@ -17,8 +17,9 @@ class HeatmapBoard(GridView):
     hovered = Signal(int, int)  # the variables of a cell's row and column, or −1
     cut_moved = Signal(float, object)  # with the gesture that it belongs to
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, moves_cut: bool) -> None:
         super().__init__(session, lambda: self._paint)
+        self.moves_cut = moves_cut
         self.maps: Heatmaps | None = None
         self._cut: float | None = None  # while it is dragged
         self._gesture = object()
@@ -53,7 +54,7 @@ class HeatmapBoard(GridView):
             message("The heatmaps appear here once there are optima.")(painter, area, theme)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.dendrogram.contains(self.place(event)):
+        if self.moves_cut and self.dendrogram.contains(self.place(event)):
             self._cut, self._gesture = 0.0, object()
             self.mouseMoveEvent(event)
         elif event.button() == Qt.MouseButton.LeftButton:
@@ -67,7 +68,7 @@ class HeatmapBoard(GridView):
             self.update()
             return
         super().mouseMoveEvent(event)
-        on_cut = self.dendrogram.contains(point)
+        on_cut = self.moves_cut and self.dendrogram.contains(point)
         self.setCursor(Qt.CursorShape.SizeHorCursor if on_cut else Qt.CursorShape.CrossCursor)
         self.hovered.emit(*(self.cell_at(point) or (-1, -1)))
 

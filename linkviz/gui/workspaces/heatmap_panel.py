@@ -17,7 +17,7 @@ from linkviz.gui.workspaces.matrix_controls import EnlargeButton, SortingChoice
 
 _WIDTHS = 23, 21, 16, 10, 14  # of the choices, in proportion to their titles
 _FINER = "colours", "range"  # choices that have room only when the panel is enlarged
-_HINT = "Scroll to zoom, drag to pan, double-click to reset. Point at a cell for its value."
+_HINT = "Scroll to zoom, drag to pan, double-click to reset."
 
 
 class HeatmapPanel(Panel):
@@ -29,7 +29,7 @@ class HeatmapPanel(Panel):
         self._state = {name: VIEWS[view].state[name] for name in choices_for(None, False)}
         self._cached: tuple[object, Heatmaps] | None = None
         self._is_enlarged = False
-        self.board = HeatmapBoard(self._session)
+        self.board = HeatmapBoard(self._session, moves_cut=bool(self._runner.method.option("cut")))
         self.choices = {name: Choice({}, partial(self._choose, name)) for name in self._state}
         for name, choice in self.choices.items():
             choice.setAccessibleName(name)
@@ -69,10 +69,15 @@ class HeatmapPanel(Panel):
             return None
         run = outcome.run
         optima = min(self._playhead.position, len(run.optima)) if run.optima else None
-        key = run, self._state, None if self._with_dendrogram else optima
+        is_stepped = run.generations or (run.hierarchy and run.steps)
+        position = self._playhead.position if is_stepped else optima
+        key = run, self._state, None if self._with_dendrogram and run.optima else position
         if not self._cached or self._cached[0] != key:
             problem, state = self._runner.problem, self._state | {"order": "index"}
-            self._cached = key, heatmaps_of(problem, outcome, state, optima, self._with_dendrogram)
+            self._cached = (
+                key,
+                heatmaps_of(problem, outcome, state, position, self._with_dendrogram),
+            )
         maps, order = self._cached[1], self._sorter.order
         if order and order is not maps.order and not self._with_dendrogram:
             self._cached = key, replace(maps, order=order)
@@ -111,7 +116,9 @@ class HeatmapPanel(Panel):
         maps = self.board.maps
         if not maps or i < 0:
             self.readout.setText(
-                "Drag in the dendrogram to move the cut." if self._with_dendrogram else _HINT
+                "Drag in the dendrogram to move the cut."
+                if self._with_dendrogram and self.board.moves_cut
+                else _HINT
             )
             return
         cell = np.array([i]), np.array([j])

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from linkviz.methods.contract import Method
 from linkviz.methods.custom.parameters import parameters_in_source, parameters_of
 from linkviz.methods.diagnosis.causes import larger
-from linkviz.methods.findings import Remedy
-from linkviz.methods.options import NOISE, POPULATION, SEED, Option
+from linkviz.methods.findings import STRUCTURAL_CAUSES, Remedy
+from linkviz.methods.options import NOISE, POPULATION, SEED, THRESHOLD, Option
 from linkviz.methods.run import Run, State
 from linkviz.methods.sentences import new_links, partners_of
 from linkviz.methods.settings import Settings
@@ -25,13 +25,6 @@ if TYPE_CHECKING:
 
 ENTRY_POINTS = "linkviz.methods"
 DEFAULT_POPULATION = 100  # for a function whose `population` has no default
-THRESHOLD = Option(
-    "threshold",
-    "Threshold",
-    "Where the detector gives weights: the least weight of a link.",
-    placeholder="auto",
-    needs="weights",
-)
 SILENCE = Option(
     "timeout",
     "Timeout",
@@ -120,15 +113,15 @@ def declare(name: str, defaults: Mapping[str, Any]) -> Method:
         title=title_of(name),
         options=(*options.values(), *shared),
         detector=f"{__name__}.detector:detect",
-        views=("steps", "heatmaps", "output"),
+        views=("steps", "heatmaps", "weights", "output", "hunt"),
+        is_users=True,
         describe_step=_describe_step,
         causes={
             "never-witnessed": "The detector never evaluated four strings that show the link.",
             "unreported": "The detector evaluated a witness of the link, and did not report it.",
             "noise": "The link is right in the same run without the noise.",
-            "two-apart": "The two are not linked, but share a true partner.",
-            "cancelled": "The two share blocks whose effects on the pair cancel.",
-        },
+        }
+        | STRUCTURAL_CAUSES,
         explainer=f"{__name__}.explain:explain",
         remedies=_remedies,
     )

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linkviz.methods.custom import DEFAULT_POPULATION, THRESHOLD
+from linkviz.methods.custom import DEFAULT_POPULATION
 from linkviz.methods.custom.parameters import parameters_of
 from linkviz.methods.custom.record import CustomRun, Evaluated
-from linkviz.methods.custom.reports import Report, read_report
 from linkviz.methods.options import POPULATION, SEED
 from linkviz.methods.randomness import Stream, random_stream, variable_tags
+from linkviz.methods.reports import read_report
 from linkviz.methods.settings import Settings
-from linkviz.methods.timeline import NO_VARIABLE, Timeline
+from linkviz.methods.snapshots import interpret
+from linkviz.methods.timeline import TimelineBuilder
 from linkviz.problem.model import as_strings
-from linkviz.runtime import limits
-from linkviz.runtime.arrays import NO_LINKS, Bits, Floats, Ints, Words, as_links, link_keys
+from linkviz.runtime.arrays import Bits, Floats, Words
 from linkviz.runtime.errors import InputError
 
 _MOST_REMEMBERED = 4_000_000  # evaluations, which then take 64 MB
@@ -62,47 +62,11 @@ class CountedFitness:
         return Evaluated(hashes, np.concatenate(self._values)[first], is_complete)
 
 
-class Steps:
-    """A timeline in the making. Each report is all that the detector has found by then."""
-
-    def __init__(self) -> None:
-        self.spent: list[int] = []
-        self._variables: list[int] = []
-        self._new = [NO_LINKS]
-        self._withdrawn: list[tuple[Any, int]] = []  # sightings, and the step
-        self._keys: Ints = np.zeros(0, np.int64)  # of the links that stand
-        self._sightings = self._keys
-        self._count = 0
-
-    def add(self, report: Report, evaluations: int) -> None:
-        keys, first = np.unique(link_keys(as_links(report.links)), return_index=True)
-        stays, is_new = np.isin(self._keys, keys), ~np.isin(keys, self._keys)
-        new = report.links[first[is_new]]
-        self._withdrawn.append((self._sightings[~stays], len(self.spent)))
-        sightings = np.empty(len(keys), np.int64)
-        sightings[~is_new] = self._sightings[stays]
-        sightings[is_new] = self._count + np.arange(len(new))
-        self._keys, self._sightings, self._count = keys, sightings, self._count + len(new)
-        # A variable is in hand where every new link starts from it.
-        starts = np.unique(new[:, 0])
-        self._variables.append(int(starts[0]) if len(starts) == 1 else NO_VARIABLE)
-        self._new.append(new)
-        self.spent.append(evaluations)
-        limits.require(len(self.spent), limits.STEPS, "or more steps")
-        limits.require(self._count, limits.PAIRS, "links over all steps")
-
-    def timeline(self) -> Timeline:
-        steps = len(self.spent)
-        withdrawn_in = np.full(self._count, steps)
-        for sightings, step in self._withdrawn:
-            withdrawn_in[sightings] = step
-        sighted_in = np.repeat(np.arange(steps), [len(new) for new in self._new[1:]])
-        variables, spent = np.array([self._variables, self.spent], np.int64)
-        return Timeline(variables, spent, np.concatenate(self._new), sighted_in, withdrawn_in)
-
-
 def call_detector(
-    function: Callable[..., Any], fitness: CountedFitness, settings: Settings, steps: Steps
+    function: Callable[..., Any],
+    fitness: CountedFitness,
+    settings: Settings,
+    steps: TimelineBuilder,
 ) -> CustomRun:
     parameters, chosen = parameters_of(function), dict(settings.particular)
     # An option that the function has lost since it was set no longer applies.
@@ -113,28 +77,24 @@ def call_detector(
         arguments[POPULATION.name] = settings.population or default
     if SEED.name in parameters:
         arguments[SEED.name] = settings.seed
-    threshold = None if THRESHOLD.name in parameters else THRESHOLD.of(settings)
 
-    report = None
+    found = None
     given = function(fitness, random_stream(settings.seed, Stream.SEARCH), **arguments)
     for value in _each(given):
-        report = read_report(value, fitness.variables, threshold)
-        steps.add(report, fitness.evaluations)
-    if not report:
+        snapshot = read_report(value, fitness.variables)
+        found, links = interpret(snapshot, fitness.variables, may_nest=False)
+        steps.add(links, fitness.evaluations)
+    if not found:
         raise InputError("The detector ended without yielding anything.")
-    note = f"A pair with a weight of {report.threshold or 0:.4g} or more counts as a link."
     return CustomRun(
         settings=settings,
         variables=fitness.variables,
         population=arguments.get(POPULATION.name),
         evaluations=fitness.evaluations,
         timeline=steps.timeline(),
-        reported_groups=report.groups,
-        weights=report.weights,
-        notes=() if report.threshold is None else (note,),
-        chosen={}
-        if report.threshold is None
-        else {THRESHOLD.name: f"auto: {report.threshold:.3g}"},
+        reported_groups=found.groups,
+        weights=found.weights,
+        threshold=found.threshold,
         evaluated=fitness.evaluated(),
     )
 

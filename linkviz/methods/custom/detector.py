@@ -8,11 +8,12 @@ from time import monotonic
 from typing import Any
 
 from linkviz.methods.custom import SILENCE, code_of, plug_ins, process, title_of
-from linkviz.methods.custom.calling import CountedFitness, Steps, call_detector
+from linkviz.methods.custom.calling import CountedFitness, call_detector
 from linkviz.methods.custom.process import Job, Status
 from linkviz.methods.evaluation.fitness import Fitness
 from linkviz.methods.run import Run
 from linkviz.methods.settings import Settings
+from linkviz.methods.timeline import TimelineBuilder
 from linkviz.runtime.arrays import Bits, Floats
 from linkviz.runtime.child import GONE, Child
 from linkviz.runtime.errors import CodeError, InputError
@@ -36,7 +37,7 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
             return fitness.uncounted(strings)
 
         counted = CountedFitness(evaluate, fitness.variables, settings)
-        return call_detector(settings.function, counted, settings, Steps())
+        return call_detector(settings.function, counted, settings, TimelineBuilder())
     if code := code_of(settings):
         code.require_consent()
     elif settings.method not in plug_ins():

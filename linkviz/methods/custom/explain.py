@@ -9,14 +9,15 @@ import numpy as np
 
 from linkviz.methods.custom.detector import detect
 from linkviz.methods.custom.record import CustomRun
+from linkviz.methods.diagnosis.structure import explain_by_structure
 from linkviz.methods.evaluation.fitness import Fitness
 from linkviz.methods.findings import Finding, Reason
 from linkviz.methods.randomness import variable_tags
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import Flags, Ints, Link, Links, among, link_tuples, partners
+from linkviz.runtime.arrays import Flags, Ints, Link, Links, among, link_tuples
 from linkviz.runtime.errors import CodeError
 from linkviz.runtime.progress import silent
-from linkviz.runtime.words import count, listing
+from linkviz.runtime.words import count
 
 _WITHOUT_NOISE = "With the same seed and no noise, the detector {} this link."
 _UNKNOWN = "The cause is unknown"
@@ -34,19 +35,7 @@ def explain(problem: Problem, run: CustomRun, spurious: Links, missed: Links) ->
             for link in link_tuples(missed[is_lost]):
                 yield Finding(link, "missed", "noise", _WITHOUT_NOISE.format("finds"))
             spurious, missed = spurious[~is_noise], missed[~is_lost]
-    are_cancelled = among(spurious, problem.truth.cancelled).tolist()
-    partners_of = lru_cache(maxsize=None)(lambda v: set(partners(problem.truth.links, v)))
-    steps = run.found_in(spurious)
-    for link, is_cancelled, step in zip(link_tuples(spurious), are_cancelled, steps, strict=True):
-        pair = " and ".join(map(problem.name, link))
-        between = [problem.name(v) for v in sorted(partners_of(link[0]) & partners_of(link[1]))]
-        if is_cancelled:
-            reason = "cancelled", f"{pair} share a block, but neither changes the other's effect."
-        elif between:
-            reason = "two-apart", f"{pair} are not linked, but both are to {listing(between, 3)}."
-        else:
-            reason = "unknown", f"{_UNKNOWN}: {pair} share no block and no partner."
-        yield Finding(link, "spurious", *reason, step)
+    yield from explain_by_structure(problem, run, spurious)
     witnesses = _Witnesses(problem, run)
     for link in link_tuples(missed):
         yield Finding(link, "missed", *witnesses.reason(link))

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 from linkviz.methods.custom import code_of, plug_ins
 from linkviz.methods.custom.calling import (
     CountedFitness,
-    Steps,
     call_detector,
     seed_global_generators,
 )
 from linkviz.methods.settings import Settings
+from linkviz.methods.timeline import TimelineBuilder
 from linkviz.problem.lookup import Lookup
 from linkviz.runtime.arrays import Bits, Floats
 from linkviz.runtime.child import connect_to_parent
@@ -60,7 +60,7 @@ class _Server:
     def __init__(self) -> None:
         self._inbox: SimpleQueue[Any] = SimpleQueue()
         self._send = connect_to_parent(self._inbox.put)
-        self._running: tuple[CountedFitness, Steps] | None = None
+        self._running: tuple[CountedFitness, TimelineBuilder] | None = None
         self._file = ""  # of the detector
         sys.stdout = sys.stderr = _Echo(self._send)
 
@@ -76,7 +76,7 @@ class _Server:
             self._send(message)
 
     def _run(self, job: Job) -> Any:
-        code, steps = code_of(job.settings), Steps()
+        code, steps = code_of(job.settings), TimelineBuilder()
         self._file = str(code.path) if code else ""
         seed_global_generators(job.settings)
         function = code.load() if code else plug_ins()[job.settings.method].load()

@@ -11,8 +11,10 @@ from linkviz.methods.evaluation.prober import Prober
 from linkviz.methods.evaluation.witness import WitnessSearch, varied_strings
 from linkviz.methods.randomness import Stream, random_stream
 from linkviz.methods.run import Run
+from linkviz.problem.blackbox import NoFitnessError
 from linkviz.runtime.arrays import Bits, Link, Links, partners
 from linkviz.runtime.progress import Progress
+from linkviz.runtime.user_code import ConsentError
 from linkviz.runtime.words import count
 
 _SAMPLE = 30  # links, and variables. With none wrong, fewer than 1 in 10 of all are.
@@ -23,6 +25,14 @@ class _Tally(NamedTuple):
     checked: int
     total: int
     wrong: list[Link]
+
+
+def audited_if_possible(run: Run, fitness: Fitness, strings: Bits, progress: Progress) -> Run:
+    try:
+        return audited(run, fitness, strings, progress) if fitness.is_black_box else run
+    except (NoFitnessError, ConsentError):  # given strings need no function
+        unchecked = "No fitness function could be run, so nothing has checked these groups."
+        return replace(run, notes=(*run.notes, unchecked))
 
 
 def audited(run: Run, fitness: Fitness, promising: Bits, progress: Progress) -> Run:

@@ -59,3 +59,31 @@ class Hierarchy:
     cut: float  # the height
     clusters: Ints  # by variable: its cluster below the cut
     has_blocks: bool  # False where no cut gives a block structure
+    made: int | None = None  # how many of the merges to show; None for all
+
+    def members(self, node: int) -> list[int]:
+        """The variables under a node: a leaf's number, or the number of leaves plus a merge's."""
+        start, size = self._spans[node]
+        return sorted(self.leaves[start : start + size].tolist())
+
+    @property
+    def family(self) -> list[Ints]:
+        """The clusters that merges make, each as it lies among the leaves."""
+        return [
+            self.leaves[start : start + size] for start, size in self._spans[len(self.leaves) :]
+        ]
+
+    @property
+    def standing(self) -> list[list[int]]:
+        """The clusters of two or more, once `made` merges are."""
+        leaves, made = len(self.leaves), len(self.merges[: self.made])
+        merged = set(self.merges[:made, :2].ravel().astype(int).tolist())
+        return [self.members(node) for node in range(leaves, leaves + made) if node not in merged]
+
+    @cached_property
+    def _spans(self) -> list[tuple[int, int]]:
+        """By node: its first place among the leaves, and its size."""
+        spans = [(place, 1) for place in np.argsort(self.leaves).tolist()]
+        for one, other, _, size in self.merges.astype(int).tolist():
+            spans.append((min(spans[one][0], spans[other][0]), size))
+        return spans

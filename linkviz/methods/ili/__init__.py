@@ -43,7 +43,7 @@ MODIFIED = Method(
     scanner=f"{__name__}.modified:scan",
     inspector=f"{__name__}.inspection:step_detail",
     follows_order=True,
-    views=("steps", "tree", "strings"),
+    views=("steps", "tree", "strings", "hunt"),
     pseudocode=(
         "Draw n strings and evaluate them",
         "For each variable v:",

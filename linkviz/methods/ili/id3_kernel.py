@@ -12,11 +12,10 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numba.extending import intrinsic
 
 from linkviz.methods.evidence.decision_tree import LEAF, TIE
 from linkviz.runtime.arrays import Flags, Floats, Ints, Words
-from linkviz.runtime.compiled import compiled
+from linkviz.runtime.compiled import compiled, popcount
 
 _CLASS, _WORD, _MASK = 0, 1, 2  # the columns of an entry
 _TALLIED_CLASSES, _TALLIED_DEPTH = 12, 12
@@ -27,11 +26,6 @@ def x_log_x(largest: int) -> Floats:
     counts = np.arange(largest + 1.0)
     table: Floats = counts * np.log2(np.maximum(counts, 1))
     return table
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _popcount(context: Any, word: Any = None) -> Any:
-    return word(word), lambda _context, builder, _signature, values: builder.ctpop(values[0])
 
 
 @compiled
@@ -135,16 +129,16 @@ def _count(columns: Words, entries: Words, at: int, end: int, ones: Words) -> in
         w2, w3 = entries[at + 2, _WORD], entries[at + 3, _WORD]
         m0, m1 = entries[at, _MASK], entries[at + 1, _MASK]
         m2, m3 = entries[at + 2, _MASK], entries[at + 3, _MASK]
-        size += _popcount(m0) + _popcount(m1) + _popcount(m2) + _popcount(m3)
+        size += popcount(m0) + popcount(m1) + popcount(m2) + popcount(m3)
         for v in range(variables):
-            first = _popcount(columns[w0, v] & m0) + _popcount(columns[w1, v] & m1)
-            ones[v] += first + _popcount(columns[w2, v] & m2) + _popcount(columns[w3, v] & m3)
+            first = popcount(columns[w0, v] & m0) + popcount(columns[w1, v] & m1)
+            ones[v] += first + popcount(columns[w2, v] & m2) + popcount(columns[w3, v] & m3)
         at += 4
     while at < end and entries[at, _CLASS] == label:
         word, mask = entries[at, _WORD], entries[at, _MASK]
-        size += _popcount(mask)
+        size += popcount(mask)
         for v in range(variables):
-            ones[v] += _popcount(columns[word, v] & mask)
+            ones[v] += popcount(columns[word, v] & mask)
         at += 1
     ones[variables] = size
     return at
@@ -157,7 +151,7 @@ def _divide(columns: Words, branch: Words, tally: Words, branch_tally: Words) ->
     while at < len(branch):
         label, first, size = branch[at, _CLASS], at, np.uint64(0)
         while at < len(branch) and branch[at, _CLASS] == label:
-            size += _popcount(branch[at, _MASK])
+            size += popcount(branch[at, _MASK])
             at += 1
         if size == tally[label, -1]:  # the whole class went this way
             for v in range(tally.shape[1]):

@@ -63,7 +63,9 @@ def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Popul
         variables=fitness.variables,
         population=sample.size,
         evaluations=int(spent[-1]),
-        timeline=Timeline(roots, spent, sightings, removed_in[sightings[:, 0]], None, removed_in),
+        timeline=Timeline(
+            roots, spent, sightings, removed_in[sightings[:, 0]], set_aside_in=removed_in
+        ),
         reported_groups=[sorted(group) for group in groups],
         sample=sample,
         answers=modified.box_answers(fitness, sample, kept),

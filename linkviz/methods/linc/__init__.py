@@ -2,7 +2,7 @@
 
 from linkviz.methods.contract import Method
 from linkviz.methods.diagnosis.causes import SAMPLING_CAUSES, sampling_remedies
-from linkviz.methods.options import NOISE, ORDER, POPULATION, STRINGS, TOLERANCE
+from linkviz.methods.options import NOISE, ORDER, POPULATION, STRINGS, THRESHOLD, TOLERANCE
 from linkviz.methods.run import State
 from linkviz.methods.sentences import new_links, partners_of
 from linkviz.problem.model import Problem
@@ -10,7 +10,7 @@ from linkviz.problem.model import Problem
 
 def _describe_step(problem: Problem, state: State) -> str:
     name, partners = partners_of(problem, state)
-    if state.position == state.run.steps:
+    if state.position == state.run.variables:
         return f"{name} has been tested against every other variable already."
     if not partners:
         return f"The df measured for {name} changes with none of the variables still to come."
@@ -20,12 +20,12 @@ def _describe_step(problem: Problem, state: State) -> str:
 LINC = Method(
     name="linc",
     title="LINC",
-    options=(POPULATION, STRINGS, ORDER, NOISE, TOLERANCE),
+    options=(POPULATION, STRINGS, ORDER, NOISE, TOLERANCE, THRESHOLD),
     detector=f"{__name__}.detector:detect",
     scanner=f"{__name__}.detector:scan",
     cap=16_384,
     follows_order=True,
-    views=("steps", "witness"),
+    views=("steps", "witness", "weights", "hunt"),
     pseudocode=(
         "Draw n strings and evaluate them",
         "For each variable v:",

@@ -6,12 +6,9 @@ from dataclasses import replace
 from linkviz.methods.contract import Method
 from linkviz.methods.diagnosis.causes import larger
 from linkviz.methods.findings import Remedy
-from linkviz.methods.options import POPULATION, STRINGS, TOLERANCE, Option
+from linkviz.methods.options import CLIMBS, POPULATION, STRINGS, THRESHOLD, TOLERANCE, Option
 from linkviz.methods.run import Run
 from linkviz.methods.settings import Settings
-
-CLIMBS = 400
-MOST_VARIABLES = 8_000  # its matrices grow with the square
 
 EXIT_PROBABILITY = Option(
     "exit_probability",
@@ -82,12 +79,13 @@ LLLC = Method(
         GROUPS,
         CUT,
         OVERLAPS,
+        THRESHOLD,
     ),
     detector=f"{__name__}.detector:detect",
     reuser=f"{__name__}.detector:regroup",
     cap=16_384,
     needs_fitness=False,
-    views=("heatmaps", "dendrogram", "search"),
+    views=("heatmaps", "dendrogram", "weights", "search"),
     causes={
         "constant-bit": "A bit had the same value in every optimum.",
         "rare-optimum": "Hardly any of the optima hold one block's best value.",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from linkviz.methods.contract import Method
 from linkviz.methods.diagnosis.causes import SAMPLING_CAUSES, larger
 from linkviz.methods.findings import Remedy
-from linkviz.methods.options import NOISE, ORDER, POPULATION, TOLERANCE
+from linkviz.methods.options import NOISE, ORDER, POPULATION, THRESHOLD, TOLERANCE
 from linkviz.methods.run import Run, State
 from linkviz.methods.sentences import new_links, partners_of
 from linkviz.problem.model import Problem
@@ -29,10 +29,10 @@ def _remedies(method: Method, run: Run, cause: str) -> Iterator[Remedy]:
 PROBING = Method(
     name="probe",
     title="Probing",
-    options=(replace(POPULATION, label="Rounds"), ORDER, NOISE, TOLERANCE),
+    options=(replace(POPULATION, label="Rounds"), ORDER, NOISE, TOLERANCE, THRESHOLD),
     detector=f"{__name__}.detector:detect",
     cap=4096,
-    views=("steps", "witness"),
+    views=("steps", "witness", "weights", "hunt"),
     pseudocode=(
         "Start with no links",
         "For each round:",

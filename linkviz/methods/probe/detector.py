@@ -22,7 +22,7 @@ from linkviz.methods.probe import PATIENCE
 from linkviz.methods.randomness import Stream, perturbation_order, random_stream
 from linkviz.methods.run import Run
 from linkviz.methods.settings import Settings
-from linkviz.methods.timeline import Timeline
+from linkviz.methods.timeline import timeline_of_witnesses
 from linkviz.runtime.arrays import Bits, Floats, Ints, Words
 from linkviz.runtime.progress import Progress
 from linkviz.runtime.words import count as counted
@@ -45,15 +45,12 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
     examiner = Examiner(fitness, settings.seed)
     search = examiner.supervise(partial(_search, examiner, settings, progress))
     rounds = len(search.strings)
-    sightings = witnessed_pairs(search.witnesses)
-    opens_step = np.diff(sightings[:, 0], prepend=-1) != 0
-    spent = np.array(search.spent, np.int64)[np.roll(opens_step, -1)]
     return Run(
         settings=settings,
         variables=fitness.variables,
         population=settings.population or rounds,
         evaluations=fitness.evaluations,
-        timeline=Timeline(sightings[opens_step, 0], spent, sightings, np.cumsum(opens_step) - 1),
+        timeline=timeline_of_witnesses(witnessed_pairs(search.witnesses), search.spent),
         witnesses=search.witnesses,
         sample=Population.of(np.array(search.strings)),
         notes=() if search.is_complete else (_detection_limit(rounds),),

@@ -70,6 +70,9 @@ class EditCommands(SelectionCommands):
                 "Generating", self._paste_family, tasks.open_problem, text, Reading()
             )
             return
+        if "(s" not in text.replace(" ", "") and ("\n" in text or text.startswith("[")):
+            self._context.results.open(text)
+            return
         piece = parse_formula(text)
         if not piece.blocks:
             raise InputError("The clipboard holds no formula.")

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QPushButton, QUndoView
 
 from linkviz.document.layout import LAYOUTS
-from linkviz.draw.figures.graph_frame import GraphFrame, structure_layers
+from linkviz.draw.figures.graph_frame import GraphFrame, structure_layers, with_sign_links
 from linkviz.draw.primitives.figure import signed
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.gui.state.session import Session
@@ -19,6 +20,7 @@ from linkviz.gui.widgets.controls import (
     Field,
     action_button,
     button,
+    check,
     column,
     framed,
     having,
@@ -26,12 +28,15 @@ from linkviz.gui.widgets.controls import (
     row,
     slider,
 )
+from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Panel, Workspace
 from linkviz.gui.workspaces.design.blocks_panel import BlocksPanel
 from linkviz.gui.workspaces.design.facts_panel import FactsPanel
 from linkviz.gui.workspaces.design.generate_panel import GeneratePanel
 from linkviz.methods.evidence.population import strings_as_text, strings_from_text
 from linkviz.problem.functions import SUB_FUNCTIONS
+from linkviz.problem.model import Problem
+from linkviz.problem.sign_links import SignLinks
 from linkviz.runtime.arrays import Bits, Floats, among, as_links
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import count, listing, rounded
@@ -59,6 +64,10 @@ class DesignWorkspace(Workspace):
         undo_view = QUndoView(session.history, emptyLabel="As opened")
         history.setLayout(column(having(undo_view, frameShape=QFrame.Shape.NoFrame)))
         self.weakest = slider(100, lambda _: self.canvas.refresh(), "Hide the weaker links")
+        self.signs = check("Sign links", lambda _: self.refresh())
+        self.signs.setToolTip("Mark the links that change whether a flip gains or loses")
+        self._signs: tuple[Problem, SignLinks | None] | None = None
+        self._finding_signs = session.slot("quick", self)
         self.bits = Field(
             self._read_string, "Type a string of 0 and 1 to see f and each block's share"
         )
@@ -116,6 +125,7 @@ class DesignWorkspace(Workspace):
                 row(tool("fit", "Fit"), tool("focus", "Focus"), tool("find", "Find")),
                 label("Hide weak links"),
                 self.weakest,
+                self.signs,
                 None,
                 margin=10,
                 spacing=5,
@@ -130,16 +140,33 @@ class DesignWorkspace(Workspace):
             if len(truth.links) and share:
                 weakest = float(np.quantile(truth.strength, share, method="lower")) * _JUST_BELOW
             frame = replace(frame, layers=structure_layers(frame.problem, truth, weakest))
+        if (
+            self.signs.isChecked()
+            and self._signs
+            and self._signs[0] is frame.problem
+            and self._signs[1]
+        ):
+            frame = with_sign_links(frame, self._signs[1])
         if self._outlines and self.string is not None and len(self.string) == len(frame.positions):
             frame = replace(frame, bits=self.string, outlines=[self._outlines])
         return frame
 
     def refresh(self) -> None:
+        problem = self.session.document.problem
+        if self.signs.isChecked() and not (self._signs and self._signs[0] is problem):
+            self._signs = problem, None
+            self._finding_signs.start(
+                "", partial(self._take_signs, problem), tasks.sign_links, problem
+            )
         super().refresh()
         self._bar.setHidden(self.is_presenting and self.string is None)
         self.sentence.setHidden(self.is_presenting)
         if self.isVisible():
             self.sentence.setText(self._describe_selection())
+
+    def _take_signs(self, problem: Problem, signs: SignLinks) -> None:
+        self._signs = problem, signs
+        self.canvas.refresh()
 
     def set_presenting(self, is_presenting: bool) -> None:
         super().set_presenting(is_presenting)

@@ -1,8 +1,12 @@
 """The Detect workspace's commands."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from PySide6.QtWidgets import QFileDialog
+
+from linkviz.gui.dialogs.questions import ask_file_to_open
 from linkviz.gui.workspaces.command import Command, Context, Menus
 from linkviz.gui.workspaces.detect.user_detector import new_detector, open_detector
 
@@ -38,7 +42,23 @@ def detect_commands(context: Context) -> Menus:
         detect().show_view("compare")
         detect().compare.run_all()
 
+    def open_result() -> None:
+        if path := ask_file_to_open(context.parent, "Open another program's result"):
+            context.results.open(path)
+
+    def open_generations() -> None:
+        if folder := QFileDialog.getExistingDirectory(
+            context.parent, "Open a folder of generations"
+        ):
+            context.results.open(Path(folder))
+
     return {
+        "Method/results": [
+            Command("open-result", "Open another program's result…", "Ctrl+R", open_result),
+            Command(
+                "open-generations", "Open a folder of generations…", "Ctrl+Alt+R", open_generations
+            ),
+        ],
         "Method/detector": [
             Command(
                 "open-detector", "Open a detector…", "Ctrl+Shift+D", partial(open_detector, context)

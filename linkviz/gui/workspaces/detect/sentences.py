@@ -2,13 +2,21 @@
 
 import numpy as np
 
-from linkviz.analysis.narration import describe_run, describe_step, step_name, verdict
+from linkviz.analysis.narration import (
+    describe_blocks,
+    describe_run,
+    describe_step,
+    step_name,
+    verdict,
+)
 from linkviz.analysis.outcome import Outcome
 from linkviz.draw.figures.strings import DIFFERENCES, FLIP, REGROUP
 from linkviz.gui.workspaces.detect.inspector import Inspector
 from linkviz.methods.evidence.decision_tree import LEAF
 from linkviz.problem.model import Problem
 from linkviz.runtime.words import count
+
+_TRANSFORM = "Few of these pairs change the sign of df, as under an increasing transform."
 
 
 def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
@@ -28,13 +36,16 @@ def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
         is_true = outcome.score.true_word == "true"
         exact = "The structure is exact." if is_true else "The structure is as expected."
         closing = exact * outcome.score.exact
-    return f"{sentence} {closing}".strip()
+    return f"{sentence} {_TRANSFORM if outcome.run.advice else closing}".strip()
 
 
-def result(outcome: Outcome) -> str:
-    if outcome.doubt:
+def result(problem: Problem, outcome: Outcome) -> str:
+    run = outcome.run
+    if outcome.doubt and not run.advice:
         return f"{_closing(outcome)} To show how it fails, here is {describe_run(outcome)}."
-    return f"{_closing(outcome)} Press Home and → to see each step."
+    how_to_step = "Press Home and → to see each step." * ((run.as_found or run).steps > 1)
+    remark = _TRANSFORM if run.advice else describe_blocks(problem, outcome.score)
+    return f"{_closing(outcome)} {remark or how_to_step}".strip()
 
 
 def _closing(outcome: Outcome) -> str:
@@ -78,6 +89,7 @@ def tally(outcome: Outcome, steps_done: int) -> str:
     run, score = outcome.run, outcome.score
     state = run.state(steps_done)
     evaluations, links = count(state.evaluations, "evaluation"), state.links
+    evaluations = f"from {run.settings.found.title[:40]}" if run.settings.found else evaluations
     if steps_done == run.steps and run.search_evaluations:
         evaluations += f", after {run.search_evaluations:,} for auto"
     if not score:

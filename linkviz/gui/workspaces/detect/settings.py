@@ -15,7 +15,7 @@ from linkviz.gui.widgets.controls import Choice, check, column, label
 from linkviz.gui.widgets.settings_form import SettingsForm
 from linkviz.gui.widgets.views import FigureView
 from linkviz.methods.custom import code_of
-from linkviz.methods.registry import METHODS, method_names, shows_optima, title_of
+from linkviz.methods.registry import METHODS, OUTSIDE, method_names, shows_optima, title_of
 
 _OPEN = "open a detector"  # which no method is named
 _AFTER_THE_START = 500  # ms; looking for plug-ins would hold up the first paint
@@ -47,8 +47,12 @@ class DetectSidebar(QWidget):
 
     def refresh(self) -> None:
         settings, method = self._runner.settings, self._runner.method
-        if settings.method not in self._names:
-            self._offer([])
+        found = self._session.document.found
+        self._names = list(dict.fromkeys([*self._names, settings.method]))
+        titles = {name: title_of(name) for name in self._names if not shows_optima(name)}
+        titles.pop(OUTSIDE.name, None)
+        titles |= {OUTSIDE.name: found.title} if found else {}
+        self.method.offer(titles | {_OPEN: self._open_detector.text()})
         self.method.key = settings.method
         self.fine.setVisible(bool(method.lines_of_parts))
         self.listing.setMinimumHeight(215 if method.pseudocode else 0)
@@ -62,9 +66,7 @@ class DetectSidebar(QWidget):
 
     def _offer(self, names: list[str]) -> None:
         """A detector that has been opened stays in the list."""
-        self._names = list(dict.fromkeys([*self._names, *names, self._runner.settings.method]))
-        titles = {name: title_of(name) for name in self._names if not shows_optima(name)}
-        self.method.offer(titles | {_OPEN: self._open_detector.text()})
+        self._names = list(dict.fromkeys([*self._names, *names]))
         self.refresh()
 
     def _set_method(self, name: str) -> None:

@@ -31,6 +31,7 @@ from linkviz.gui.widgets.timeline import Track
 from linkviz.gui.workspaces.base import END, RunWorkspace
 from linkviz.gui.workspaces.detect import sentences
 from linkviz.gui.workspaces.detect.compare_panel import ComparePanel
+from linkviz.gui.workspaces.detect.generations_panel import GenerationsPanel
 from linkviz.gui.workspaces.detect.hunt_panel import HuntPanel
 from linkviz.gui.workspaces.detect.inspector import FIRST_NODE, Inspector
 from linkviz.gui.workspaces.detect.matrix_view import MatrixPanel, MatrixView
@@ -40,6 +41,7 @@ from linkviz.gui.workspaces.detect.tree_panel import TreePanel
 from linkviz.gui.workspaces.detect.user_detector import OutputPanel
 from linkviz.gui.workspaces.detect.witness_panel import WitnessPanel
 from linkviz.gui.workspaces.heatmap_panel import HeatmapPanel
+from linkviz.gui.workspaces.weights_panel import WeightsPanel
 from linkviz.gui.workspaces.why import WhyPanel, apply_remedy
 from linkviz.methods.findings import Finding
 from linkviz.runtime.arrays import NO_LINKS, Link, Links, among, as_links, link_tuples
@@ -63,6 +65,7 @@ class DetectWorkspace(RunWorkspace):
         self.hunt = HuntPanel(session, runner)
         self.compare = ComparePanel(session, runner)
         self.matrix = MatrixPanel(self)
+        self.weights = WeightsPanel(self)
         small, also_small = (MatrixView(session, self.matrix.now, keyed=False) for _ in range(2))
         self.tree = TreePanel(session, runner, playhead, self.inspector, small)
         self.strings = StringsPanel(session, runner, playhead, self.inspector)
@@ -72,6 +75,9 @@ class DetectWorkspace(RunWorkspace):
             "strings": self.strings,
             "matrix": self.matrix,
             "heatmaps": HeatmapPanel(self, "heatmaps"),
+            "dendrogram": HeatmapPanel(self, "dendrogram"),
+            "weights": self.weights,
+            "generations": GenerationsPanel(self),
             "output": OutputPanel(runner),
             "why": self.why,
             "hunt": self.hunt,
@@ -87,6 +93,7 @@ class DetectWorkspace(RunWorkspace):
         self.tabs.currentChanged.connect(self._share_width)
         self._sought: Link | None = None  # a link to go to once its finding is known
         self._unconfirmed: Links = NO_LINKS
+        self._found: object = None  # the outside result whose view has been chosen
         self._before_failure = ""  # the view that a traceback has taken the place of
         self._resume_at: int | None = None  # where the last run of this document stood
         self.canvas.variable_clicked.connect(self.perturb_next)
@@ -113,6 +120,8 @@ class DetectWorkspace(RunWorkspace):
             return hunt_frame(base, self.hunt.hunt)
         if not self.outcome:
             return base
+        if sliding := self.weights.frame(base):
+            return sliding
         if self.runner.edited and self.edit_notice.isVisible() and playhead.is_at_end:
             return difference_frame(base, self.outcome, self.runner.edited)
         if playhead.is_past_end and playhead.has_finale:
@@ -135,6 +144,11 @@ class DetectWorkspace(RunWorkspace):
         self.timeline.scrubber.track = Track(
             lambda step: step_name(problem, run.state(step + 1)), outcome.score
         )
+        if run.settings.found and run.settings.found != self._found:
+            self.show_view(
+                "generations" if run.generations else "weights" if run.weights else "matrix"
+            )
+        self._found = run.settings.found
         self.edit_notice.hide()
         if edited := self.runner.edited:
             self._resume_at = END
@@ -146,7 +160,10 @@ class DetectWorkspace(RunWorkspace):
         self._offer_views()
         if self.outcome:
             result = replace(self.session.frame(), final_links=links_to_draw(self.outcome))
-            self.playhead.has_finale = is_unreadable(result, self.canvas.area)
+            is_one_picture = self.outcome.run.weights and not self.outcome.run.witnesses
+            self.playhead.has_finale = bool(
+                is_one_picture or self.outcome.run.as_found or self.outcome.run.steps == 1
+            ) or is_unreadable(result, self.canvas.area)
         super().refresh()
         self.controls.listing.update()
         self.current_line.setVisible(self.is_presenting and self.inspector.is_fine)
@@ -178,9 +195,11 @@ class DetectWorkspace(RunWorkspace):
         else:
             label = outcome.invitation if playhead.is_at_end and self.view != "why" else ""
             offer = (label, partial(self.show_view, "why")) if label else None
+            if (advice := outcome.run.advice) and playhead.is_at_end:
+                offer = advice.label, partial(apply_remedy, self.session, advice)
             sentence = sentences.whole_step(problem, outcome, playhead.position)
             if playhead.is_past_end and playhead.has_finale:
-                sentence = sentences.result(outcome)
+                sentence = sentences.result(problem, outcome)
             self.timeline.say(sentence, tally, offer)
 
     def set_presenting(self, is_presenting: bool) -> None:
@@ -202,6 +221,7 @@ class DetectWorkspace(RunWorkspace):
         return super().scene_state() | ({"link": link} if link else {})
 
     def show_scene(self, scene: Scene) -> None:
+        self._found = scene.document.run.found
         self.set_fine(scene.part is not None)
         super().show_scene(scene)
         if scene.link:
@@ -308,6 +328,9 @@ class DetectWorkspace(RunWorkspace):
             for name in self.panels
             if applies(name, method, run) and (run or not VIEWS[name].evidence or name == self.view)
         ]
+        # The weights' profile is of one moment only, and one heatmap is enough for a single tree.
+        spare = "weights" if "generations" in offered else "heatmaps" * ("dendrogram" in offered)
+        offered = [name for name in offered if name != spare]
         with QSignalBlocker(self.tabs):
             wanted = self.view if self.view in offered else offered[0]
             for index, name in enumerate(self.panels):

@@ -186,7 +186,7 @@ class PlanForm(QWidget):
         document = self._session.document
         is_example = document.scenes or document.title in bundled_titles("examples").values()
         is_own = self._session.has_unsaved_work or self._session.path or not is_example
-        self._offer_methods([document.run.method])
+        self._offer_methods([] if document.run.found else [document.run.method])
         if is_own and document.problem.blocks and self.isEnabled() and not self._is_source_picked:
             self.source.key = CURRENT
             self._announce()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtGui import QAction
 
+from linkviz.analysis.narration import verdict
 from linkviz.analysis.outcome import Outcome
 from linkviz.document.model import Scene
 from linkviz.draw.figures.graph_frame import GraphFrame, groups_frame
@@ -16,6 +17,7 @@ from linkviz.gui.widgets.timeline import Track
 from linkviz.gui.workspaces.base import RunWorkspace
 from linkviz.gui.workspaces.heatmap_panel import HeatmapPanel
 from linkviz.gui.workspaces.optima.search_panel import SearchPanel
+from linkviz.gui.workspaces.weights_panel import WeightsPanel
 from linkviz.gui.workspaces.why import WhyPanel
 from linkviz.methods.evidence.optima import Optima
 from linkviz.runtime.words import count, listing
@@ -37,10 +39,12 @@ class OptimaWorkspace(RunWorkspace):
         self.heatmaps = HeatmapPanel(self, "heatmaps")
         self.dendrogram = HeatmapPanel(self, "dendrogram")
         self.search = SearchPanel(session, self.runner, self.playhead)
+        self.weights = WeightsPanel(self)
         self.why = WhyPanel(session, self.runner)
         panels = {
             "heatmaps": self.heatmaps,
             "dendrogram": self.dendrogram,
+            "weights": self.weights,
             "search": self.search,
             "why": self.why,
         }
@@ -64,6 +68,8 @@ class OptimaWorkspace(RunWorkspace):
         base, optima, position = self.session.frame(), self._optima, self.playhead.position
         if not optima or not self.outcome:
             return base
+        if sliding := self.weights.frame(base):
+            return sliding
         if self.view == "search" and self.search.picked:
             return replace(base, bits=optima.strings[self.search.picked[-1]])
         if (climb := self._climb) is not None:
@@ -144,6 +150,10 @@ class OptimaWorkspace(RunWorkspace):
 
     def _describe_groups(self, outcome: Outcome) -> str:
         run, title = outcome.run, outcome.method.title
+        if run.threshold is not None:
+            return (
+                f"With a threshold of {run.threshold:.3g} in place of the cut: {verdict(outcome)}"
+            )
         groups = [group for group in run.groups if len(group) > 1]
         text = f"{title} finds {count(len(groups), 'group')}"
         if not groups:
@@ -185,7 +195,7 @@ class OptimaWorkspace(RunWorkspace):
         )
 
     def _move_cut(self, height: float, gesture: object) -> None:
-        self.settings.change("Move the cut", gesture, cut=height)
+        self.settings.change("Move the cut", gesture, cut=height, threshold=None)
 
     def _click_link(self) -> None:
         self.show_view("why")

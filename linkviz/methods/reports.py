@@ -1,34 +1,37 @@
-"""What a detector returns or yields, as links. Messages count from 0, as its code does."""
+"""What a detector returns or yields, as a snapshot. Messages count from 0, as its code does."""
 
 import sys
 from collections.abc import Mapping
 from numbers import Integral
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
-from linkviz.problem.graphs import clique_links
+from linkviz.methods.outside_result import Snapshot
 from linkviz.runtime import limits
-from linkviz.runtime.arrays import Floats, Links
+from linkviz.runtime.arrays import NO_LINKS, Links, as_links, link_keys
 from linkviz.runtime.errors import InputError
 
 _FORMS = "a list of pairs or groups, a square NumPy array, or a networkx graph"
-_SPARSE = 0.25  # with this share of weights at exactly 0, every larger one is meant as a link
 
 
-class Report(NamedTuple):
-    links: Links  # each as it was given, and perhaps more than once
-    groups: list[list[int]] | None = None  # where they are not all pairs
-    weights: Floats | None = None
-    threshold: float | None = None
+def read_report(value: Any, variables: int, lead: str = "The detector gave") -> Snapshot:
+    try:
+        return _read(value, variables)
+    except _NonsenseError as error:
+        raise InputError(f"{lead} {error}.") from None
 
 
-def read_report(value: Any, variables: int, threshold: float | None) -> Report:
+class _NonsenseError(Exception):
+    pass
+
+
+def _read(value: Any, variables: int) -> Snapshot:
     networkx = sys.modules.get("networkx")
     if networkx and isinstance(value, networkx.Graph):
-        return _of_graph(value, variables, threshold)
+        return _of_graph(value, variables)
     if isinstance(value, np.ndarray) and value.shape == (variables, variables):
-        return _of_matrix(value, threshold)
+        return _of_matrix(value)
     if isinstance(value, np.ndarray) and value.ndim == 2 and _is_meant_as_matrix(value):
         rows, columns = value.shape
         _refuse(f"an array of {rows:,} × {columns:,} for {variables:,} variables")
@@ -43,14 +46,13 @@ def _is_meant_as_matrix(array: Any) -> bool:
     return bool(array.dtype.kind in "fb" or is_binary)
 
 
-def _of_groups(groups: list[Any], variables: int) -> Report:
+def _of_groups(groups: list[Any], variables: int) -> Snapshot:
     if (pairs := _as_pairs(groups, variables)) is not None:
-        return Report(pairs)
+        return Snapshot(links=pairs)
     checked = [_checked_group(group, variables) for group in groups]
     pairs_in_all = sum(len(group) * (len(group) - 1) // 2 for group in checked)
-    limits.require(pairs_in_all, limits.PAIRS, "pairs in the detector's groups")
-    are_pairs = all(len(group) == 2 for group in checked)
-    return Report(clique_links(checked), None if are_pairs else sorted(map(sorted, checked)))
+    limits.require(pairs_in_all, limits.PAIRS, "pairs within groups")
+    return Snapshot(groups=sorted(map(sorted, checked))) if checked else Snapshot(links=NO_LINKS)
 
 
 def _as_pairs(groups: list[Any], variables: int) -> Links | None:
@@ -77,48 +79,40 @@ def _checked_group(group: Any, variables: int) -> list[int]:
     return members
 
 
-def _of_graph(graph: Any, variables: int, threshold: float | None) -> Report:
+def _of_graph(graph: Any, variables: int) -> Snapshot:
     # Loops are ignored, as a matrix's diagonal is.
     edges = [edge for edge in graph.edges(data="weight") if edge[0] != edge[1]]
-    links = _of_groups([edge[:2] for edge in edges], variables).links
-    if all(weight is None for *_, weight in edges):
-        return Report(links)
-    weights = np.zeros((variables, variables), object)
-    for one, other, weight in edges:
-        weights[one, other] = weights[other, one] = 1 if weight is None else weight
-    weighed = _of_matrix(weights, threshold)
-    return Report(links, weights=weighed.weights) if threshold is None else weighed
+    listed = _of_groups([edge[:2] for edge in edges], variables)
+    if listed.links is None or all(weight is None for *_, weight in edges):
+        return listed
+    weights = _real([1 if weight is None else weight for *_, weight in edges])
+    if not np.isfinite(weights).all():
+        _refuse("weights that are not all finite")
+    links = as_links(listed.links)
+    _, first = np.unique(link_keys(links), return_index=True)
+    return Snapshot(links=links[first], link_weights=weights[first])
 
 
-def _of_matrix(matrix: Any, threshold: float | None) -> Report:
+def _real(values: Any) -> Any:
+    values = np.asarray(values)
     try:
-        weights = matrix.astype(np.float64, casting="unsafe" if matrix.dtype == object else "safe")
+        return values.astype(np.float64, casting="unsafe" if values.dtype == object else "safe")
     except (TypeError, ValueError):
         _refuse("weights that are not all real numbers")
+
+
+def _of_matrix(matrix: Any) -> Snapshot:
+    weights = _real(matrix)
     np.fill_diagonal(weights, 0)
     for row, column in np.argwhere(~np.isfinite(weights))[:1].tolist():
         _refuse(f"the weight {weights[row, column]} for the pair ({row}, {column})")
     # One triangle will do, so of a pair's two weights the one further from 0 counts.
     weights = np.where(np.abs(weights) >= np.abs(weights.T), weights, weights.T)
-    pairs = np.stack(np.triu_indices(len(weights), 1), axis=1)
-    by_pair = weights[pairs[:, 0], pairs[:, 1]]
-    weights[pairs[:, 1], pairs[:, 0]] = by_pair
-    if threshold is None and np.isin(by_pair, (0, 1)).all():
-        return Report(pairs[by_pair == 1])
-    threshold = _automatic_threshold(by_pair) if threshold is None else threshold
-    return Report(pairs[by_pair >= threshold], None, weights, threshold)
-
-
-def _automatic_threshold(weights: Floats) -> float:
-    """The least weight above the split that best parts low from high, by Otsu's method."""
-    rising = np.sort(weights)
-    if rising[-1] > 0 and (rising[0] == rising[-1] or np.mean(rising == 0) >= _SPARSE):
-        return float(rising[rising > 0][0])
-    below = np.arange(1, len(rising))
-    gap = np.cumsum(rising - rising.mean())[:-1]
-    parted = np.where(np.diff(rising) > 0, gap**2 / (below * below[::-1]), 0)
-    return float(rising[parted.argmax() + 1]) if parted.any() else np.inf
+    weights = np.triu(weights) + np.triu(weights).T
+    if np.isin(weights, (0, 1)).all():
+        return Snapshot(links=np.argwhere(np.triu(weights)))
+    return Snapshot(matrix=weights)
 
 
 def _refuse(what: str) -> NoReturn:
-    raise InputError(f"The detector gave {what}.")
+    raise _NonsenseError(what)

@@ -1,25 +1,21 @@
-"""The search phase: hill climbers from random strings, and the set of optima that they reach."""
+"""Hill climbers from random strings, and the set of optima that they reach."""
 
 import numpy as np
 
+from linkviz.methods.evaluation.climb_kernel import climb
 from linkviz.methods.evaluation.fitness import Fitness
 from linkviz.methods.evidence.optima import Climb, Optima
 from linkviz.methods.evidence.population import Population, strings_from_text
-from linkviz.methods.lllc import CLIMBS, EXIT_PROBABILITY
-from linkviz.methods.lllc.climb_kernel import climb
-from linkviz.methods.randomness import Stream, random_stream
 from linkviz.methods.settings import Settings
 from linkviz.runtime.arrays import Bits, Floats, Ints
 from linkviz.runtime.progress import Progress
 
-_MOST_CLIMBS_BY_CHANCE = 100_000  # so that a tiny exit probability still ends
 
-
-def find_optima(fitness: Fitness, settings: Settings, progress: Progress) -> Optima:
+def find_optima(fitness: Fitness, settings: Settings, climbers: int, progress: Progress) -> Optima:
     if settings.strings:
         optima, _, repeats, _ = _distinct(strings_from_text(settings.strings, fitness.variables))
         return Optima(optima, repeats, None, [])
-    strings = Population.random(_climbs(settings), fitness.variables, settings.seed).strings.copy()
+    strings = Population.random(climbers, fitness.variables, settings.seed).strings.copy()
     paths = []
     for string in strings:
         paths.append((_climb_box if fitness.is_black_box else _climb_blocks)(fitness, string))
@@ -28,14 +24,6 @@ def find_optima(fitness: Fitness, settings: Settings, progress: Progress) -> Opt
     climbs = [Climb(optimum, *path) for optimum, path in zip(reached.tolist(), paths, strict=True)]
     heights = np.array([climbs[index].fitness[-1] for index in first])
     return Optima(optima, repeats, heights, climbs)
-
-
-def _climbs(settings: Settings) -> int:
-    """A fixed number or, with an exit probability, as many as chance allows up to that number."""
-    if not (exit_probability := EXIT_PROBABILITY.of(settings)):
-        return settings.population or CLIMBS
-    by_chance = random_stream(settings.seed, Stream.SEARCH).geometric(exit_probability)
-    return min(int(by_chance), settings.population or _MOST_CLIMBS_BY_CHANCE)
 
 
 def _climb_blocks(fitness: Fitness, string: Bits) -> tuple[Ints, Floats]:
