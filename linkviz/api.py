@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from linkviz.document.model import Document
 from linkviz.document.origin import file_digest
 from linkviz.formats.optima import Strings
-from linkviz.formats.outside import read_outside
 from linkviz.formats.sources import Reading, open_source, optima_document
 from linkviz.gui.shell.start import Start
 from linkviz.methods.evidence.population import strings_as_text
@@ -189,6 +188,8 @@ def score(
     document = Document(problem) if isinstance(problem, Problem) else open_source(problem).document
     variables = document.problem.variables
     if isinstance(found, str | os.PathLike):
+        from linkviz.formats.outside.reading import read_outside
+
         result = read_outside(Path(found), document.problem, found_as).result
     else:
         snapshot = read_report(found, variables, "The result is")

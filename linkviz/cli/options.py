@@ -13,7 +13,6 @@ from typer import Argument, Option
 
 from linkviz.cli.terminal import note
 from linkviz.formats.instances import FORMATS
-from linkviz.formats.outside import read_outside
 from linkviz.formats.sources import (
     Opened,
     Reading,
@@ -89,6 +88,8 @@ class RunOptions:
         return Path(str(self.given[STRINGS.name])) if STRINGS.name in self.given else None
 
     def _with_found(self, opened: Opened | None) -> Opened:
+        from linkviz.formats.outside.reading import read_outside
+
         if self.method:
             raise InputError("--found takes the place of a method, so give no --method.")
         read = read_outside(

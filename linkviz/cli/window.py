@@ -5,7 +5,7 @@ from pathlib import Path
 
 from linkviz.cli.options import OptionalProblem, ReadOptions, RunOptions
 from linkviz.document.origin import file_digest
-from linkviz.formats.outside import is_outside_only
+from linkviz.formats.sources import is_result
 from linkviz.formats.sweep_file import is_sweep_file
 from linkviz.gui.shell.start import Start
 from linkviz.runtime.display import require_display
@@ -17,7 +17,7 @@ def window(problem: OptionalProblem = "", *, run: RunOptions, reading: ReadOptio
     if problem and is_sweep_file(Path(problem)):
         start = Start(results=Path(problem))
     elif problem or run != RunOptions():
-        if problem and not run.found and is_outside_only(Path(problem)):
+        if problem and not run.found and is_result(Path(problem)):
             problem, run = "", replace(run, found=problem)
         digest = file_digest(problem)
         opened, settings = run.prepare(

@@ -11,7 +11,7 @@ import numpy as np
 
 from linkviz.document.model import Document, Point, Scene
 from linkviz.formats.files import write_bytes
-from linkviz.formats.outside import from_saved, to_saved
+from linkviz.formats.outside.saved import from_saved, to_saved
 from linkviz.formats.saved_settings import read_settings, relative, saved_settings
 from linkviz.formats.text import checked_name
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox

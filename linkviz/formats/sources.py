@@ -18,7 +18,7 @@ from linkviz.formats.instances.format import Source
 from linkviz.formats.instances.recognition import recognise
 from linkviz.formats.instances.results import is_run_report
 from linkviz.formats.optima import Strings, parse_strings
-from linkviz.formats.outside import ReadResult
+from linkviz.formats.outside.request import ReadResult
 from linkviz.formats.text import read_text
 from linkviz.methods.registry import FOR_OPTIMA
 from linkviz.methods.settings import Settings
@@ -105,6 +105,13 @@ def optima_document(strings: Strings) -> Document:
     """A document for optima that come with no fitness function."""
     problem = Problem(len(strings.lines[0]), names=strings.names, box=NO_FITNESS)
     return Document(problem, optima=Settings(FOR_OPTIMA.name, strings=strings.lines))
+
+
+def is_result(path: Path) -> bool:
+    """Whether it is evidently another program's result, and no problem."""
+    from linkviz.formats.outside.recognition import is_outside_only
+
+    return is_outside_only(path)
 
 
 def outside_document(read: ReadResult) -> Document:

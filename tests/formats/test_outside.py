@@ -14,14 +14,10 @@ from scipy.io import savemat
 import linkviz
 from linkviz import InputError
 from linkviz.formats.exports import EXPORTS
-from linkviz.formats.outside import (
-    AmbiguousError,
-    from_saved,
-    is_outside_only,
-    parse_outside,
-    read_outside,
-    to_saved,
-)
+from linkviz.formats.outside.reading import parse_outside, read_outside
+from linkviz.formats.outside.recognition import is_outside_only
+from linkviz.formats.outside.request import AmbiguousError
+from linkviz.formats.outside.saved import from_saved, to_saved
 from linkviz.problem.block import Block
 from linkviz.problem.graphs import link_matrix
 from linkviz.problem.model import Problem

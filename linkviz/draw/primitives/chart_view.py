@@ -83,7 +83,8 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         labels = [c.label for c in self.chart.curves if c.label and self._theme.with_legend]
         is_long = any(len(label) > _LONG_LABEL for label in labels)
         has_strip = any(curve.is_off_scale and len(curve.x) for curve in self.chart.curves)
-        is_below = len(labels) > _MOST_IN_A_CORNER or (has_strip and self._theme.with_legend)
+        is_covered = has_strip or not self.chart.has_free_corner
+        is_below = len(labels) > _MOST_IN_A_CORNER or (is_covered and self._theme.with_legend)
         columns = 1 if is_long else 2
         self._below.clear()
         self._below.setColumnCount(columns)

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from linkviz.formats.outside.arrays import load_array, read_array
 from linkviz.formats.outside.folders import read_folder
-from linkviz.formats.outside.request import Found, Request, placed
+from linkviz.formats.outside.request import Found, ReadResult, Request, placed
 from linkviz.formats.outside.sizes import TEXT_BYTES
 from linkviz.formats.outside.texts import read_result_text
 from linkviz.formats.text import read_text
@@ -17,12 +16,6 @@ from linkviz.runtime.errors import InputError
 
 _COMPRESSED = (".gz", ".bz2", ".xz")
 _MATRIX_EXPORTS = (".matrix.csv", ".consensus.csv", ".consensus.npy")
-
-
-class ReadResult(NamedTuple):
-    result: OutsideResult
-    names: tuple[str, ...]  # of the variables, if the file has them
-    taken_as: str  # completes “Read as …”
 
 
 def read_outside(path: Path, problem: Problem | None, as_: str = "") -> ReadResult:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from linkviz.methods.outside_result import Snapshot
+from linkviz.methods.outside_result import OutsideResult, Snapshot
 from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import count, listing
@@ -28,6 +28,12 @@ class AmbiguousError(InputError):
 
 class WrongSizeError(InputError):
     """A result for a problem of another size, which could still be shown alone."""
+
+
+class ReadResult(NamedTuple):
+    result: OutsideResult
+    names: tuple[str, ...]  # of the variables, if the file has them
+    taken_as: str  # completes “Read as …”
 
 
 class Found(NamedTuple):

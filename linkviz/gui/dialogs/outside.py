@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from linkviz.document.model import Document
-from linkviz.formats.outside import AmbiguousError, ReadResult, WrongSizeError
+from linkviz.formats.outside.request import AmbiguousError, ReadResult, WrongSizeError
 from linkviz.gui.dialogs.questions import ask_which
 from linkviz.gui.state.session import Session
 from linkviz.gui.workers import tasks

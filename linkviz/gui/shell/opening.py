@@ -6,8 +6,7 @@ from pathlib import Path
 
 from linkviz.document.model import Document
 from linkviz.document.origin import Origin, file_digest
-from linkviz.formats.outside import is_outside_only
-from linkviz.formats.sources import Opened, Reading, open_source
+from linkviz.formats.sources import Opened, Reading, is_result, open_source
 from linkviz.formats.sweep_file import is_sweep_file
 from linkviz.gui.dialogs.outside import ResultOpener
 from linkviz.gui.dialogs.questions import ImportDialog, ask_file_to_open
@@ -69,7 +68,7 @@ class Opener:
     def open(self, source: str | Path, reading: Reading | None = None) -> None:
         if isinstance(source, Path) and is_sweep_file(source):
             self.workspaces.switch_to("experiments").open_results(source)
-        elif isinstance(source, Path) and not reading and is_outside_only(source):
+        elif isinstance(source, Path) and not reading and is_result(source):
             self.results.open(source)
         else:
             take = partial(self._take, source, reading, file_digest(source))
@@ -84,7 +83,7 @@ class Opener:
     def open_dropped(self, path: Path) -> None:
         """A list of links or a graph may be meant as a result, or as a problem."""
         may_be_either = (
-            path.suffix.lower() in _EITHER and not is_outside_only(path) and not is_sweep_file(path)
+            path.suffix.lower() in _EITHER and not is_result(path) and not is_sweep_file(path)
         )
         if may_be_either:
             self.results.open(path, otherwise=partial(self.open, path))

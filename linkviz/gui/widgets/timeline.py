@@ -122,7 +122,7 @@ class Timeline(QFrame):
             "back": button("", playhead.back, "Step back (Left)", "icon"),
             "play": button("", playhead.toggle, "Play or pause (Space)", "icon"),
             "forward": button("", playhead.forward, "Step forward (Right)", "icon"),
-            "last": button("", lambda: playhead.go(playhead.count), "To the end (End)", "icon"),
+            "last": button("", lambda: playhead.go(playhead.count + 1), "To the end (End)", "icon"),
         }
         self.scrubber = Scrubber(session, playhead)
         self.speed = slider(16, self._set_speed, "Speed")

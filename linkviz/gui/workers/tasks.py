@@ -14,7 +14,7 @@ from linkviz.analysis.weighing import Profile, Quality, profile, quality_by_gene
 from linkviz.document.layout import laid_out, rearranged
 from linkviz.document.model import Document
 from linkviz.draw.export.request import Request
-from linkviz.formats.outside import ReadResult, parse_outside, read_outside
+from linkviz.formats.outside.request import ReadResult
 from linkviz.formats.saving import save_as
 from linkviz.formats.sources import Opened, Reading, open_source, outside_document
 from linkviz.methods import running
@@ -94,6 +94,8 @@ def read_result(
     progress: Progress, source: str | Path, problem: Problem | None, as_: str
 ) -> ReadResult | Document | InputError:
     """A path, or pasted text. A refusal is a result too, since the window has offers to make."""
+    from linkviz.formats.outside.reading import parse_outside, read_outside
+
     try:
         is_file = isinstance(source, Path)
         read = (
