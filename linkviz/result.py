@@ -55,6 +55,8 @@ class Result:
         The method's own groups, or else the maximal cliques.
     weights : ndarray or None
         A symmetric weight for each pair, if the method gave them.
+    learned : Problem or None
+        The function itself, from a method that learns it.
     threshold : float or None
         The least weight of a link, where weights decide the links.
     precision, recall : float or None
@@ -138,6 +140,10 @@ class Result:
     @property
     def weights(self) -> Floats | None:
         return self.run.weights.matrix() if self.run.weights else None
+
+    @property
+    def learned(self) -> Problem | None:
+        return self.run.learned
 
     @property
     def threshold(self) -> float | None:

@@ -1,5 +1,6 @@
 """linkviz detect"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -16,8 +17,12 @@ from linkviz.cli.terminal import link_listing, print_json, progress_bar
 from linkviz.formats.report import run_report
 from linkviz.formats.saving import check_save, save_as
 from linkviz.methods.running import run_detector
+from linkviz.problem.formula import format_formula
 from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import shortened
+
+_LONGEST = 2000  # characters of a formula; --as learned saves all of it
 
 
 def detect(
@@ -90,7 +95,11 @@ def _print_measures(problem: Problem, outcome: Outcome) -> None:
 
 
 def _print_links(problem: Problem, outcome: Outcome) -> None:
-    if outcome.run.reported_groups is not None:
+    if learned := outcome.run.learned:
+        print(
+            "Learned:", shortened(format_formula(replace(learned, names=problem.names)), _LONGEST)
+        )
+    elif outcome.run.reported_groups is not None:
         for group in outcome.run.groups:
             print("Group:", *map(problem.name, group))
     elif len(outcome.run.links):

@@ -41,6 +41,7 @@ class Method:
 
     cap: int = 131_072  # the largest population that a search for one will try
     finds_signs: bool = False  # whether it is held against the sign links, and not all links
+    learns: bool = False  # whether its runs have the function itself
     is_users: bool = False  # so that switching to another method is no remedy
     follows_order: bool = False  # whether each step takes the next variable of the order
     needs_fitness: bool = True  # also when it is given strings

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from linkviz.methods import custom, dled, ili, linc, linkage_tree, lllc, outside, probe
+from linkviz.methods import custom, dled, ili, learn, linc, linkage_tree, lllc, outside, probe
 from linkviz.methods.contract import Method
 from linkviz.methods.settings import Settings
 from linkviz.runtime.errors import InputError
@@ -14,6 +14,7 @@ _BUILT_IN = (
     probe.PROBING,
     linc.LINC,
     dled.DLED,
+    learn.LEARN,
     linkage_tree.TREE,
     lllc.LLLC,
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -19,6 +19,7 @@ from linkviz.methods.findings import Remedy
 from linkviz.methods.settings import Settings
 from linkviz.methods.timeline import NO_STEPS, NO_VARIABLE, Timeline
 from linkviz.problem.graphs import clique_links, link_graph, maximal_cliques
+from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import NO_LINKS, Flags, Links, link_keys, links_of_keys
 
 
@@ -45,6 +46,8 @@ class Run:
     hierarchy: Hierarchy | None = None
     family: list[list[int]] | None = None  # of nested groups, where there is no hierarchy
     generations: tuple[Generation, ...] = ()  # by step, where the evidence changes too
+    learned: Problem | None = None  # the function itself
+    scopes: Sequence[Sequence[int]] = ()  # by step: the variables of the term that it found
     output: str = ""  # what the method printed
 
     notes: tuple[str, ...] = ()  # what the method has to say about how far to trust it

@@ -6,6 +6,7 @@ BENCHMARKS = {
     "ili": detectors.ili_against_scikit_learn,
     "cores": detectors.two_cores_against_one,
     "probing": detectors.probing_against_ili,
+    "learn": detectors.learning,
     "lllc": detectors.lllc_against_numpy,
     "tree": detectors.linkage_tree_against_numpy,
     "bisection": detectors.bisection_against_scikit_learn,

@@ -73,6 +73,23 @@ def probing_against_ili():
                 )
 
 
+def learning():
+    for family in (
+        "circle(trap4, 10, 2",
+        "circle(trap4, 50, 2",
+        "circle(trap5, 20, 2",
+        "separate(trap5, 20",
+    ):
+        exact, calls = 0, []
+        for seed in range(101, 131):
+            problem = linkviz.load(f"{family}, shuffle=true, mask=true, seed={seed})")
+            counted, strings = Counted(problem), RNG.integers(2, size=(5000, problem.variables))
+            learned = linkviz.detect(counted.box, "learn", seed=seed).learned
+            exact += np.array_equal(learned.evaluate(strings), problem.evaluate(strings))
+            calls.append(counted.calls)
+        print(f"{family}): {exact} of 30 exact, on a median of {np.median(calls):,.0f} evaluations")
+
+
 def lllc_against_numpy():
     problem = linkviz.load("separate(trap5, blocks=200, shuffle=true)")
     with one_core():

@@ -135,10 +135,12 @@ def run_frame(
     if score and (len(score.missed) or len(step.missed) or len(step.missed_now)):
         layers.append(Layer("missed", step.missed))
         layers.append(Layer("missed", step.missed_now, opacity=grown, keyed=False))
+    scopes = outcome.run.scopes[max(position - 1, 0) : position]
     return replace(
         base,
         layers=layers,
-        active=step.variable,
+        outlines=[*base.outlines, Outlines(scopes, are_groups=True)] if scopes else base.outlines,
+        active=None if scopes else step.variable,
         focus=step.focus,
         done=step.done,
         dimmed=step.set_aside,
@@ -181,6 +183,8 @@ def result_frame(base: GraphFrame, outcome: Outcome, unconfirmed: Links = NO_LIN
     is_wrong = score.are_spurious(links) if score else among(links, unconfirmed)
     wrong = [Layer(score.spurious_word if score else "unconfirmed", links[is_wrong])]
     wrong += [Layer("missed", score.missed)] if score else []
+    if outcome.run.learned and base.outlines and not base.problem.blocks:
+        base = replace(base, outlines=[_learned_outlines(outcome)])
     return replace(
         base,
         layers=[Layer("found", links[~is_wrong]), *(layer for layer in wrong if len(layer.links))],
@@ -190,6 +194,13 @@ def result_frame(base: GraphFrame, outcome: Outcome, unconfirmed: Links = NO_LIN
         or frozenset(score.blocks_left_out[:_MOST_POINTED_OUT] if score and base.outlines else ()),
         shades_errors=True,
     )
+
+
+@lru_cache(maxsize=1)
+def _learned_outlines(outcome: Outcome) -> Outlines:
+    assert outcome.run.learned
+    wide = tuple(block for block in outcome.run.learned.blocks if block.order > 1)
+    return Outlines.of_blocks(replace(outcome.run.learned, blocks=wide))
 
 
 def links_to_draw(outcome: Outcome) -> int:

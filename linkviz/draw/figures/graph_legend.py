@@ -26,7 +26,8 @@ def shades_errors(frame: GraphFrame) -> bool:
 
 
 def outline_key(frame: GraphFrame, outlines: Outlines) -> str:
-    return "group found" if outlines.are_groups else "expected " * bool(frame.problem.box) + "block"
+    is_expected = bool(frame.problem.box and frame.problem.blocks)
+    return "group found" if outlines.are_groups else "expected " * is_expected + "block"
 
 
 def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:

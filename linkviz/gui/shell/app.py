@@ -52,7 +52,7 @@ class Windows(QObject):
         window = MainWindow()
         self.open_ones.append(window)
         window.closed.connect(self._forget)
-        window.session.window_wanted.connect(self._open_failure)
+        window.session.window_wanted.connect(self._open_beside)
         if start.document:
             origin = Origin.of(start.document, start.path, start.digest)
             window.opener.open_document(_with_sandbox(start.document), origin, start.method)
@@ -89,7 +89,12 @@ class Windows(QObject):
     def _forget_error(self) -> None:
         self._error_dialog = None
 
-    def _open_failure(self, document: Document, method: str) -> None:
+    def _open_beside(self, document: Document, method: str) -> None:
+        """With no method, it is a structure to look at, and not a run."""
+        if not method:
+            design = self.open(Start(document)).workspaces.switch_to("design")
+            design.show_view("facts")
+            return
         notice = "This failing run has a window of its own. Close it to go back."
         window = self.open(Start(document, method=method, notice=notice))
         window.workspaces.current.show_view("why")

@@ -89,6 +89,13 @@ class Examiner:
             if gaps.max() > self.fitness.repeat_tolerance:
                 self._found_noise(strings[gaps.argmax()])
 
+    def check_values(self, strings: Bits, values: Floats) -> None:
+        """Evaluate strings again, whose values are being relied on."""
+        self.fitness.repeated += len(strings)
+        gaps = np.abs(self.fitness.evaluate(strings) - values)
+        if gaps.max() > self.fitness.repeat_tolerance:
+            self._found_noise(strings[gaps.argmax()])
+
     def confirm(self, witness: Witness) -> bool:
         """Evaluate the four strings of a witness again. Steady noise calls for a `Prober`."""
         fitness = self.fitness
@@ -158,10 +165,7 @@ class Examiner:
         error = max(fitness.float_error, fitness.behaviour.rounding)
         if (rounding := rounding_in(table, fitness.outputs, error)) > error:
             if not noise:  # a few wrong values make terms of every order too
-                fitness.repeated += len(strings)
-                gaps = np.abs(fitness.evaluate(strings) - values)
-                if gaps.max() > fitness.repeat_tolerance:
-                    self._found_noise(strings[gaps.argmax()])
+                self.check_values(strings, values)
             fitness.allow_for_rounding(rounding)
             raise _StartAgainError
 

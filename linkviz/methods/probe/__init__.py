@@ -50,6 +50,7 @@ PROBING = Method(
     overcomes={
         "noise": "repeats evaluations to see through noise",
         "no-witness": "reports only links that have a witness",
+        "no-model": "finds the links alone",
         "cap": "needs no population",
         "rounding": "needs no classes",
     },

@@ -1,4 +1,4 @@
-"""The options that every family has: copies, scaled weights and shuffled variables."""
+"""What every family can have: copies, scaled weights, and variables shuffled or negated."""
 
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ VARIATIONS = (
     Option("copies", "Copies", 1),
     Option("weights", "Weights", "equal", choices=("equal", "linear", "exponential")),
     Option("shuffle", "Shuffle", False),
+    Option("mask", "Mask", False),
     Option("seed", "Seed", 1, least=0, most=2**31 - 1),
 )
 
@@ -21,7 +22,7 @@ _MOST_DOUBLINGS = 300  # 2^300 is still under the limit on a weight
 
 
 def vary(
-    problem: Problem, rng: np.random.Generator, copies: int, weights: str, shuffle: bool
+    problem: Problem, rng: np.random.Generator, copies: int, weights: str, shuffle: bool, mask: bool
 ) -> Problem:
     variables = problem.variables * copies
     limits.require(variables, limits.VARIABLES, "variables")
@@ -38,4 +39,7 @@ def vary(
             replace(block, weight=block.weight * (index + 1 if weights == "linear" else 2**index))
             for index, block in enumerate(blocks)
         ]
+    if mask:  # last, so that the structure of a seed stays as it is
+        flipped = frozenset(rng.permutation(variables)[: variables // 2].tolist())
+        blocks = [replace(b, negated=b.negated ^ flipped.intersection(b.variables)) for b in blocks]
     return Problem(variables, tuple(blocks))

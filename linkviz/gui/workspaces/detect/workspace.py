@@ -24,6 +24,7 @@ from linkviz.draw.figures.graph_frame import (
 from linkviz.draw.figures.pseudocode import pseudocode_figure
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.views import VIEWS, applies
+from linkviz.formats.saving import learned_document
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Banner
 from linkviz.gui.widgets.controls import column, framed, label
@@ -162,7 +163,10 @@ class DetectWorkspace(RunWorkspace):
             result = replace(self.session.frame(), final_links=links_to_draw(self.outcome))
             is_one_picture = self.outcome.run.weights and not self.outcome.run.witnesses
             self.playhead.has_finale = bool(
-                is_one_picture or self.outcome.run.as_found or self.outcome.run.steps == 1
+                is_one_picture
+                or self.outcome.run.as_found
+                or self.outcome.run.learned
+                or self.outcome.run.steps == 1
             ) or is_unreadable(result, self.canvas.area)
         super().refresh()
         self.controls.listing.update()
@@ -197,6 +201,8 @@ class DetectWorkspace(RunWorkspace):
             offer = (label, partial(self.show_view, "why")) if label else None
             if (advice := outcome.run.advice) and playhead.is_at_end:
                 offer = advice.label, partial(apply_remedy, self.session, advice)
+            elif outcome.run.learned and playhead.is_at_end and label != "Why?":
+                offer = "Open in Design", self.open_learned
             sentence = sentences.whole_step(problem, outcome, playhead.position)
             if playhead.is_past_end and playhead.has_finale:
                 sentence = sentences.result(problem, outcome)
@@ -260,6 +266,10 @@ class DetectWorkspace(RunWorkspace):
             self.inspector.pick(finding.step, finding.node)
         elif outcome.run.steps and among(as_links([link]), outcome.run.links).any():
             self.playhead.go(outcome.run.found_in(as_links([link]))[0] + 1)
+
+    def open_learned(self) -> None:
+        """In a window of its own, so that the function and its run stay as they are."""
+        self.session.window_wanted.emit(learned_document(self.session.document, self.outcome), "")
 
     def next_mistake(self) -> None:
         if not self.runner.is_current:

@@ -15,7 +15,7 @@ from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Choice, Part, check, column, form, framed, label, row, spin
 from linkviz.gui.widgets.generator_form import GeneratorForm
 from linkviz.gui.workspaces.experiments.archive import FormState
-from linkviz.methods.registry import METHODS, method_names, title_of
+from linkviz.methods.registry import METHODS, method_names, method_of, title_of
 from linkviz.problem.formula import format_formula
 from linkviz.problem.generators import generate_named
 from linkviz.runtime.errors import InputError
@@ -66,7 +66,7 @@ class PlanForm(QWidget):
         )
         self.methods: dict[str, QCheckBox] = {}
         self._method_boxes = QGridLayout()
-        self._offer_methods(method_names())
+        self._offer_methods([n for n in method_names() if n not in METHODS or METHODS[n].unit])
         self.trials, self.seed = spin(1, 1000, 1), spin(0, 999_999, 1)
         self.runs = spin(1, 10_000, Protocol.runs)
         self.successes = spin(1, 10_000, Protocol.successes)
@@ -186,7 +186,7 @@ class PlanForm(QWidget):
         document = self._session.document
         is_example = document.scenes or document.title in bundled_titles("examples").values()
         is_own = self._session.has_unsaved_work or self._session.path or not is_example
-        self._offer_methods([] if document.run.found else [document.run.method])
+        self._offer_methods([document.run.method] if method_of(document.run).unit else [])
         if is_own and document.problem.blocks and self.isEnabled() and not self._is_source_picked:
             self.source.key = CURRENT
             self._announce()

@@ -1,0 +1,154 @@
+"""The search for terms: from a string that the model gets wrong to the ones that matter."""
+
+from contextlib import suppress
+from functools import partial
+from itertools import combinations, cycle
+
+import numpy as np
+
+from linkviz.methods.evaluation.examiner import Examiner
+from linkviz.methods.evaluation.fitness import Fitness
+from linkviz.methods.learn import BUDGET, CHECKS
+from linkviz.methods.learn.blocks import gather_blocks
+from linkviz.methods.learn.model import WIDEST, Model
+from linkviz.methods.learn.record import Discovery, LearnedRun
+from linkviz.methods.randomness import Stream, random_stream
+from linkviz.methods.run import Run, UnsettledError
+from linkviz.methods.settings import Settings
+from linkviz.methods.timeline import Timeline
+from linkviz.problem.model import Problem
+from linkviz.runtime.arrays import NO_LINKS, Links, as_links
+from linkviz.runtime.progress import Progress
+from linkviz.runtime.words import count
+
+# Shares of ones in fresh strings. A block with most inputs negated, or few, shows best off a half.
+_DENSITIES = 0.5, 0.3, 0.5, 0.7
+# The budget: twice what random MAX-SAT at its hardest takes, and room for a dense small function.
+_BUDGET, _BUDGET_A_VARIABLE = 5000, 260
+_REPEATED = 16  # strings evaluated again at the end
+
+
+class _NoSmallModelError(Exception):
+    pass
+
+
+def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
+    examiner = Examiner(fitness, settings.seed)
+    search = examiner.supervise(partial(_search, examiner, settings, progress))
+    blocks = () if search.failure else gather_blocks(search.model.terms, search.model.tolerance)
+    learned = None if search.failure else Problem(fitness.variables, blocks)
+    sighted_in = np.repeat(np.arange(len(search.links)), [len(new) for new in search.links])
+    in_hand = np.array([step.scope[-1] for step in search.discoveries], np.int64)
+    sightings = np.concatenate([NO_LINKS, *search.links])
+    run = LearnedRun(
+        settings=settings,
+        variables=fitness.variables,
+        population=None,
+        evaluations=fitness.evaluations,
+        timeline=Timeline(
+            in_hand, np.array(search.spent, np.int64), sightings, sighted_in.astype(np.int64)
+        ),
+        reported_groups=sorted(sorted(block.variables) for block in blocks if block.order > 1)
+        or None,
+        learned=learned,
+        scopes=[step.scope for step in search.discoveries],
+        discoveries=search.discoveries,
+        notes=(_assurance(search, settings),) if learned else (),
+    )
+    if search.failure:
+        raise UnsettledError(
+            search.failure, run, "noise" if fitness.behaviour.noise else "no-model"
+        )
+    return run
+
+
+def _assurance(search: "_Search", settings: Settings) -> str:
+    checks, tolerance = CHECKS.of(settings), search.model.tolerance
+    error = f"under {tolerance:.1g}" if tolerance else "0"
+    return (
+        f"The model has {count(len(search.model.terms), 'term')}, and its error on the last "
+        f"{count(checks, 'string')} drawn was {error}. A term that shows on fewer than 1 in "
+        f"{max(checks // 4, 1):,} strings could be missing."
+    )
+
+
+def _search(examiner: Examiner, settings: Settings, progress: Progress) -> "_Search":
+    fitness, search = examiner.fitness, _Search(examiner.fitness, settings, progress)
+    if noise := fitness.behaviour.noise:
+        search.failure = f"No model can be exact, because the function is noisy: {noise}."
+        return search
+    rng = random_stream(settings.seed, Stream.SEARCH)
+    with suppress(_NoSmallModelError):
+        for variable in range(fitness.variables):
+            search.model.fit((variable,))
+        # The model is exact without the newest variable, so each wrong term must hold it.
+        for variable in range(1, fitness.variables):
+            search.correct(list(range(variable)), variable)
+        agreed, densities = 0, cycle(_DENSITIES)
+        while agreed < CHECKS.of(settings):
+            ones = np.flatnonzero(rng.random(fitness.variables) < next(densities))
+            agreed = 0 if search.correct(rng.permutation(ones).tolist()) else agreed + 1
+    if search.discoveries:  # one wrong value makes a wide, false term
+        widest = sorted((step.scope for step in search.discoveries), key=len)[-_REPEATED:]
+        search.repeat(widest, examiner)
+    return search
+
+
+class _Search:
+    def __init__(self, fitness: Fitness, settings: Settings, progress: Progress) -> None:
+        self.model, self.failure = Model(fitness), ""
+        self.discoveries: list[Discovery] = []
+        self.links: list[Links] = []  # by step: the new ones
+        self.spent: list[int] = []
+        self._fitness, self._progress, self._start = fitness, progress, fitness.evaluations
+        self._budget = BUDGET.of(settings) or _BUDGET + _BUDGET_A_VARIABLE * fitness.variables
+        self._linked: set[tuple[int, ...]] = set()
+
+    def correct(self, ones: list[int], newest: int | None = None) -> bool:
+        """Add terms until the model is right on a string. Returns whether it was wrong."""
+        required, model, was_wrong = [] if newest is None else [newest], self.model, False
+        while error := model.error(required + ones):
+            was_wrong, before = True, self._fitness.evaluations
+            scope = tuple(sorted(self._shrink(required.copy(), ones)))
+            cost = self._fitness.evaluations - before
+            if not (terms := model.fit(scope)):
+                self._give_up("its smallest terms cannot be told from rounding")
+            new = {pair for term in terms for pair in combinations(term, 2)} - self._linked
+            self._linked |= new
+            self.links.append(as_links(sorted(new))[:, ::-1])
+            self.discoveries.append(Discovery(len(required + ones), error, cost, scope, len(terms)))
+            self.spent.append(self._fitness.evaluations)
+            if self._fitness.evaluations - self._start > self._budget:
+                found, budget = count(len(model.terms), "term"), f"{self._budget:,} evaluations"
+                self._give_up(f"{found} do not yet fit it, after its budget of {budget}")
+            self._progress(0, f"Learning: {len(model.terms):,} terms so far")
+        return was_wrong
+
+    def _shrink(self, required: list[int], others: list[int]) -> list[int]:
+        """A small set on which the model is wrong, as it is on all of these together."""
+        model = self.model
+        while not (required and model.error(required)):
+            if len(required) == WIDEST:
+                self._give_up(f"it has a term of more than {WIDEST} variables")
+            known = set().union(*(model.partners[v] for v in required))
+            near = [v for v in others if v in known]
+            others = near + [v for v in others if v not in known]
+            right, wrong = 0, len(others)  # the model is so on that many of the others
+            while wrong - right > 1:
+                middle = len(near) if right < len(near) < wrong else (right + wrong) // 2
+                if model.error(required + others[:middle]):
+                    wrong = middle
+                else:
+                    right = middle
+            required, others = [*required, others[wrong - 1]], others[: wrong - 1]
+        return required
+
+    def repeat(self, scopes: list[tuple[int, ...]], examiner: Examiner) -> None:
+        examiner.check_values(
+            strings := np.array([self.model.string_of(s) for s in scopes]),
+            self.model.values(strings),
+        )
+
+    def _give_up(self, reason: str) -> None:
+        self.failure = f"The function has no small model: {reason}."
+        raise _NoSmallModelError

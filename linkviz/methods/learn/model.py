@@ -1,0 +1,89 @@
+"""A sum of products of variables, held against a function whose every value is remembered."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from linkviz.methods.evaluation.fitness import Fitness
+from linkviz.problem.lookup import all_patterns
+from linkviz.runtime.arrays import Bits, Floats
+
+Scope = tuple[int, ...]  # sorted variables
+
+WIDEST = 12  # variables in a term, whose subsets all have to be evaluated
+# Of the largest value. A term is a sum of thousands of values, and the model one of many terms.
+_FLOAT_ERROR = 2.0**-36
+
+
+def mobius(values: Floats) -> Floats:
+    """The coefficient of each product, from the value of each pattern along the last axis."""
+    order = values.shape[-1].bit_length() - 1
+    terms = values.reshape(*values.shape[:-1], *(2,) * order)
+    for axis in range(values.ndim - 1, terms.ndim):
+        terms = np.diff(terms, axis=axis, prepend=0)
+    return terms.reshape(values.shape)
+
+
+class Model:
+    """A term's coefficient is exact from the start, since all its subsets have been evaluated."""
+
+    def __init__(self, fitness: Fitness) -> None:
+        self.terms: dict[Scope, float] = {}
+        self.partners: list[set[int]] = [set() for _ in range(fitness.variables)]
+        self._fitness = fitness
+        self._values: dict[bytes, float] = {}
+        # The terms again, as arrays. A short one is filled up with a variable that is always 1.
+        self._members = np.full((1, 64), fitness.variables)
+        self._coefficients = np.zeros(64)
+
+    @property
+    def tolerance(self) -> float:
+        outputs = self._fitness.outputs
+        return 0.0 if outputs.are_exact else _FLOAT_ERROR * outputs.largest
+
+    def string_of(self, ones: Collection[int]) -> Bits:
+        string = np.zeros(self._fitness.variables, np.uint8)
+        string[list(ones)] = 1
+        return string
+
+    def is_known(self, ones: Collection[int]) -> bool:
+        return np.packbits(self.string_of(ones)).tobytes() in self._values
+
+    def error(self, ones: Collection[int]) -> float:
+        """f minus the model at the string with just these ones, or 0 within float error."""
+        string, terms = self.string_of(ones), len(self.terms)
+        holds = np.append(string, 1).astype(bool)[self._members[:, :terms]].all(axis=0)
+        error = float(self.values(string[None])[0] - self._coefficients[:terms][holds].sum())
+        return error if abs(error) > self.tolerance else 0.0
+
+    def values(self, strings: Bits) -> Floats:
+        keys = [row.tobytes() for row in np.packbits(strings, axis=1)]
+        if fresh := [at for at, key in enumerate(keys) if key not in self._values]:
+            values = self._fitness.evaluate(strings[fresh]).tolist()
+            self._values.update(zip([keys[at] for at in fresh], values, strict=True))
+        return np.array([self._values[key] for key in keys])
+
+    def fit(self, scope: Scope) -> list[Scope]:
+        """Make the model exact on all subsets of a scope, and return the terms that are new."""
+        patterns = all_patterns(len(scope))
+        strings = np.zeros((len(patterns), self._fitness.variables), np.uint8)
+        strings[:, list(scope)] = patterns
+        coefficients, added = mobius(self.values(strings)), []
+        # Finer than the tolerance, or many small terms together could outlast it.
+        for at in np.flatnonzero(np.abs(coefficients) > self.tolerance / 64).tolist():
+            term = tuple(v for v, is_in in zip(scope, patterns[at], strict=True) if is_in)
+            if term not in self.terms:
+                self._add(term, float(coefficients[at]))
+                added.append(term)
+        return added
+
+    def _add(self, term: Scope, coefficient: float) -> None:
+        place, (order, room) = len(self.terms), self._members.shape
+        if place == room or len(term) > order:
+            more = (0, max(len(term) - order, 0)), (0, room * (place == room))
+            self._members = np.pad(self._members, more, constant_values=self._fitness.variables)
+            self._coefficients = np.pad(self._coefficients, more[1])
+        self._members[: len(term), place], self._coefficients[place] = term, coefficient
+        self.terms[term] = coefficient
+        for variable in term:
+            self.partners[variable].update(other for other in term if other != variable)

@@ -1,0 +1,22 @@
+"""From a black box to a formula, in the window."""
+
+import linkviz
+from linkviz.document.model import Document
+from tests.gui.conftest import drive
+
+
+def test_a_black_box_is_learned_step_by_step_and_opens_in_design(launch, windows):
+    problem = linkviz.load("chain(trap4, 3, mask=true)")
+    document = Document(linkviz.Problem.from_callable(problem.evaluate, 10, batched=True))
+    app = launch(document.with_settings(document.settings_for("learn")))
+    app.press("Home", "Right")
+    scope = app.detect.outcome.run.scopes[0]
+    assert "leaves " + "·".join(f"s{variable + 1}" for variable in scope) in app.sentence
+    assert [hull.number for hull in app.canvas.picture().hulls[-1]] == [0]
+    app.press("End")
+    assert list(app.canvas.picture().frame.outlines[0].labels) == ["trap4"] * 3
+    app.push("Open in Design")
+    design = drive(windows.open_ones[-1])
+    design.settle()
+    assert design.problem.blocks == problem.blocks
+    assert design.workspace.view == "facts"
