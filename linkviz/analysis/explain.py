@@ -21,8 +21,10 @@ from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import NO_LINKS, link_tuples
 from linkviz.runtime.errors import CodeError
 from linkviz.runtime.progress import Progress, silent
+from linkviz.runtime.words import percent
 
 _MOST_VARIABLES_FOR_FALLBACK = 3000  # past that its trial takes minutes
+_REVERSED = 0.75  # of other pairs that outweigh a true link, where chance gives a half
 
 
 def explain(problem: Problem, run: Run, progress: Progress = silent) -> Explanation:
@@ -51,7 +53,7 @@ def diagnose(problem: Problem, run: Run, progress: Progress = silent) -> Explana
     else:
         findings = find_causes(problem, run, progress)
     score = score_run(problem, run)
-    notes += tuple(filter(None, [_best_threshold(score), describe_blocks(problem, score)]))
+    notes += tuple(filter(None, [_what_weights_hold(score), describe_blocks(problem, score)]))
     return Explanation(
         findings,
         meanings={**GENERAL_CAUSES, **WEIGHT_CAUSES, **method_of(run.settings).causes},
@@ -112,20 +114,30 @@ def _findings(problem: Problem, run: Run, score: Score) -> Iterator[Finding]:
         yield from explainer(problem, run.as_found, NO_LINKS, score.missed[is_unseen])
 
 
-def _best_threshold(score: Score | None) -> str:
-    """What the run's weights hold, where that is more than its links."""
-    if not score or score.exact or not (ranking := score.ranking()):
+def _what_weights_hold(score: Score | None) -> str:
+    """Where that is more than the run's links, or the reverse of what weights should be."""
+    if not score or score.exact or not score.true_count or not (ranking := score.ranking()):
         return ""
+    if score.run.settings.found and ranking.share_outweighed > _REVERSED:
+        return (
+            f"On average, {score.true_word} links weigh less than "
+            f"{percent(ranking.share_outweighed)} of the other pairs. If the weights are "
+            "distances, negate them."
+        )
     threshold, spurious, missed = ranking.best
-    if spurious + missed >= min(len(score.spurious) + len(score.missed), score.true_count):
+    is_better = spurious + missed < len(score.spurious) + len(score.missed)
+    if not is_better or missed > max(len(score.missed), score.true_count / 2):
+        return ""
+    if spurious + missed >= score.true_count:
         return ""
     held = (
         f"{score.true_count - missed:,} of the {score.true_count:,}"
         if missed
         else f"all {score.true_count:,}"
     )
+    claim = "hold more" if missed < len(score.missed) else "allow fewer errors"
     return (
-        f"Its own weights hold more: a threshold of {threshold:g}, chosen by the {score.true_word} "
+        f"Its own weights {claim}: a threshold of {threshold:g}, chosen by the {score.true_word} "
         f"links, gives {held} with {spurious:,} {score.spurious_word}."
     )
 

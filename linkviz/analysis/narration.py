@@ -33,16 +33,30 @@ def describe_cost(run: Run) -> str:
 
 
 def verdict(outcome: Outcome) -> str:
-    found, score = count(len(outcome.run.links), "link"), outcome.score
+    run, score = outcome.run, outcome.score
+    found = f"Generation {run.generations[-1].label} has" if run.generations else "Found"
+    links = count(len(run.links), "link")
     if not score:
-        return f"Found {found}."
+        return f"{found} {links}."
     if score.exact:
-        return f"Found {found}: exactly the {score.true_word} structure."
+        return f"{found} {links}: exactly the {score.true_word} structure."
     right, wanted = score.true_count - len(score.missed), f"{score.true_word} link"
     return (
-        f"Found {right:,} of the {count(score.true_count, wanted)}, with "
+        f"{found} {right:,} of the {count(score.true_count, wanted)}, with "
         f"{len(score.spurious):,} {score.spurious_word} and {len(score.missed):,} missed."
+        f"{_better_generation(score)}"
     )
+
+
+def _better_generation(score: Score) -> str:
+    if not score.run.generations:
+        return ""
+    found, right = score.found
+    errors = found + score.true_count - 2 * right
+    if (fewest := int(errors.min())) == errors[-1]:
+        return ""
+    how = f"did best, with {count(fewest, 'error')}" if fewest else "was exact"
+    return f" Generation {score.run.generations[errors.argmin()].label} {how}."
 
 
 def describe_blocks(problem: Problem, score: Score | None) -> str:

@@ -21,7 +21,7 @@ class Score:
     true_links: Links  # sorted
     true_word: str  # "expected" for a black box, whose blocks are only its user's guess
     notes: tuple[str, ...] = ()  # on what it is held against
-    blocks: int = 0  # of two or more variables, where the run has a tree or nested groups
+    blocks: int = 0  # of linked variables, where the run has a tree or nested groups
     blocks_left_out: tuple[int, ...] = ()  # those that are no node of it
 
     @property
@@ -131,7 +131,12 @@ def score_run(problem: Problem, run: Run) -> Score | None:
         frozenset(group) for group in family if len(group) <= problem.lookup.orders.max(initial=0)
     }
     nodes.add(frozenset(range(problem.variables)))
-    wide = [number for number, block in enumerate(problem.blocks) if block.order > 1]
+    linked = set(links.ravel().tolist())  # a block with no links, such as OneMax, needs no node
+    wide = [
+        number
+        for number, block in enumerate(problem.blocks)
+        if block.order > 1 and linked.issuperset(block.variables)
+    ]
     left_out = tuple(n for n in wide if frozenset(problem.blocks[n].variables) not in nodes)
     return Score(run, links, problem.truth_word, tuple(notes), len(wide), left_out)
 

@@ -26,11 +26,12 @@ TREE_CAUSES = {
     "constant-bit": "A bit has the same value in every string.",
     "overlap": "A cluster cannot hold a variable for two blocks, and a tree has no other way.",
     "merged": "One cluster holds variables that are not linked.",
-    "split": "The two ends of a link join only above the cut.",
+    "split": "The two ends of a link end up in different clusters.",
 }
 WEIGHT_CAUSES = STRUCTURAL_CAUSES | {
     "low-threshold": "The threshold lets in pairs that weigh less than every true link.",
     "high-threshold": "The threshold keeps out links that weigh more than every other pair.",
+    "outweighs": "The pair weighs as much as a true link, so no threshold parts the two.",
     "outweighed": "Pairs with no link weigh as much as the link, or more.",
 }
 NO_REMEDY = "No remedy that was tried makes this run exact."

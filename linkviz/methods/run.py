@@ -71,6 +71,21 @@ class Run:
         """With so many steps done. A run with no steps always stands at its result."""
         return State(self, position)
 
+    def until_generation(self, position: int) -> Run:
+        """As if it had ended with so many generations."""
+        last, is_cut = self.generations[position - 1], self.as_found is None
+        return replace(
+            self,
+            timeline=self.timeline.until(position),
+            generations=self.generations[:position],
+            reported_groups=last.groups if is_cut else None,
+            weights=last.weights,
+            threshold=last.threshold if is_cut else self.threshold,
+            hierarchy=last.hierarchy,
+            family=last.family,
+            as_found=self.as_found and self.as_found.until_generation(position),
+        )
+
     @cached_property
     def links(self) -> Links:
         """The links found, as sorted rows (i, j) with i < j."""

@@ -31,12 +31,10 @@ def with_threshold(run: Run, threshold: float | None) -> Run:
             return changed
         raise InputError("A threshold needs weights, and this result has only links or groups.")
     timeline = run.timeline
-    if run.generations:
+    if run.generations or run.settings.found:
         steps = TimelineBuilder(has_variables=False)
-        for generation in run.generations:
-            steps.add(
-                generation.weights.links_from(threshold) if generation.weights else run.links[:0]
-            )
+        for weights in [generation.weights for generation in run.generations] or [run.weights]:
+            steps.add(weights.links_from(threshold) if weights else run.links[:0])
         timeline = steps.timeline()
     elif run.steps:
         timeline = timeline.ending_on(run.weights.links_from(threshold))

@@ -80,6 +80,18 @@ class Timeline:
             np.append(~self.is_new, np.zeros(len(added), bool)),
         )
 
+    def until(self, steps: int) -> "Timeline":
+        """Its first steps alone."""
+        kept = slice(self.sightings_of(steps).start)
+        return Timeline(
+            self.variables[:steps],
+            self.spent[:steps],
+            self.sightings[kept],
+            self.sighted_in[kept],
+            np.minimum(self.ends_in[kept], steps),
+            ~self.is_new[kept],
+        )
+
     def sightings_of(self, step: int) -> slice:
         return slice(*np.searchsorted(self.sighted_in, [step, step + 1]).tolist())
 

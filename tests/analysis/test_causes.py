@@ -180,6 +180,9 @@ class Case:
                 return True
         return False
 
+    def rare_term(self):
+        return not any(set(self.link) <= set(block.variables) for block in self.run.learned.blocks)
+
     def no_structure(self):
         return all(len(group) == 1 for group in self.run.groups)
 
@@ -196,8 +199,9 @@ def runs(draw, method, noise):
         settings["strings"] = ones.astype(int)
     if method == "lllc":
         settings["groups"] = draw(st.sampled_from([None, None, 1, 3]))
+    settings |= {"population": size, "checks": 1 + size % 3}
     settings = {name: value for name, value in settings.items() if METHODS[method].option(name)}
-    return linkviz.detect(problem, method, size, seed, **settings)
+    return linkviz.detect(problem, method, seed=seed, **settings)
 
 
 CONDITIONS = [(name, 0) for name in METHODS]

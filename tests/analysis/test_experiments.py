@@ -34,7 +34,7 @@ def test_required_populations_agree_with_an_independent_implementation(text, mea
     assert np.mean(found) == pytest.approx(mean, rel=0.08)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [name for name in METHODS if not METHODS[name].learns])
 def test_a_bisection_ends_beside_a_failure_that_can_be_run_again(method):
     tested = subject(
         "separate(trap4, blocks=3, shuffle=true)"

@@ -31,6 +31,7 @@ CASES = {
     "removed": ("figure-5", Settings("ili-original", 400, order=(0,))),
     "constant-bit": ("trap(s1..s4) + trap(s5..s8) + 9*s1", Settings("lllc")),
     "rare-optimum": ("separate(trap12, 6)", Settings("lllc")),
+    "rare-term": ("separate(nith8, 2, mask=true)", Settings("learn", particular=(("checks", 1),))),
     "few-optima": (TRAP5, Settings("lllc", 6)),
     "merged": (TRAP5, Settings("lllc", particular=(("groups", 15),))),
     "split": (TRAP5, Settings("lllc", particular=(("groups", 25), ("overlaps", False)))),
@@ -53,7 +54,8 @@ def test_each_cause_is_named_and_its_remedy_works(cause):
 
 def test_the_cases_cover_every_cause():
     causes = set(GENERAL_CAUSES).union(*(method.causes for method in METHODS.values()))
-    assert causes == {*CASES, "assumed", "no-witness", "not-expected", "only-expected", "unknown"}
+    of_black_boxes = "no-witness", "not-expected", "only-expected"
+    assert causes == {*CASES, *of_black_boxes, "assumed", "stopped", "unknown"}
 
 
 @given(
@@ -65,9 +67,9 @@ def test_the_cases_cover_every_cause():
     seeds,
 )
 def test_the_findings_cover_exactly_the_wrong_links(problem, method, size, noise, tolerance, seed):
-    options = {"noise": noise, "tolerance": tolerance}
+    options = {"noise": noise, "tolerance": tolerance, "population": size}
     options = {name: value for name, value in options.items() if METHODS[method].option(name)}
-    result = linkviz.detect(problem, method, size, seed, **options)
+    result = linkviz.detect(problem, method, seed=seed, **options)
     found = sorted((finding.kind, finding.link) for finding in find_causes(problem, result.run))
     assert found == [("missed", link) for link in result.missed] + [
         ("spurious", link) for link in result.spurious
@@ -128,7 +130,7 @@ def test_comparing_runs_every_method():
     outcomes = compare_methods(linkviz.load("separate(parity3, 3)"), Settings(seed=1))
     exact = {outcome.run.method for outcome in outcomes if outcome.score.exact}
     assert [outcome.run.method for outcome in outcomes] == list(METHODS)
-    assert exact == {"probe", "linc", "dled"}
+    assert exact == {"probe", "linc", "dled", "learn"}
 
 
 def test_too_little_variety_is_counted_and_mended_with_random_strings():

@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 import linkviz
+from linkviz.analysis.explain import diagnose, find_causes
 from tests.support.traps import evolve, generations_csv, hidden_traps
 
 SHUFFLED = "circle(trap4, blocks=10, overlap=2, shuffle=true)"
@@ -88,9 +89,9 @@ def test_each_cause_by_weight_holds():
                 assert cause == "low-threshold"
             else:
                 assert cause == (
-                    "two-apart" if (truth[link[0]] & truth[link[1]]).any() else "unknown"
+                    "two-apart" if (truth[link[0]] & truth[link[1]]).any() else "outweighs"
                 )
-    assert seen >= {"high-threshold", "outweighed", "low-threshold", "unknown"}
+    assert seen >= {"high-threshold", "outweighed", "low-threshold", "outweighs"}
 
 
 def test_why_says_that_lllc_s_matrix_holds_what_its_cut_misses(cli):
@@ -135,3 +136,29 @@ def test_a_result_is_saved_in_the_document_and_a_wrong_size_is_refused(cli):
     assert cli("detect", "a.linkviz", "--json").json | {"seed": 0} == first.json | {"seed": 0}
     for view in "graph", "matrix", "heatmaps":
         assert cli("render", "a.linkviz", "--view", view, "-o", "a.png").status == 0
+
+
+def test_distances_given_as_weights_are_pointed_out():
+    problem = linkviz.load(SHUFFLED)
+    for sign, is_said in (-1, True), (1, False):
+        run = linkviz.score(problem, 2 + sign * noisy_weights(problem, 1)).run
+        notes = " ".join(diagnose(problem, run).notes)
+        assert ("If the weights are distances" in notes) == is_said
+
+
+def test_a_run_cut_short_is_the_run_of_its_first_generations():
+    problem = hidden_traps(2, blocks=5, order=4)
+    populations = list(evolve(problem, generations=12))
+    runs = []
+    for length in 12, 3:
+        Path("ga.csv").write_text(generations_csv(populations[:length]))
+        runs.append(linkviz.score(problem, Path("ga.csv")).run)
+    cut, short = runs[0].until_generation(3), runs[1]
+    assert cut.links.tolist() == short.links.tolist() != runs[0].links.tolist()
+    assert find_causes(problem, cut) == find_causes(problem, short)
+
+
+def test_several_runs_in_one_file_are_not_pooled():
+    Path("runs.csv").write_text("run,generation,string\n0,0,0011\n0,0,0101\n1,0,1111\n")
+    with pytest.raises(linkviz.InputError, match="Line 4: a second run starts here"):
+        linkviz.score("trap(s1..s4)", Path("runs.csv"))

@@ -102,6 +102,36 @@ def test_generations_become_the_timeline(launch):
     assert max(row.fill for row in app.detect.panels["generations"].rows) == 1
 
 
+def test_why_explains_the_generation_in_view(launch):
+    problem = hidden_traps(2, blocks=5, order=4)
+    app = launch(Document(problem))
+    Path("ga.csv").write_text(generations_csv(evolve(problem, generations=30)))
+    drop(app, "ga.csv")
+    assert app.sentence.startswith("Generation 29 has 0 of the 30")
+    assert " was exact." in app.sentence
+    app.open_tab("Why?")
+    assert "constant-bit" in app.texts
+    app.press("Home", "Right")
+    assert "Generation 0 has 0 of the 30" in app.texts
+    assert "split" in app.texts and "constant-bit" not in app.texts
+
+
+def test_a_saved_result_with_a_threshold_opens_on_its_links(launch):
+    app = launch(SHUFFLED)
+    np.savetxt("mine.csv", noisy_weights(app.problem, 1), delimiter=",")
+    drop(app, "mine.csv")
+    app.open_tab("Weights")
+    slider = app.detect.weights.slider
+    knob = QPoint(round(slider.width() * slider.value() / slider.maximum()), slider.height() // 2)
+    QTest.mousePress(slider, LEFT, NO_KEYS, knob)
+    QTest.mouseMove(slider, knob + QPoint(20, 0))
+    QTest.mouseRelease(slider, LEFT, NO_KEYS, knob + QPoint(20, 0))
+    app.settle()
+    shown = app.links("found")
+    assert app.session.document.run.threshold and app.detect.playhead.count == 1
+    assert launch(app.session.document).links("found") == shown != []
+
+
 def test_the_linkage_tree_is_stepped_merge_by_merge(launch):
     app = launch("separate(trap4, blocks=3)", "linkage-tree")
     app.open_tab("Dendrogram")

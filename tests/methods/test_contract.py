@@ -43,8 +43,12 @@ def settings_of(method, **options):
     return method_of(plain).configure(plain, **options)
 
 
+def sized(method, population):
+    return {"population": population} if method_of(settings_of(method)).option("population") else {}
+
+
 def run_of(method, population=40, seed=1):
-    return run_detector(PROBLEM, settings_of(method, population=population, seed=seed))
+    return run_detector(PROBLEM, settings_of(method, **sized(method, population), seed=seed))
 
 
 def pairs(links):
@@ -76,7 +80,7 @@ def test_the_seed_decides_the_run(method):
 @pytest.mark.parametrize("population", [20, None])
 def test_the_evaluations_reported_are_those_that_a_black_box_saw(method, population):
     counted = Counted(linkviz.load("separate(trap3, 2)"))
-    result = linkviz.detect(counted.box, method, population, seed=1)
+    result = linkviz.detect(counted.box, method, **sized(method, population), seed=1)
     assert result.evaluations + result.audit_evaluations == counted.calls > 0
 
 
@@ -128,7 +132,7 @@ def test_its_runs_have_the_evidence_for_the_views_that_it_declares(method):
 
 @every_method
 def test_each_view_that_applies_is_drawn_and_the_others_are_refused(method, qapp):
-    outcome = run_and_score(PROBLEM, settings_of(method, population=40, seed=1))
+    outcome = run_and_score(PROBLEM, settings_of(method, **sized(method, 40), seed=1))
     for name in (name for name, view in VIEWS.items() if view.suffixes):
         request = Request(Path(f"{name}.png"), name, size=(480, 320))
         if applies(name, outcome.method, outcome.run):
@@ -198,10 +202,11 @@ def test_an_option_that_it_lacks_is_refused_by_name(method, cli):
 @every_method
 def test_each_wrong_link_has_one_finding_with_a_declared_cause(method):
     true, causes = set(PROBLEM.graph.edges), set()
-    for options in {"population": 1}, {"population": 12}, {"population": 12, "tolerance": 99.0}:
+    hampered = {"population": 1}, {"population": 12}, {"population": 12, "tolerance": 99.0}
+    for options in *hampered, {"budget": 40}:
         if not all(map(method_of(settings_of(method)).option, options)):
             continue
-        run = run_detector(PROBLEM, settings_of(method, seed=1, **options))
+        run = run_and_score(PROBLEM, settings_of(method, seed=1, **options)).run
         findings, found = find_causes(PROBLEM, run), set(link_tuples(run.links))
         assert sorted((finding.link, finding.kind) for finding in findings) == sorted(
             (link, "missed" if link in true else "spurious") for link in found ^ true

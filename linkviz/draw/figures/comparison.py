@@ -30,6 +30,8 @@ def cost_chart(outcomes: Sequence[Outcome]) -> Chart:
     curves = []
     for number, outcome in enumerate(outcomes):
         run, score = outcome.run, outcome.score
+        if not run.evaluations:  # it came from a file, which does not say what it cost
+            continue
         counted = run.links[~score.are_spurious(run.links)] if score else run.links
         spent, found = run.timeline.spent, score.found[1] if score else run.timeline.standing()
         x, y = np.append(spent, run.evaluations), np.append(found, len(counted))

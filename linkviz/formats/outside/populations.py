@@ -20,6 +20,7 @@ from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import count
 
 _GENERATION_TITLES = ("generation", "gen", "generations", "iteration", "iter")
+_RUN_TITLES = ("run", "trial", "replicate", "repetition")
 _COMMENTED_HEADER = re.compile(r"\A# *(?=.*\bgen(eration)?\b.*\n)(?=.*,|gen)", re.IGNORECASE)
 _WHOLE_STRING = re.compile(r"[01]{4,}")  # shorter ones may be counts
 _LEADING_COLUMNS = 4  # a string may follow an index, a generation and a fitness
@@ -105,6 +106,7 @@ def read_generations(table: Table, header_at: int, column: int, request: Request
     if len(kept) != request.size:
         kept = []
     members: dict[float, list[int]] = {}
+    run_at = next((at for at, title in enumerate(titles) if title.lower() in _RUN_TITLES), None)
 
     def bits_of(cells: list[str]) -> list[str]:
         if kept:
@@ -118,6 +120,8 @@ def read_generations(table: Table, header_at: int, column: int, request: Request
         for at, row in enumerate(row for row in rows if row.fields != header.fields):
             if len(row.fields) <= max([column, *whole[:1]]) or not row.fields[column]:
                 row.fail("a generation or its string is missing.")
+            if run_at is not None and cell_at(row, run_at) != cell_at(below[0], run_at):
+                row.fail(f"a second {titles[run_at]} starts here. Give each a file of its own.")
             members.setdefault(row.real(column), []).append(at)
             limits.require(len(members), GENERATIONS, "or more generations")
             if whole:

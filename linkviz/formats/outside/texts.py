@@ -47,6 +47,8 @@ def read_result_text(text: str, request: Request) -> Found:
         if is_run_report(text):
             return read_report(text, request)
         raise InputError("It is a JSON object, but not a run's. Give a list of lists instead.")
+    if head.startswith("problem,variables,method,trial,"):
+        raise InputError("It holds a sweep's results, which have no links. Open it by itself.")
     if _FOS_START.search(head):
         request.require_kind("groups", "GOMEA's linkage model")
         return found_groups(_fos_elements(text), request, GOMEA)

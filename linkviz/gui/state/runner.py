@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from linkviz.analysis.difference import Difference, difference
 from linkviz.analysis.outcome import Outcome
+from linkviz.analysis.score import score_run
 from linkviz.gui.state.session import Session
 from linkviz.gui.workers import tasks
 from linkviz.methods.contract import Method
@@ -19,6 +20,7 @@ class Runner(QObject):
     """`outcome` belongs to `problem`. It is stale while those are not the document's."""
 
     finished = Signal()  # the outcome is another, or gone
+    subject_changed = Signal()
     explained = Signal()
 
     def __init__(self, session: Session, workspace: str, parent: QObject) -> None:
@@ -27,6 +29,7 @@ class Runner(QObject):
         self.outcome: Outcome | None = None
         self.problem = Problem()
         self.explanation: Explanation | None = None
+        self.subject: Outcome | None = None  # of that: the outcome, up to the generation in view
         self.edited: Difference | None = None  # what the last save of a detector changed
         self.slot = session.slot(workspace, self)
         self.explaining = session.slot(workspace, self)
@@ -65,9 +68,9 @@ class Runner(QObject):
 
     def explain(self) -> None:
         """Start on what the explanation still lacks: first the diagnosis, then the remedies."""
-        if not self.outcome or self.explaining.is_busy:
+        if not self.subject or self.explaining.is_busy:
             return
-        run = self.problem, self.outcome
+        run = self.problem, self.subject
         if not self.explanation:
             self.explaining.start("Explaining", self._take_explanation, tasks.explain, *run)
         elif self.explanation.awaits_remedies:
@@ -75,6 +78,15 @@ class Runner(QObject):
             self.explaining.start(
                 "Trying remedies", self._take_remedies, tasks.remedies, *run, causes
             )
+
+    def follow_generation(self, position: int) -> None:
+        """Explain the generation in view, as each has errors and causes of its own."""
+        if not self.outcome or not self.subject or not self.outcome.run.generations:
+            return
+        if (position := max(position, 1)) != self.subject.run.steps:
+            run = self.outcome.run.until_generation(position)
+            self._set_subject(Outcome(run, score_run(self.problem, run)))
+            self._explain_if_free()
 
     def _forget(self) -> None:
         if not self.is_current:
@@ -120,13 +132,20 @@ class Runner(QObject):
             self._asked = None
 
     def _take(self, outcome: Outcome | None, edited: Difference | None = None) -> None:
-        self.explaining.cancel()
         self.outcome, self.edited = outcome, edited
-        is_exact = outcome and outcome.score and outcome.score.exact and not self.problem.box
-        self.explanation = Explanation([]) if is_exact else None
+        self._set_subject(outcome)
         self.finished.emit()
+        self._explain_if_free()
+
+    def _set_subject(self, subject: Outcome | None) -> None:
+        self.explaining.cancel()
+        is_exact = subject and subject.score and subject.score.exact and not self.problem.box
+        self.subject, self.explanation = subject, Explanation([]) if is_exact else None
+        self.subject_changed.emit()
+
+    def _explain_if_free(self) -> None:
         # Confirming a black box's links spends evaluations, so that waits until it is asked for.
-        if outcome and not self.problem.box:
+        if not self.problem.box:
             self.explain()
 
     def _take_explanation(self, explanation: Explanation) -> None:

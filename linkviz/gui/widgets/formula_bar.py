@@ -31,6 +31,7 @@ from linkviz.gui.widgets.formula_summary import (
     summaries,
 )
 from linkviz.gui.workers import tasks
+from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.formula import format_formula, parse_formula
 from linkviz.problem.generators import parse_call
 from linkviz.problem.model import Problem
@@ -40,7 +41,7 @@ from linkviz.runtime.words import count
 _LONGEST = 3000  # variables and values in a formula that is still shown
 _LONGEST_WAIT = 5000  # ms that Save waits for a family to be generated
 _HINT = "A formula such as trap4(s1..s4) + trap4(s3..s6), or a family such as C4_10"
-_BOX_HINT = "A black box. Type or draw the blocks that you expect, to compare."
+_BOX_HINT = "Type or draw the blocks that you expect, to compare."
 _FILE_NAME = re.compile(r".+\.\w+")
 # By level: the size of the type, and how far it is lowered, in sizes of the line's type.
 _LEVELS = {"base": (1.0, 0.0), "subscript": (0.75, 0.22), "superscript": (0.75, -0.38)}
@@ -280,9 +281,10 @@ class FormulaBar(QWidget):
 
     def _count(self) -> None:
         problem, truth = self._session.document.problem, self._session.truth
+        kind = "no function" if problem.box == NO_FITNESS else "black box"
         parts = [
             count(problem.variables, "variable"),
-            "black box" if problem.box else count(len(problem.blocks), "block"),
+            kind if problem.box else count(len(problem.blocks), "block"),
         ]
         if truth and not problem.box:
             parts.append(count(len(truth.links), "link"))

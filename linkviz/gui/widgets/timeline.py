@@ -18,6 +18,7 @@ from linkviz.gui.widgets.banner import Offer
 from linkviz.gui.widgets.controls import button, column, framed, label, row, slider
 from linkviz.gui.widgets.style import icon
 from linkviz.gui.widgets.views import FigureView
+from linkviz.runtime.words import percent
 
 _HEIGHT = 46
 _CHIPS = 22  # the height of the steps' own strip
@@ -107,7 +108,7 @@ class Scrubber(FigureView):
                 painter.setPen(pen(faded(colour, opacity), 1.6, [4, 4] if line else None))
                 painter.drawPolyline(shown)
             is_defined = position and (line or score.found[0][position - 1])
-            value = f" {np.floor(100 * values[position - 1]):.0f}%" if is_defined else ""
+            value = f" {percent(values[position - 1])}".replace("over ", ">") * bool(is_defined)
             key = QRectF(strip.right() + 10, strip.top() + 17 * line, _KEYS, 17)
             write(painter, key, name + value, colour, 11, LEFT)
 

@@ -80,7 +80,9 @@ class WeightsPanel(Panel):
                 f"Average precision {profile.average_precision:.3f}\n\nFill {profile.fill:.3f}"
             )
         if profile and self._stop is None:
-            set_quietly(self.slider, profile.stop_at(threshold or 0))
+            # Where groups decide, the knob rests where a threshold gives as many links.
+            alike = int(abs(profile.true_counts + profile.false_counts - right - others).argmin())
+            set_quietly(self.slider, alike if threshold is None else profile.stop_at(threshold))
 
     def figures(self) -> dict[str, Figure]:
         curve = {"Precision against recall": self._curve()} if self.curve.isVisible() else {}

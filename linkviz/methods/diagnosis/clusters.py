@@ -15,7 +15,7 @@ def explain_clusters(
     tree, name, converged = run.hierarchy, problem.name, run.state(run.steps).evidence.converged
     assert tree and run.weights and converged is not None
     partners_of = cache(lambda variable: set(partners(problem.truth.links, variable)))
-    cut = f"the cut at a similarity of {1 - tree.cut:.2g}"
+    cut = f"the cut's similarity of {1 - tree.cut:.2g}"
 
     def why_missed(link: Link, similar: str) -> Reason:
         for end in (end for end in link if converged[end]):
@@ -27,13 +27,20 @@ def explain_clusters(
                     f"{name(end)} is clustered with its partner {name(rival)}, which has no link "
                     f"to {name(other)}. No cluster can hold both links and only true ones."
                 )
-        return "split", f"{similar}, and their clusters join only above {cut}."
+        text = f"{similar}, and their clusters join only at less than {cut}."
+        for end, other in link, link[::-1]:
+            for rival in sorted(partners_of(end) - partners_of(other) - {other})[:1]:
+                return "split", (
+                    f"{text} No cut would be exact, as {name(end)}'s partner {name(rival)} has no "
+                    f"link to {name(other)}."
+                )
+        return "split", text
 
     for kind, links in ("spurious", spurious), ("missed", missed):
         steps = run.found_in(links) if kind == "spurious" else [None] * len(links)
         weights = run.weights.of(links).tolist()
         for link, weight, step in zip(link_tuples(links), weights, steps, strict=True):
             similar = f"{name(link[0])} and {name(link[1])} have a similarity of {weight:.2g}"
-            merged = "merged", f"{similar}, and their clusters join below {cut}."
+            merged = "merged", f"{similar}, and their clusters join at no less than {cut}."
             reason = why_missed(link, similar) if kind == "missed" else merged
             yield Finding(link, kind, *reason, step, brief=f"similarity {weight:.2g}")

@@ -23,9 +23,12 @@ def explain_by_weight(
     by_structure = explain_by_structure(problem, run, spurious)
     for finding, weight, outweighed in zip(by_structure, weights.tolist(), lighter, strict=True):
         facts, brief = f"It weighs {weight:.3g}, against {threshold}", f"weighs {weight:.3g}"
-        if outweighed:
-            text = f"{finding.text} {facts}, and no less than {count(outweighed, 'true link')}."
-            yield finding._replace(text=text, brief=brief)
+        text = f"{facts}, and no less than {count(outweighed, 'true link')}."
+        if outweighed and finding.cause == "unknown":
+            text += " Its ends share no block and no partner."
+            yield finding._replace(cause="outweighs", text=text, brief=brief)
+        elif outweighed:
+            yield finding._replace(text=f"{finding.text} {text}", brief=brief)
         else:
             text = f"{facts}. Every true link weighs more, so a higher threshold would drop it."
             yield finding._replace(cause="low-threshold", text=text, brief=brief)

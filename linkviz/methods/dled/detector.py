@@ -30,9 +30,8 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
     examiner = Examiner(fitness, settings.seed)
     search = examiner.supervise(partial(_search, examiner, settings, progress))
     size = len(search.strings)
-    reach = (
-        f"A sign link that shows on fewer than 1 in {max(size // 4, 1):,} strings could be missing."
-    )
+    rare = f"A sign link that shows on fewer than 1 in {size // 4:,} strings"
+    reach = f"{rare if size // 4 > 1 else 'With so few strings, any sign link'} could be missing."
     run = Run(
         settings=settings,
         variables=fitness.variables,

@@ -33,6 +33,13 @@ class Ranking:
         _, precision, recall = self.curve
         return float((np.diff(recall, prepend=0) * precision).sum())
 
+    @property
+    def share_outweighed(self) -> float:
+        """The mean share of the other pairs that weigh more than a true link."""
+        others = len(self.listed) + self.zeros - len(self.true_weights)
+        heavier = self.counts_from(np.nextafter(self.true_weights, np.inf))[1]
+        return float(heavier.mean() / max(others, 1))
+
     @cached_property
     def best(self) -> tuple[float, int, int]:
         """The threshold with the fewest errors, and its spurious and missed links."""

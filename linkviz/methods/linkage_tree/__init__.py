@@ -26,7 +26,9 @@ def _describe_merge(problem: Problem, state: State) -> str:
         return "{" + " ".join(names[: _NAMED - len(more)] + more) + "}"
 
     merge = f"{' and '.join(map(cluster, nodes))} merge at a similarity of {max(1 - height, 0):.2g}"
-    return f"{merge}: {new_links(state)}." if height <= tree.cut else f"{merge}, above the cut."
+    if height > tree.cut:
+        return f"{merge}, less than the cut's {1 - tree.cut:.2g}, so no link is added."
+    return f"{merge}: {new_links(state)}."
 
 
 def _remedies(method: Method, run: Run, cause: str) -> Iterator[Remedy]:

@@ -15,6 +15,7 @@ from linkviz.gui.widgets.tables import Table
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Panel
+from linkviz.problem.blackbox import NO_FITNESS
 
 if TYPE_CHECKING:
     from linkviz.draw.primitives import chart_view
@@ -70,10 +71,11 @@ class ComparePanel(Panel):
         if not self._chart:
             self._chart = chart_view.ChartView()
             self._stack.addWidget(self._chart)
+        chart = cost_chart(self._rows)
         self._stack.setCurrentWidget(
-            self._chart if self.shown.key == "cost" and self._rows else self.graphs
+            self._chart if self.shown.key == "cost" and chart.curves else self.graphs
         )
-        self._chart.set_chart(cost_chart(self._rows), self._session.theme)
+        self._chart.set_chart(chart, self._session.theme)
         self.graphs.update()
 
     def figures(self) -> dict[str, Figure]:
@@ -90,7 +92,9 @@ class ComparePanel(Panel):
         )
 
     def run_all(self) -> None:
-        if self._problem.variables:
+        if self._problem.box == NO_FITNESS:
+            self._session.noticed.emit("There is no fitness function to run the methods on.", False)
+        elif self._problem.variables:
             self._slot.start(
                 "Comparing", self._add, tasks.compare, self._problem, self._session.document.run
             )
@@ -135,7 +139,7 @@ class ComparePanel(Panel):
         return [
             "▸ " * (outcome is self._runner.outcome) + title + ", unsettled" * bool(outcome.doubt),
             f"{run.population:,}" if run.population else "",
-            f"{run.evaluations:,}",
+            f"{run.evaluations:,}" if run.evaluations else "unknown",
             f"+{run.search_evaluations:,}" if run.search_evaluations else "",
             *wrong,
         ]

@@ -154,11 +154,14 @@ class DetectWorkspace(RunWorkspace):
         if edited := self.runner.edited:
             self._resume_at = END
             self.edit_notice.tell_briefly(f"Your edit {edited.sentence}. {verdict(outcome)}")
-        opening = END if run.steps > _STEPPED_FROM_THE_START or run.steps == 1 else 0
+        is_stepped = 1 < run.steps <= _STEPPED_FROM_THE_START and not run.settings.found
+        opening = 0 if is_stepped else END
         playhead.set_count(run.steps, opening if self._resume_at is None else self._resume_at)
 
     def refresh(self) -> None:
         self._offer_views()
+        if self.outcome and self.playhead.count == self.outcome.run.steps:
+            self.runner.follow_generation(self.playhead.position)
         if self.outcome:
             result = replace(self.session.frame(), final_links=links_to_draw(self.outcome))
             is_one_picture = self.outcome.run.weights and not self.outcome.run.witnesses
@@ -202,7 +205,7 @@ class DetectWorkspace(RunWorkspace):
             if (advice := outcome.run.advice) and playhead.is_at_end:
                 offer = advice.label, partial(apply_remedy, self.session, advice)
             elif outcome.run.learned and playhead.is_at_end and label != "Why?":
-                offer = "Open in Design", self.open_learned
+                offer = "Open in Design", partial(self.open_learned)
             sentence = sentences.whole_step(problem, outcome, playhead.position)
             if playhead.is_past_end and playhead.has_finale:
                 sentence = sentences.result(problem, outcome)
@@ -259,6 +262,8 @@ class DetectWorkspace(RunWorkspace):
         link, outcome = (i, j), self.outcome
         self._sought = None if self.runner.explanation and self.runner.is_current else link
         if not outcome or not self.runner.is_current:
+            return
+        if outcome.run.settings.found:  # it is explained as it stands, and has no step at fault
             return
         finding = self._finding(link)
         if finding and finding.step is not None:

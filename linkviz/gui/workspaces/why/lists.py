@@ -23,7 +23,7 @@ class VariableList(Table):
 
     def show_findings(self, findings: list[Finding], only: Collection[int]) -> None:
         """With `only`, the other ends of the links are left out."""
-        outcome, problem = self._runner.outcome, self._runner.problem
+        outcome, problem = self._runner.subject, self._runner.problem
         self.ranked = [pair for pair in ranked_variables(findings) if not only or pair[0] in only]
         self._missed = Counter(v for f in findings if f.kind == "missed" for v in f.link)
         if outcome:
@@ -65,6 +65,6 @@ class LinkList(Table):
             self.scrollTo(self.model().index(row, 0))
 
     def _cells(self, number: int) -> list[str]:
-        finding, outcome = self.findings[number], self._runner.outcome
+        finding, outcome = self.findings[number], self._runner.subject
         kind = outcome.word_for(finding.kind) if outcome else finding.kind
         return [self._runner.problem.link_name(finding.link), kind, finding.cause, finding.brief]

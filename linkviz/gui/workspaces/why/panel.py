@@ -68,7 +68,7 @@ class WhyPanel(Panel):
         activities = Activity(runner.explaining), Activity(self._testing)
         layout.addLayout(column(self._worst_bar, self._link_bar, *activities, spacing=0))
         self.setLayout(layout)
-        runner.finished.connect(self._forget_run)
+        runner.subject_changed.connect(self._forget_run)
 
     def refresh(self) -> None:
         runner, selection = self._runner, self._session.selection
@@ -77,7 +77,7 @@ class WhyPanel(Panel):
         if selection is not self._selection and not self._is_selecting:
             self.place = self.place.following(selection)
         self._selection = selection
-        shown = runner.outcome, runner.explanation, self.place, self._session.theme, self._tested
+        shown = runner.subject, runner.explanation, self.place, self._session.theme, self._tested
         if shown != self._shown:
             self._shown = shown
             self._show()
@@ -91,7 +91,7 @@ class WhyPanel(Panel):
         self._is_selecting = False
         if place.link:
             self.finding_picked.emit(*place.link)
-        elif self._runner.outcome and self._runner.outcome.run.steps:
+        elif (subject := self._runner.subject) and subject.run.steps > len(subject.run.generations):
             # A link takes the timeline back to its step, but the errors are those of the result.
             self._session.result_wanted.emit(self._runner.settings.method)
 
@@ -117,7 +117,7 @@ class WhyPanel(Panel):
         return explanation.by_link.get(link) if explanation and link else None
 
     def _show(self) -> None:
-        outcome, explanation = self._runner.outcome, self._runner.explanation
+        outcome, explanation = self._runner.subject, self._runner.explanation
         problem, place = self._runner.problem, self.place
         every = explanation.findings if explanation else []
         findings, is_handful = place.narrow(every), len(every) <= HANDFUL
@@ -186,9 +186,9 @@ class WhyPanel(Panel):
         self._to_tree.setVisible(bool(self.show_tree and finding and finding.node is not None))
         self.test.setEnabled(self._session.document.problem.box != NO_FITNESS)
         lines = []
-        if link and runner.outcome:
+        if link and runner.subject:
             lines.append(
-                sentences.of_link(runner.problem, runner.outcome, link, runner.explanation)
+                sentences.of_link(runner.problem, runner.subject, link, runner.explanation)
             )
         if self._tested and self._tested[0] == link:
             lines.append(self._tested[1])
