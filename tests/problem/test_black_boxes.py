@@ -17,8 +17,11 @@ def score(x):
 """
 
 
-@pytest.mark.parametrize("population", [None, 40])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("method", "population"),
+    [(name, None) for name in METHODS]
+    + [(name, 40) for name, method in METHODS.items() if method.option("population")],
+)
 def test_a_black_box_gives_the_same_run_at_the_counted_cost(method, population):
     problem = linkviz.load("chain(deceptive4, blocks=4, overlap=1, shuffle=true)")
     counted = Counted(problem)

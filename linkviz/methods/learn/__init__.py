@@ -16,8 +16,7 @@ CHECKS = Option(
     "Checks",
     "How many fresh strings in a row the model must get right.",
     int,
-    150,
-    "150",
+    placeholder="auto",
     least=1,
     most=1_000_000,
 )
@@ -43,8 +42,9 @@ def _describe_step(problem: Problem, state: State) -> str:
 
 
 def _remedies(method: Method, run: Run, cause: str) -> Iterator[Remedy]:
-    for times in 4, 16, 64:
-        checks = times * CHECKS.of(run.settings)
+    assert isinstance(run, LearnedRun)
+    for times in 4, 16, 64, 256:
+        checks = times * run.checks
         if checks <= CHECKS.most and cause == "rare-term":
             yield Remedy(f"Use {checks:,} checks", method.configure(run.settings, checks=checks))
 

@@ -25,6 +25,8 @@ from linkviz.runtime.words import count
 _DENSITIES = 0.5, 0.3, 0.5, 0.7
 # The budget: twice what random MAX-SAT at its hardest takes, and room for a dense small function.
 _BUDGET, _BUDGET_A_VARIABLE = 5000, 260
+# A block of the widest order so far may show on 1 of 2**order strings. It gets this many chances.
+_CHANCES, _FEWEST_CHECKS, _MOST_CHECKS = 10, 150, 5000
 _REPEATED = 16  # strings evaluated again at the end
 
 
@@ -53,7 +55,8 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
         learned=learned,
         scopes=[step.scope for step in search.discoveries],
         discoveries=search.discoveries,
-        notes=(_assurance(search, settings),) if learned else (),
+        checks=search.checks,
+        notes=(_assurance(search),) if learned else (),
     )
     if search.failure:
         raise UnsettledError(
@@ -62,8 +65,8 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
     return run
 
 
-def _assurance(search: "_Search", settings: Settings) -> str:
-    checks, tolerance = CHECKS.of(settings), search.model.tolerance
+def _assurance(search: "_Search") -> str:
+    checks, tolerance = search.checks, search.model.tolerance
     error = f"under {tolerance:.1g}" if tolerance else "0"
     return (
         f"The model has {count(len(search.model.terms), 'term')}, and its error on the last "
@@ -85,7 +88,7 @@ def _search(examiner: Examiner, settings: Settings, progress: Progress) -> "_Sea
         for variable in range(1, fitness.variables):
             search.correct(list(range(variable)), variable)
         agreed, densities = 0, cycle(_DENSITIES)
-        while agreed < CHECKS.of(settings):
+        while agreed < search.checks:
             ones = np.flatnonzero(rng.random(fitness.variables) < next(densities))
             agreed = 0 if search.correct(rng.permutation(ones).tolist()) else agreed + 1
     if search.discoveries:  # one wrong value makes a wide, false term
@@ -103,6 +106,14 @@ class _Search:
         self._fitness, self._progress, self._start = fitness, progress, fitness.evaluations
         self._budget = BUDGET.of(settings) or _BUDGET + _BUDGET_A_VARIABLE * fitness.variables
         self._linked: set[tuple[int, ...]] = set()
+        self._asked_checks: int | None = CHECKS.of(settings)
+        self._widest = 1
+
+    @property
+    def checks(self) -> int:
+        """The fresh strings in a row that the model must get right."""
+        wanted = _CHANCES * 2**self._widest
+        return self._asked_checks or int(min(max(wanted, _FEWEST_CHECKS), _MOST_CHECKS))
 
     def correct(self, ones: list[int], newest: int | None = None) -> bool:
         """Add terms until the model is right on a string. Returns whether it was wrong."""
@@ -115,6 +126,7 @@ class _Search:
                 self._give_up("its smallest terms cannot be told from rounding")
             new = {pair for term in terms for pair in combinations(term, 2)} - self._linked
             self._linked |= new
+            self._widest = max(self._widest, len(scope))
             self.links.append(as_links(sorted(new))[:, ::-1])
             self.discoveries.append(Discovery(len(required + ones), error, cost, scope, len(terms)))
             self.spent.append(self._fitness.evaluations)

@@ -17,3 +17,4 @@ class Discovery(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class LearnedRun(Run):
     discoveries: list[Discovery]  # by step
+    checks: int  # fresh strings in a row that it had to get right
