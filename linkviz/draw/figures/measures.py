@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import ceil
 from weakref import proxy
 
@@ -76,7 +76,7 @@ class Measure:
         self.name = name
         self._measures: Measures = proxy(measures)  # a cycle would keep each step's arrays alive
         self._weights = (
-            measures.weights.matrix() if name == "weights" and measures.weights else None
+            _matrix_of(measures.weights) if name == "weights" and measures.weights else None
         )
         self._index = np.arange(measures.run.variables)
         self._order: Ints = self._index
@@ -171,6 +171,11 @@ class Measure:
         k, q = map(int, pair)
         left, right = bits if k else 1 - bits, (bits if q else 1 - bits) / counts.largest(k, q)
         return (left, right, 0) if measure == "similarity" else (left, -right, 1)
+
+
+@lru_cache(maxsize=1)  # the steps of a run mostly share their weights
+def _matrix_of(weights: Weights) -> Floats:
+    return weights.matrix()
 
 
 def _pooled(rows: NDArray[np.floating], stride: int) -> Floats:

@@ -86,7 +86,9 @@ def run(
         outcome = replace(earlier, run=run, score=score_run(problem, run))
     else:
         outcome = run_and_score(problem, settings, progress, earlier.run if earlier else None)
-    _ = outcome.found_order, outcome.strong_pairs  # kept with it, so that the window need not wait
+    # These are kept with it, so that the window need not work them out.
+    optima = outcome.run.optima
+    _ = outcome.found_order, outcome.strong_pairs, optima and optima.coassociation.largest(0, 1)
     return outcome
 
 
