@@ -10,6 +10,7 @@ from hypothesis import given
 import linkviz
 from linkviz.problem.optimum import find_optimum
 from tests.support.boxes import Counted
+from tests.support.published import EXPECTED, instance
 from tests.support.strategies import problems, seeds
 
 
@@ -61,6 +62,14 @@ def test_elimination_on_what_was_learned_finds_the_optimum_of_a_black_box():
     problem = linkviz.load("nk-adjacent(30, k=3, shuffle=true, seed=5)")
     found = find_optimum(linkviz.detect(Counted(problem).box, "learn", seed=1).learned)
     assert problem.evaluate(found.string) == pytest.approx(find_optimum(problem).value)
+
+
+@pytest.mark.parametrize("name", ["nk/pnk50_4_1_0", "nk/pnk50_4_5_0", "ising-dsmga2/36_1"])
+def test_what_was_learned_has_the_published_optimum(name):
+    problem = linkviz.load(instance(name))
+    found = find_optimum(linkviz.detect(Counted(problem).box, "learn", seed=1).learned)
+    published = next(iter(EXPECTED[name]["fitness"].values()))
+    assert problem.evaluate(found.string) == pytest.approx(published)
 
 
 @pytest.mark.parametrize(
