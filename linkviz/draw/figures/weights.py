@@ -10,6 +10,7 @@ from linkviz.draw.primitives.figure import LEFT, NO_BRUSH, Figure, path_through,
 from linkviz.draw.primitives.theme import SMALL, Theme, faded, pen
 from linkviz.runtime.words import count
 
+_CAPTION = 18  # the height of the line that names each side of the histogram
 _CURVE_POINTS = 600  # more than it has pixels
 
 
@@ -49,9 +50,8 @@ def histogram_figure(
             for number, height in enumerate((np.log1p(bars) / tallest * reach).tolist()):
                 bar = QRectF(plot.left() + number * width, base, width - 1, down * height)
                 painter.fillRect(bar.normalized(), QColor(colour))
-            line = QRectF(
-                plot.left(), plot.top() if down < 0 else plot.bottom() - 18, plot.width(), 18
-            )
+            top = plot.top() if down < 0 else plot.bottom() - _CAPTION
+            line = QRectF(plot.left(), top, plot.width(), _CAPTION)
             write(
                 painter,
                 line,
@@ -66,7 +66,8 @@ def histogram_figure(
         paint_x_axis(painter, plot, axis, theme)
         if threshold is not None:
             painter.setPen(pen(theme.ink, 2))
-            painter.drawLine(QLineF(at, plot.top(), at, plot.bottom()))
+            bottom = plot.bottom() - _CAPTION * has_truth
+            painter.drawLine(QLineF(at, plot.top() + _CAPTION, at, bottom))
 
     return paint
 
