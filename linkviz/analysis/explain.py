@@ -125,10 +125,9 @@ def _what_weights_hold(score: Score | None) -> str:
             "distances, negate them."
         )
     threshold, spurious, missed = ranking.best
-    is_better = spurious + missed < len(score.spurious) + len(score.missed)
+    # Better than the run, and than reporting no link at all.
+    is_better = spurious + missed < min(len(score.spurious) + len(score.missed), score.true_count)
     if not is_better or missed > max(len(score.missed), score.true_count / 2):
-        return ""
-    if spurious + missed >= score.true_count:
         return ""
     held = (
         f"{score.true_count - missed:,} of the {score.true_count:,}"

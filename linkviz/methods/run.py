@@ -71,20 +71,29 @@ class Run:
         """With so many steps done. A run with no steps always stands at its result."""
         return State(self, position)
 
-    def until_generation(self, position: int) -> Run:
-        """As if it had ended with so many generations."""
-        last, is_cut = self.generations[position - 1], self.as_found is None
+    @property
+    def before_threshold(self) -> Run:
+        return self.as_found or self
+
+    def with_evidence(self, last: Generation) -> Run:
         return replace(
             self,
-            timeline=self.timeline.until(position),
-            generations=self.generations[:position],
-            reported_groups=last.groups if is_cut else None,
+            reported_groups=last.groups,
             weights=last.weights,
-            threshold=last.threshold if is_cut else self.threshold,
+            threshold=last.threshold,
             hierarchy=last.hierarchy,
             family=last.family,
-            as_found=self.as_found and self.as_found.until_generation(position),
         )
+
+    def until_generation(self, position: int) -> Run:
+        """As if it had ended with so many generations."""
+        generations = self.generations[:position]
+        run = replace(self, timeline=self.timeline.until(position), generations=generations)
+        run = run.with_evidence(generations[-1])
+        if not self.as_found:
+            return run
+        as_found = self.as_found.until_generation(position)
+        return replace(run, reported_groups=None, threshold=self.threshold, as_found=as_found)
 
     @cached_property
     def links(self) -> Links:

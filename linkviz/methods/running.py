@@ -35,7 +35,7 @@ def run_detector(
     from linkviz.methods.evaluation.fitness import Fitness  # loads numba
 
     threshold, settings = settings.threshold, replace(settings.seeded(), threshold=None)
-    earlier = earlier and (earlier.as_found or earlier)
+    earlier = earlier and earlier.before_threshold
     fitness = Fitness(problem, settings, is_trial)
 
     def completed(run: Run) -> Run:

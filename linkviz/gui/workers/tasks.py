@@ -80,7 +80,7 @@ def run(
     progress: Progress, problem: Problem, settings: Settings, earlier: Outcome | None
 ) -> Outcome:
     """`earlier` is a run on the same function, whose evaluations are reused if they can be."""
-    found = earlier and (earlier.run.as_found or earlier.run)
+    found = earlier and earlier.run.before_threshold
     if earlier and found and found.settings == replace(settings, threshold=None):
         run = with_threshold(found, settings.threshold)
         outcome = replace(earlier, run=run, score=score_run(problem, run))

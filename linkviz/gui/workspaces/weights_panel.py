@@ -90,7 +90,7 @@ class WeightsPanel(Panel):
 
     def _subject(self) -> object:
         run = self._runner.outcome and self._runner.outcome.run
-        return run and (self._runner.problem, (run.as_found or run).settings)
+        return run and (self._runner.problem, run.before_threshold.settings)
 
     def _threshold(self) -> float | None:
         if self.profile and self._stop is not None:

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from linkviz.methods.learn.model import Scope, mobius
+from linkviz.methods.learn.model import Scope, mobius, subsets_of
 from linkviz.problem.block import Block
 from linkviz.problem.functions import BY_ONES, TABLE
 from linkviz.problem.lookup import all_patterns
@@ -38,11 +38,11 @@ def _gathered(terms: dict[Scope, float], tolerance: float, for_pairs: str) -> tu
             named := _named(scope, names, left, holders, slack)
         ):
             blocks.append(named[0])
-            for subset, coefficient in zip(_subsets(scope), named[1].tolist(), strict=True):
+            for subset, coefficient in zip(subsets_of(scope), named[1].tolist(), strict=True):
                 left[subset] -= coefficient
     rest = {term: coefficient for term, coefficient in left.items() if abs(coefficient) > slack}
     for scope in _maximal(list(rest)):
-        coefficients = np.array([rest.pop(subset, 0.0) for subset in _subsets(scope)])
+        coefficients = np.array([rest.pop(subset, 0.0) for subset in subsets_of(scope)])
         table = coefficients.reshape((2,) * len(scope))
         for axis in range(len(scope)):
             table = table.cumsum(axis=axis)
@@ -66,7 +66,7 @@ def _named(
     slack: float,
 ) -> tuple[Block, Floats] | None:
     """A block with all its terms, if one fits the products that no other scope could hold."""
-    subsets = _subsets(scope)
+    subsets = subsets_of(scope)
     wanted = np.array([terms.get(subset, 0.0) for subset in subsets])
     is_its_own = np.array(
         [bool(s) and len(set.intersection(*map(holders.__getitem__, s))) == 1 for s in subsets]
@@ -101,11 +101,6 @@ def _candidates(order: int, allowed: tuple[str, ...]) -> tuple[list[str], list[l
         list(compress(masks.tolist() * len(allowed), kept)),
         table[kept],
     )
-
-
-def _subsets(scope: Scope) -> list[Scope]:
-    """In the order of a table."""
-    return [tuple(compress(scope, pattern)) for pattern in all_patterns(len(scope)).tolist()]
 
 
 def _holders(scopes: list[Scope]) -> defaultdict[int, set[Scope]]:

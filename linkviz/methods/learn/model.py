@@ -1,6 +1,7 @@
 """A sum of products of variables, held against a function whose every value is remembered."""
 
 from collections.abc import Collection
+from itertools import compress
 
 import numpy as np
 
@@ -22,6 +23,11 @@ def mobius(values: Floats) -> Floats:
     for axis in range(values.ndim - 1, terms.ndim):
         terms = np.diff(terms, axis=axis, prepend=0)
     return terms.reshape(values.shape)
+
+
+def subsets_of(scope: Scope) -> list[Scope]:
+    """In the order of a table."""
+    return [tuple(compress(scope, pattern)) for pattern in all_patterns(len(scope)).tolist()]
 
 
 class Model:
@@ -46,9 +52,6 @@ class Model:
         string[list(ones)] = 1
         return string
 
-    def is_known(self, ones: Collection[int]) -> bool:
-        return np.packbits(self.string_of(ones)).tobytes() in self._values
-
     def error(self, ones: Collection[int]) -> float:
         """f minus the model at the string with just these ones, or 0 within float error."""
         string, terms = self.string_of(ones), len(self.terms)
@@ -70,10 +73,10 @@ class Model:
         strings[:, list(scope)] = patterns
         coefficients, added = mobius(self.values(strings)), []
         # Finer than the tolerance, or many small terms together could outlast it.
-        for at in np.flatnonzero(np.abs(coefficients) > self.tolerance / 64).tolist():
-            term = tuple(v for v, is_in in zip(scope, patterns[at], strict=True) if is_in)
-            if term not in self.terms:
-                self._add(term, float(coefficients[at]))
+        least = self.tolerance / 64
+        for term, coefficient in zip(subsets_of(scope), coefficients.tolist(), strict=True):
+            if abs(coefficient) > least and term not in self.terms:
+                self._add(term, coefficient)
                 added.append(term)
         return added
 

@@ -25,17 +25,11 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
         generation, links = interpret(snapshot, result.variables)
         generations.append(generation)
         steps.add(as_links(links))
-    last = generations[-1]
     return Run(
         settings=settings,
         variables=result.variables,
         population=None,
         evaluations=0,
         timeline=steps.timeline(),
-        reported_groups=last.groups,
-        weights=last.weights,
-        threshold=last.threshold,
-        hierarchy=last.hierarchy,
-        family=last.family,
         generations=tuple(generations) if len(generations) > 1 else (),
-    )
+    ).with_evidence(generations[-1])

@@ -43,7 +43,7 @@ def result(problem: Problem, outcome: Outcome) -> str:
     run = outcome.run
     if outcome.doubt and not run.advice:
         return f"{_closing(outcome)} To show how it fails, here is {describe_run(outcome)}."
-    how_to_step = "Press Home and → to see each step." * ((run.as_found or run).steps > 1)
+    how_to_step = "Press Home and → to see each step." * (run.before_threshold.steps > 1)
     remark = _TRANSFORM if run.advice else describe_blocks(problem, outcome.score)
     return f"{_closing(outcome)} {remark or how_to_step}".strip()
 

@@ -26,7 +26,7 @@ from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.views import VIEWS, applies
 from linkviz.formats.saving import learned_document
 from linkviz.gui.state.session import Session
-from linkviz.gui.widgets.banner import Banner
+from linkviz.gui.widgets.banner import Banner, Offer
 from linkviz.gui.widgets.controls import column, framed, label
 from linkviz.gui.widgets.timeline import Track
 from linkviz.gui.workspaces.base import END, RunWorkspace
@@ -186,6 +186,7 @@ class DetectWorkspace(RunWorkspace):
             )
             return
         tally = sentences.tally(outcome, playhead.position - (playhead.part is not None))
+        offer: Offer | None
         if playhead.part is not None:
             sentence = sentences.part_of_step(
                 problem, outcome, playhead.position, playhead.part, self.inspector
@@ -205,7 +206,7 @@ class DetectWorkspace(RunWorkspace):
             if (advice := outcome.run.advice) and playhead.is_at_end:
                 offer = advice.label, partial(apply_remedy, self.session, advice)
             elif outcome.run.learned and playhead.is_at_end and label != "Why?":
-                offer = "Open in Design", partial(self.open_learned)
+                offer = "Open in Design", self.open_learned
             sentence = sentences.whole_step(problem, outcome, playhead.position)
             if playhead.is_past_end and playhead.has_finale:
                 sentence = sentences.result(problem, outcome)

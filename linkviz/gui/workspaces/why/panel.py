@@ -91,7 +91,9 @@ class WhyPanel(Panel):
         self._is_selecting = False
         if place.link:
             self.finding_picked.emit(*place.link)
-        elif (subject := self._runner.subject) and subject.run.steps > len(subject.run.generations):
+        elif (
+            (subject := self._runner.subject) and subject.run.steps and not subject.run.generations
+        ):
             # A link takes the timeline back to its step, but the errors are those of the result.
             self._session.result_wanted.emit(self._runner.settings.method)
 
