@@ -1,0 +1,174 @@
+"""A problem with its target and budget, on which any optimiser can run with any model."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cached_property
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+import numpy as np
+
+from linkviz.methods.registry import METHODS, method_of
+from linkviz.methods.run import Run, UnsettledError
+from linkviz.methods.running import run_detector
+from linkviz.methods.settings import Settings
+from linkviz.optimisers.linkage import Linkage, groups_covering
+from linkviz.optimisers.meter import Finished, Meter
+from linkviz.optimisers.record import History, Moment, Search
+from linkviz.optimisers.settings import FOUND, Entrant, Terms
+from linkviz.problem.blackbox import NO_FITNESS
+from linkviz.problem.model import Problem
+from linkviz.problem.optimum import find_optimum
+from linkviz.runtime import limits
+from linkviz.runtime.errors import InputError
+from linkviz.runtime.progress import Progress, silent
+
+_LEAST_BUDGET, _BUDGET_A_VARIABLE, _MOST_BUDGET = 100_000, 2000, 2_000_000
+_UNLIMITED = 2**62
+
+
+class _Detection(NamedTuple):
+    linkage: Linkage
+    cost: int
+    best: Meter | None  # of a black box, whose strings were all really evaluated
+    notes: tuple[str, ...]
+
+
+class Course:
+    """`found` is the method, or the outside result, of the model of that name."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        terms: Terms,
+        found: Settings | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        if not problem.variables:
+            raise InputError("The problem has no variables.")
+        if problem.box == NO_FITNESS:
+            raise InputError("There is no fitness function to optimise.")
+        self.problem, self.terms, self.found, self.progress = problem, terms, found, progress
+        usual = min(max(_BUDGET_A_VARIABLE * problem.variables, _LEAST_BUDGET), _MOST_BUDGET)
+        self.budget = terms.budget or usual
+        self._detections: dict[Settings, _Detection] = {}
+
+    @cached_property
+    def target(self) -> float | None:
+        if self.terms.target is not None or self.problem.box:
+            return self.terms.target
+        optimum = find_optimum(self.problem)
+        return optimum.value if optimum else None
+
+    def detection_cost(self, entrant: Entrant, seed: int) -> int:
+        settings = self._detector(entrant, seed)
+        return self._detect(settings).cost if settings else 0
+
+    def run(self, entrant: Entrant, seed: int, watch: bool = False, budget: int = 0) -> Search:
+        """Unless a budget is given, detection comes on top of the usual one."""
+        budget = budget or self.terms.budget or self.budget + self.detection_cost(entrant, seed)
+        meter = Meter(self.problem, budget, self.target, self.progress)
+        history = History(self.problem.variables) if watch else None
+        rng, detection = np.random.default_rng(seed), 0
+        notes: list[str] = []
+        if settings := self._detector(entrant, seed):
+            linkage, detection, seen, remarks = self._detect(settings)
+            notes += remarks
+            meter.evaluations = detection
+            if seen:
+                meter.continue_from(seen)
+        else:
+            linkage = self._given_linkage(entrant.model, rng)
+        with suppress(Finished):
+            meter.check()
+            search = resolve_name(entrant.kind.search)
+            notes.append(search(meter, linkage, rng, self.terms.population, history))
+        if not entrant.model:
+            detection = meter.evaluations - any(notes)
+            if not any(notes):
+                ending = "it met the target" if meter.is_solved else "the budget ran out"
+                notes.append(f"It was still learning the function when {ending}.")
+        moments = history.moments if history else []
+        if history and not moments:
+            moments = [Moment(0, meter.evaluations, meter.string[None], 1, [])]
+        return Search(
+            meter.best,
+            meter.string,
+            meter.evaluations,
+            None if self.target is None else bool(meter.is_solved),
+            self.target,
+            budget,
+            seed,
+            detection,
+            tuple(filter(None, notes)),
+            np.array(meter.improvements, float).reshape(-1, 2),
+            tuple(moments),
+        )
+
+    def _given_linkage(self, model: str, rng: np.random.Generator) -> Linkage:
+        problem = self.problem
+        if model == "tree":
+            limits.require(
+                problem.variables, limits.DENSE_VARIABLES, "variables for a linkage tree"
+            )
+            return Linkage("tree")
+        if model not in ("true", "wrong"):
+            return Linkage("positions" if model == "positions" else "groups")
+        if not problem.blocks:
+            raise InputError(
+                f"The model “{model}” needs blocks, and this problem has none to go by. "
+                "Try “tree”, or a method such as “probe”."
+            )
+        # Renumbered at random, the groups keep their sizes and their overlaps.
+        numbers = np.arange(problem.variables)
+        numbers = rng.permutation(numbers) if model == "wrong" else numbers
+        groups = dict.fromkeys(tuple(sorted(block.variables)) for block in problem.blocks)
+        return Linkage(groups=[numbers[list(group)].tolist() for group in groups if len(group) > 1])
+
+    def _detector(self, entrant: Entrant, seed: int) -> Settings | None:
+        if entrant.model == FOUND and not self.found:
+            raise InputError("Name the method, or the file of results, whose links are to be used.")
+        if entrant.model in METHODS:
+            return Settings(entrant.model, seed=seed)
+        return self.found if entrant.model == FOUND else None
+
+    def _detect(self, settings: Settings) -> _Detection:
+        if settings not in self._detections:
+            self._detections[settings] = self._run_detector(settings)
+        return self._detections[settings]
+
+    def _run_detector(self, settings: Settings) -> _Detection:
+        """Blocks make a detector faster. Only a meter can stop one at the end of the budget."""
+        title, budget = method_of(settings).title, self.terms.budget or _UNLIMITED
+        if not self.problem.box:
+            run, doubt = _settled_or_not(self.problem, settings, self.progress)
+            cost = run.evaluations + run.search_evaluations + run.audit_evaluations
+            if cost < budget:
+                return _Detection(_linkage_of(run), cost, None, doubt)
+        meter = Meter(self.problem, budget, self.target)
+        try:
+            run, doubt = _settled_or_not(meter.as_problem(), settings, self.progress)
+        except Finished:
+            ending = "it met the target" if meter.is_solved else "the budget ran out"
+            note = f"{title} was still looking for links when {ending}."
+            return _Detection(Linkage(), meter.evaluations, meter, (note,))
+        return _Detection(_linkage_of(run), meter.evaluations, meter, doubt)
+
+
+def _settled_or_not(
+    problem: Problem, settings: Settings, progress: Progress
+) -> tuple[Run, tuple[str, ...]]:
+    try:
+        return run_detector(problem, settings, progress, is_trial=True), ()
+    except UnsettledError as error:
+        return error.run, (f"The links are in doubt. {error}",)
+
+
+def _linkage_of(run: Run) -> Linkage:
+    groups = run.reported_groups or groups_covering(run.variables, run.links)
+    family = run.family or [
+        part.tolist() for part in (run.hierarchy.family if run.hierarchy else [])
+    ]
+    nested = [group for group in family if 1 < len(group) < run.variables]
+    return Linkage(groups=[group for group in groups if len(group) > 1], nested=nested)

@@ -1,0 +1,1 @@
+"""Optimisers. Each sees the fitness through a `Meter`, and the linkage that it was given."""
