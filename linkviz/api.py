@@ -35,6 +35,7 @@ def load(
     *,
     format: str = "",
     flip: bool = False,
+    mask: bool = False,
     function: str = "trap",
     batched: bool = False,
     timeout: float = TIMEOUT,
@@ -53,6 +54,8 @@ def load(
         The format of a file. By default it is recognised by its content.
     flip : bool, default False
         Maximise the negated function.
+    mask : bool, default False
+        Move the optimum by negating half of the variables, the same half every time.
     function : str, default "trap"
         The sub-function for a file that lists only blocks or edges.
     batched : bool, default False
@@ -76,7 +79,7 @@ def load(
     >>> load("C4_10").graph.number_of_edges()
     50
     """
-    reading = Reading(format, flip, function, variables, batched, timeout, run_code)
+    reading = Reading(format, flip, function, variables, batched, timeout, run_code, mask)
     return open_source(source, reading).document.problem
 
 

@@ -10,6 +10,10 @@ from linkviz.runtime.words import count
 
 def describe_run(outcome: Outcome) -> str:
     """Such as “ILI with 800 strings”."""
+    return _method_and_size(outcome) + " (masked)" * outcome.is_on_masked_copy
+
+
+def _method_and_size(outcome: Outcome) -> str:
     method, run = outcome.method, outcome.run
     if run.population is None:
         return method.title

@@ -12,6 +12,7 @@ from linkviz.methods.registry import METHODS, method_of
 from linkviz.methods.run import Run, UnsettledError
 from linkviz.methods.running import run_detector
 from linkviz.methods.settings import Settings
+from linkviz.problem.masks import is_masked, masked
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Ints, Links, partners
 from linkviz.runtime.errors import InputError
@@ -25,6 +26,7 @@ class Outcome:
     run: Run
     score: Score | None
     doubt: str = ""
+    is_on_masked_copy: bool = False  # and not on the problem as the user has it
 
     @property
     def method(self) -> Method:
@@ -74,9 +76,14 @@ def run_and_score(
 
 
 def compare_methods(
-    problem: Problem, settings: Settings, progress: Progress = silent
+    problem: Problem, settings: Settings, progress: Progress = silent, mask: bool = True
 ) -> list[Outcome]:
-    """Each built-in method with its default population, but those that refuse the problem."""
+    """Each built-in method with its default population, but those that refuse the problem.
+
+    An optimum at all ones flatters the methods that try that string, so it is moved first.
+    """
+    is_copy = mask and not is_masked(problem)
+    problem = masked(problem) if is_copy else problem
     outcomes = []
     for done, method in enumerate(METHODS.values()):
 
@@ -86,5 +93,6 @@ def compare_methods(
         adopted = replace(method.adopt(settings, unit=""), population=None, strings=())
         with suppress(InputError):
             if adopted.noise == settings.noise:  # or it would have an easier problem
-                outcomes.append(run_and_score(problem, adopted, report))
+                outcome = run_and_score(problem, adopted, report)
+                outcomes.append(replace(outcome, is_on_masked_copy=is_copy))
     return outcomes

@@ -43,6 +43,7 @@ def _option(panel: str, text: str, *names: str, **more: Any) -> Any:
 
 _READ, _RUN = "Reading PROBLEM", "The run"
 _FOUND = "Another program's links, matrix, groups or populations, in place of a method."
+_MASK = "Move the optimum by negating half of the variables. Sweeps that compare do so by default."
 FOUND_AS = "How to read that where it is ambiguous, such as from-0, matrix or strings."
 _METHOD = f"One of {', '.join(METHODS)}, a plug-in, or my.py:detect. Default: {DEFAULT_METHOD}."
 
@@ -51,6 +52,7 @@ _METHOD = f"One of {', '.join(METHODS)}, a plug-in, or my.py:detect. Default: {D
 class ReadOptions:
     format: Annotated[str, _option(_READ, f"One of {', '.join(FORMATS)}.")] = ""
     flip: Annotated[bool, _option(_READ, "Flip the sense: maximise −f.", "--flip")] = False
+    mask: Annotated[bool | None, _option(_READ, _MASK, "--mask/--no-mask")] = None
     function: Annotated[str, _option(_READ, "The sub-function for a list of blocks.")] = "trap"
     variables: Annotated[int | None, _option(_READ, "The size of a black box.")] = None
     batched: Annotated[
@@ -64,7 +66,7 @@ class ReadOptions:
     ] = False
 
     def open(self, problem: str) -> Opened:
-        opened = open_source(problem, Reading(**vars(self)))
+        opened = open_source(problem, Reading(**vars(replace(self, mask=bool(self.mask)))))
         if opened.taken_as:
             note(f"Read as {opened.taken_as}.")
         return opened

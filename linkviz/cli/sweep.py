@@ -10,14 +10,14 @@ from typer import Argument, Option
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Row, Subject
 from linkviz.analysis.experiments.presets import PRESETS, preset_named
-from linkviz.analysis.experiments.summary import summarise
+from linkviz.analysis.experiments.summary import mask_note, summarise
 from linkviz.cli.inputs import input_files
 from linkviz.cli.options import ReadOptions, RunOptions
 from linkviz.cli.terminal import note, progress_bar
 from linkviz.document.model import Document
 from linkviz.draw.export.request import Request
 from linkviz.formats.files import check_writable
-from linkviz.formats.sweep_file import SweepFile, is_sweep_file, saved_seed
+from linkviz.formats.sweep_file import SweepFile, is_sweep_file, saved_mask, saved_seed
 from linkviz.methods.registry import METHODS, settings_named
 from linkviz.methods.settings import DEFAULT_METHOD, Settings, draw_seed
 from linkviz.runtime.display import require_libraries
@@ -63,7 +63,8 @@ def sweep(
     request = Request(plot, "chart") if plot else None
     if request:
         require_libraries(for_window=False)
-    documents = {name: reading.open(name).document for name in dict.fromkeys(problems or [])}
+    unmasked = replace(reading, mask=False)  # the plan does the masking, and its file tells of it
+    documents = {name: unmasked.open(name).document for name in dict.fromkeys(problems or [])}
     subjects = tuple(Subject(name, document.problem) for name, document in documents.items())
     plan = preset_named(preset).plan(quick) if preset else Plan(subjects)
     typed = ",".join(method or plan.methods).split(",")
@@ -78,6 +79,7 @@ def sweep(
         settings=settings,
         trials=plan.trials if trials is None else trials,
         seed=draw_seed() if seed is None else seed,
+        mask=saved_mask(output) if reading.mask is None else reading.mask,
         protocol=_overridden(
             plan.protocol, runs=runs, successes=successes, interval=interval, cap=cap
         ),
@@ -120,6 +122,8 @@ def _overridden(protocol: Protocol, **given: int | None) -> Protocol:
 
 
 def _print_summary(rows: list[Row], measure: str) -> None:
+    if mask_note(rows):
+        print(f"{mask_note(rows)}.")
     for series in summarise(rows, measure):
         print(f"{series.label}: {measure}, mean ± standard deviation")
         for point in series.points:

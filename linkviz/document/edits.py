@@ -13,6 +13,7 @@ from linkviz.problem import edits
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.block import Block
 from linkviz.problem.generators import parse_call
+from linkviz.problem.masks import next_mask, with_mask
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Floats
 from linkviz.runtime.errors import InputError
@@ -114,6 +115,25 @@ def without_outdated_title(before: Document, after: Document) -> Document:
         return after
     is_same = (old.variables, old.blocks) == (new.variables, new.blocks)
     return after if is_same else replace(after, title="")
+
+
+def with_optimum_moved(document: Document) -> Document:
+    """The document's own strings move with it, so that its local optima stay optima."""
+    if not (document.problem.blocks or document.problem.box):
+        raise InputError("There are no blocks yet, so there is no optimum to move.")
+    mask = next_mask(document.problem)
+
+    def moved(string: str) -> str:
+        return "".join("10"[int(bit)] if v in mask else bit for v, bit in enumerate(string))
+
+    run, optima = (
+        replace(settings, strings=tuple(map(moved, settings.strings)))
+        for settings in (document.run, document.optima)
+    )
+    is_outdated = _names_a_family(document.title) and not document.scenes
+    title = f"{document.title}, masked" if is_outdated else document.title
+    problem = with_mask(document.problem, mask)
+    return replace(document, problem=problem, run=run, optima=optima, title=title)
 
 
 def _names_a_family(title: str) -> bool:

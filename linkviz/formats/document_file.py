@@ -50,6 +50,7 @@ class _Fitness(_Record):
     timeout: float = TIMEOUT
     ioh: int = 0
     instance: int = 1
+    negated: tuple[int, ...] = ()
 
 
 class _Content(_Record, kw_only=True):
@@ -215,24 +216,29 @@ def _content(document: Document, folder: Path) -> _Content:
 
 
 def _fitness(box: BlackBox, folder: Path) -> _Fitness:
+    negated = _from_one(sorted(box.negated))
     match function := box.function:
         case FileFunction():
+            file = relative(function.path, folder)
             return _Fitness(
-                relative(function.path, folder), function.name, function.batched, function.timeout
+                file, function.name, function.batched, function.timeout, negated=negated
             )
         case IohProblem():
-            return _Fitness(ioh=function.number, instance=function.instance)
+            return _Fitness(ioh=function.number, instance=function.instance, negated=negated)
     return _Fitness()  # a function that lives only in a script cannot be saved
 
 
 def _box(fitness: _Fitness, variables: int, folder: Path) -> BlackBox:
+    negated = frozenset(_from_zero(fitness.negated, Problem(variables), "negated"))
     if fitness.file:
         path = Path(os.path.normpath(folder / fitness.file))
-        options = {"batched": fitness.batched, "timeout": fitness.timeout}
-        return BlackBox(FileFunction(path=path, name=fitness.function, **options), True)  # type: ignore[arg-type]
+        function = FileFunction(
+            path=path, name=fitness.function, batched=fitness.batched, timeout=fitness.timeout
+        )
+        return BlackBox(function, batched=True, negated=negated)
     if fitness.ioh:
         problem = IohProblem(number=fitness.ioh, instance=fitness.instance, variables=variables)
-        return BlackBox(problem, batched=True)
+        return BlackBox(problem, batched=True, negated=negated)
     return NO_FITNESS
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import msgspec
 
+from linkviz.document.edits import with_optimum_moved
 from linkviz.document.layout import as_points, lay_out
 from linkviz.document.model import Document
 from linkviz.formats.document_file import SUFFIX, parse_document
@@ -51,6 +52,7 @@ class Reading:
     batched: bool = False
     timeout: float = TIMEOUT
     run_code: bool = False  # whether a document may run the Python file that it names
+    mask: bool = False  # move the optimum
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ def open_source(source: str | os.PathLike[str], reading: Reading | None = None) 
     document = replace(opened.document, problem=problem)
     if reading.flip and not opened.format and parse_call(text):
         document = replace(document, title=f"−{document.title}")  # it is no longer that family's
+    if reading.mask:
+        document = with_optimum_moved(document)
     return replace(opened, document=document.with_consent() if reading.run_code else document)
 
 
@@ -139,7 +143,7 @@ def _open_file(path: Path, reading: Reading) -> Opened:
             raise InputError("The file is empty.")
         if name == DOCUMENT or (not name and _is_document(path, text)):
             document = parse_document(text, path.resolve().parent)
-            return Opened(document, DOCUMENT, path=None if reading.flip else path)
+            return Opened(document, DOCUMENT, path=None if reading.flip or reading.mask else path)
         source = Source(text, path.suffix.lower(), reading.function.lower())
         name = name or recognise(source)
         taken = format_named(name)

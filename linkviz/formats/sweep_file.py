@@ -15,9 +15,7 @@ from linkviz.formats.table import as_typed, format_csv
 from linkviz.formats.text import read_text
 from linkviz.runtime.errors import InputError
 
-_RESULTS = ("problem", "variables", "method", "trial", "population", "evaluations")
-_SETTINGS = ("seed", "runs", "successes", "interval", "cap", "fingerprint")
-COLUMNS = (*_RESULTS, *_SETTINGS, "series", "x", "x_label", "trail")
+RESULTS = ("problem", "variables", "method", "trial", "population", "evaluations")
 _HEADER_LENGTH = 300  # characters that hold all the titles, even when quoted
 
 
@@ -45,7 +43,10 @@ class SweepFile:
                 self._refuse(f"it has rows for {row.method} on {row.problem}")
             if row.trial > plan.trials:
                 self._refuse(f"it has more than {plan.trials} trials")
-            for name, value in self._settings(row).items():
+            if row.is_masked != plan.is_masked:
+                self._refuse("it is masked" if row.is_masked else "it is not masked")
+            fingerprint = self._fingerprint(row.problem, row.method)
+            for name, value in (self._settings() | {"fingerprint": fingerprint}).items():
                 if record.get(name) != str(value):
                     changed = f"{row.problem}, or a detector, has changed since it was written"
                     self._refuse(
@@ -68,19 +69,20 @@ class SweepFile:
         """Write all the rows, in an order that does not depend on who finished first."""
         place = {name: index for index, name in enumerate(self._subjects)}
         rows = sorted(self.rows, key=lambda row: (place[row.problem], row.method, row.trial))
-        write_text(self._path, format_csv([COLUMNS, *map(self._cells, rows)]))
+        columns = (*RESULTS, *self._settings(), "fingerprint", "series", "x", "x_label", "trail")
+        write_text(self._path, format_csv([columns, *map(self._cells, rows)]))
 
     def _refuse(self, why: str) -> None:
         raise InputError(
             f"{self._path} holds results of other settings: {why}. Choose another file."
         )
 
-    def _settings(self, row: Row) -> dict[str, object]:
+    def _settings(self) -> dict[str, object]:
         plan = self._plan
         return {
             "seed": plan.seed,
             **asdict(plan.protocol),
-            "fingerprint": self._fingerprint(row.problem, row.method),
+            **({"masked": 1} if plan.is_masked else {}),
         }
 
     def _cells(self, row: Row) -> list[object]:
@@ -88,8 +90,9 @@ class SweepFile:
             f"{v.population}:{int(v.passed)}:{v.exact}:{v.runs}:{v.failing_seed or 0}"
             for v in row.trail
         )
+        fingerprint = self._fingerprint(row.problem, row.method)
         extra = [row.series, f"{row.x:g}", self._plan.x_label, trail]
-        return [*row[: len(_RESULTS)], *self._settings(row).values(), *extra]
+        return [*row[: len(RESULTS)], *self._settings().values(), fingerprint, *extra]
 
 
 def is_sweep_file(path: Path) -> bool:
@@ -101,7 +104,7 @@ def is_sweep_file(path: Path) -> bool:
 
 
 def _is_sweep(text: str) -> bool:
-    return all(column in text[:_HEADER_LENGTH].lower() for column in _RESULTS)
+    return all(column in text[:_HEADER_LENGTH].lower() for column in RESULTS)
 
 
 def read_sweep(path: Path) -> tuple[list[Row], str]:
@@ -120,9 +123,17 @@ def _is_cut_short(path: Path, last: dict[str, str]) -> bool:
 
 
 def saved_seed(path: Path) -> int | None:
-    records = _records(path, whole_lines=True) if path.exists() else []
-    seed = records[0].get("seed", "") if records else ""
+    seed = _first_record(path).get("seed", "")
     return int(seed) if seed.isdecimal() else None
+
+
+def saved_mask(path: Path) -> bool | None:
+    """Whether the file's sweep is masked, if it has begun."""
+    return record.get("masked") == "1" if (record := _first_record(path)) else None
+
+
+def _first_record(path: Path) -> dict[str, str]:
+    return next(iter(_records(path, whole_lines=True) if path.exists() else []), {})
 
 
 def _records(path: Path, whole_lines: bool = False) -> list[dict[str, str]]:
@@ -157,6 +168,7 @@ def _row(path: Path, record: dict[str, str]) -> Row:
                 Verdict(size, bool(passed), exact, runs, seed or None)
                 for size, passed, exact, runs, seed in verdicts
             ),
+            is_masked=record.get("masked") == "1",
         )
     except (KeyError, ValueError) as error:
         where = f"trial {record.get('trial')} of {record.get('problem')}"

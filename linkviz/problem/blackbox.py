@@ -25,9 +25,13 @@ class NoFitnessError(InputError):
 class BlackBox:
     function: Callable[[Any], Any]
     batched: bool = False
+    negated: frozenset[int] = frozenset()  # variables flipped before the function sees a string
 
     def evaluate(self, strings: Bits, reached: Callable[[int], None] | None = None) -> Outputs:
         """One checked value a string, in the function's own precision."""
+        if self.negated:
+            strings = strings.copy()
+            strings[:, list(self.negated)] ^= 1
         if not self.batched:
             answers = []
             for index, string in enumerate(_for_user(strings)):

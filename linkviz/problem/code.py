@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from linkviz.problem.blackbox import BlackBox, Outputs
+from linkviz.problem.blackbox import Outputs
 from linkviz.problem.model import Problem
 from linkviz.problem.pbo import require_pbo_problem
 from linkviz.problem.sandbox import Sandboxed
@@ -40,6 +40,7 @@ def file_function(problem: Problem) -> FileFunction | None:
 
 def with_consent(problem: Problem) -> Problem:
     """The problem, allowed to run its Python file as that file stands now."""
-    if not (function := file_function(problem)):
+    if not problem.box or not (function := file_function(problem)):
         return problem
-    return replace(problem, box=BlackBox(replace(function, agreed=function.digest()), True))
+    agreed = replace(function, agreed=function.digest())
+    return replace(problem, box=replace(problem.box, function=agreed))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import pickle
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import NamedTemporaryFile
@@ -68,7 +68,7 @@ def sandboxed(box: BlackBox) -> BlackBox:
             f"The fitness function cannot be sent to another process ({error}). "
             "Put it in a file and load it as my_fitness.py:score."
         ) from error
-    return BlackBox(Shipped(pickled=pickled, batched=box.batched), batched=True)
+    return replace(box, function=Shipped(pickled=pickled, batched=box.batched), batched=True)
 
 
 class _Sandbox:

@@ -93,8 +93,8 @@ def test_every_method_steps_and_compares(launch):
     table = app.detect.compare.table
     assert {table.cells(row)[0].lstrip("▸ ") for row in range(table.model().rowCount())} >= {
         "ILI",
-        "LINC",
-        "LLLC",
+        "Masked: LINC",
+        "Masked: LLLC",
     }
 
 

@@ -8,6 +8,7 @@ from linkviz.methods.registry import method_named
 from linkviz.methods.settings import DEFAULT_METHOD, Settings
 from linkviz.problem.code import file_function
 from linkviz.problem.formula import format_formula
+from linkviz.problem.masks import masked
 from linkviz.problem.model import Problem
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
@@ -47,6 +48,8 @@ class Subject(NamedTuple):
         """Tells apart different problems of one name, as when a file has changed."""
         function = file_function(self.problem)
         code = f"{function.name} {function.agreed}" if function else ""
+        if self.problem.box and self.problem.box.negated:
+            code += f" {sorted(self.problem.box.negated)}"
         return sha256((format_formula(self.problem) + code).encode()).hexdigest()[:12]
 
 
@@ -59,6 +62,7 @@ class Plan:
     protocol: Protocol = Protocol()
     x_label: str = "variables"
     settings: tuple[Settings, ...] = ()  # of those methods that need more than their name
+    mask: bool | None = None  # whether to move each optimum; by default, where methods are compared
 
     def __post_init__(self) -> None:
         for method in map(method_named, self.methods):
@@ -73,12 +77,19 @@ class Plan:
                     f"{subject.name} has no blocks, so there is no truth to hold a run against."
                 )
 
+    @property
+    def is_masked(self) -> bool:
+        return len(self.methods) > 1 if self.mask is None else self.mask
+
+    def as_run(self, subject: Subject) -> Subject:
+        return subject._replace(problem=masked(subject.problem)) if self.is_masked else subject
+
     def settings_of(self, method: str) -> Settings:
         return next((given for given in self.settings if given.method == method), Settings(method))
 
     def fingerprint(self, subject: Subject, method: str) -> str:
         """The subject's, which for a user's detector also tells its code and options apart."""
-        settings = self.settings_of(method)
+        subject, settings = self.as_run(subject), self.settings_of(method)
         if settings == Settings(method):
             return subject.fingerprint
         return f"{subject.fingerprint}-{sha256(repr(settings).encode()).hexdigest()[:8]}"
@@ -110,6 +121,7 @@ class Row(NamedTuple):
     series: str
     x: float
     trail: tuple[Verdict, ...] = ()
+    is_masked: bool = False
 
     @property
     def key(self) -> tuple[str, str, int]:

@@ -89,6 +89,10 @@ class Series:
         return fit._replace(r_squared=float(1 - np.mean((y - fit(x)) ** 2) / y.var()))
 
 
+def mask_note(rows: Iterable[Row]) -> str:
+    return "Masked: the optimum is moved from all ones" * any(row.is_masked for row in rows)
+
+
 def summarise(rows: Iterable[Row], measure: str = "population") -> list[Series]:
     grouped: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in sorted(rows, key=lambda row: (row.series, row.method, row.x, row.trial)):

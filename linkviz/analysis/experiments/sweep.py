@@ -18,10 +18,11 @@ def sweep(
     plan: Plan, done: Collection[tuple[str, str, int]] = (), jobs: int = -1, scheduler: str = ""
 ) -> Iterator[Row]:
     """The rows not yet `done`, as they finish. Every subject's first trial comes first."""
+    subjects = list(map(plan.as_run, plan.subjects))
     trials = [
         (subject, plan.settings_of(method), trial, plan.seed, plan.protocol)
         for trial in range(1, plan.trials + 1)
-        for subject in plan.subjects
+        for subject in subjects
         for method in plan.methods
         if (subject.name, method, trial) not in done
     ]
@@ -35,7 +36,8 @@ def sweep(
             stack.enter_context(parallel_config(backend="dask"))
         options = {} if scheduler else {"initializer": _end_with_parent}
         parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1, **options)
-        yield from parallel(delayed(_bisect)(*trial) for trial in trials)
+        for row in parallel(delayed(_bisect)(*trial) for trial in trials):
+            yield row._replace(is_masked=plan.is_masked)
 
 
 def _bisect(subject: Subject, settings: Settings, trial: int, seed: int, protocol: Protocol) -> Row:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linkviz.analysis.experiments.plan import Row
-from linkviz.analysis.experiments.summary import Point, Series, success_rates
+from linkviz.analysis.experiments.summary import Point, Series, mask_note, success_rates
 from linkviz.draw.primitives.chart import Chart, Curve
 from linkviz.methods.registry import title_of
 from linkviz.runtime.words import shortened
@@ -46,6 +46,7 @@ def growth_chart(
         [*means, *failures, *fits],
         x_label.capitalize(),
         MEASURES[measure],
+        mask_note(series.points[0].rows[0] for series in all_series),
         log_x=log_x,
         log_y=log_y,
         off_scale_label="Never succeeded",

@@ -282,6 +282,7 @@ class FormulaBar(QWidget):
     def _count(self) -> None:
         problem, truth = self._session.document.problem, self._session.truth
         kind = "no function" if problem.box == NO_FITNESS else "black box"
+        kind = f"masked {kind}" if problem.box and problem.box.negated else kind
         parts = [
             count(problem.variables, "variable"),
             kind if problem.box else count(len(problem.blocks), "block"),

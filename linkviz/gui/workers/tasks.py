@@ -159,8 +159,8 @@ def shrink(progress: Progress, problem: Problem, settings: Settings, cause: str)
     return laid_out(Document(small, title=f"Shrunk: {cause}").with_settings(failing))
 
 
-def compare(progress: Progress, problem: Problem, settings: Settings) -> list[Outcome]:
-    return compare_methods(problem, settings, progress)
+def compare(progress: Progress, problem: Problem, settings: Settings, mask: bool) -> list[Outcome]:
+    return compare_methods(problem, settings, progress, mask)
 
 
 def sweep(progress: Progress, plan: Plan, done: set[tuple[str, str, int]]) -> Iterator[Row]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from linkviz.problem.edits import renumbered
 from linkviz.problem.generators.family import Option
+from linkviz.problem.masks import random_mask, with_mask
 from linkviz.problem.model import Problem
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
@@ -39,7 +40,6 @@ def vary(
             replace(block, weight=block.weight * (index + 1 if weights == "linear" else 2**index))
             for index, block in enumerate(blocks)
         ]
-    if mask:  # last, so that the structure of a seed stays as it is
-        flipped = frozenset(rng.permutation(variables)[: variables // 2].tolist())
-        blocks = [replace(b, negated=b.negated ^ flipped.intersection(b.variables)) for b in blocks]
-    return Problem(variables, tuple(blocks))
+    varied = Problem(variables, tuple(blocks))
+    # The mask is drawn last, so that the structure of a seed stays as it is.
+    return with_mask(varied, random_mask(variables, rng)) if mask else varied

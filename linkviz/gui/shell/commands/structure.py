@@ -47,6 +47,7 @@ class StructureCommands(SelectionCommands):
                 Command("merge", "Merge variables", "M", self._merge, several),
                 Command("split", "Split a shared variable", "S", self._split, some),
                 Command("rename", "Name the variable…", "F2", self._rename, some),
+                Command("mask", "Move the optimum", "Shift+M", self._move_optimum),
             ],
             "Structure/arrange": [
                 *submenu("Layout", layouts),
@@ -123,6 +124,10 @@ class StructureCommands(SelectionCommands):
             self._session.edit(
                 f"Name s{variable + 1}", replace(self._session.document, problem=problem)
             )
+
+    def _move_optimum(self) -> None:
+        self._session.edit("Move the optimum", edits.with_optimum_moved(self._session.document))
+        self._session.noticed.emit("Moved the optimum by negating half of the variables.", False)
 
     def _lay_out(self, kind: str) -> None:
         problem, self._layouts = self._problem, self._layouts + 1

@@ -10,17 +10,20 @@ from linkviz.draw.primitives.figure import Figure, message
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Activity
-from linkviz.gui.widgets.controls import Choice, button, column, row
+from linkviz.gui.widgets.controls import Choice, button, check, column, label, row
 from linkviz.gui.widgets.tables import Table
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Panel
+from linkviz.methods.settings import Settings
 from linkviz.problem.blackbox import NO_FITNESS
+from linkviz.problem.masks import is_masked
 
 if TYPE_CHECKING:
     from linkviz.draw.primitives import chart_view
 
-_MOST_KEPT = 12
+_MOST_KEPT = 20  # room for every method, masked and not
+_MASKED = "Masked rows ran with the optimum moved, since all ones flatters some methods."
 
 
 class ComparePanel(Panel):
@@ -50,21 +53,24 @@ class ComparePanel(Panel):
             "Run all methods", self.run_all, "Each with its default population (Shift+C)", "primary"
         )
         keep = button("Keep this run", self.keep, "Then change a setting, and compare (C)")
-        top = row(self.all_button, keep, None, self.shown, margin=8)
-        self.setLayout(
-            column(Activity(self._slot), top, self.table, self._stack, spacing=0, grow=self._stack)
-        )
+        self.masks = check("Masked", lambda _: None, on=True)
+        self.masks.setToolTip("Run all methods on a copy whose optimum has been moved")
+        self.note = label(_MASKED, "muted", wrap=True)
+        self.note.setMargin(6)
+        top = row(self.all_button, self.masks, keep, None, self.shown, margin=8)
+        parts = Activity(self._slot), top, self.table, self.note, self._stack
+        self.setLayout(column(*parts, spacing=0, grow=self._stack))
         session.changed.connect(self._check)
 
     def refresh(self) -> None:
         from linkviz.draw.primitives import chart_view  # loads pyqtgraph
 
         current = self._runner.outcome if self._runner.problem == self._problem else None
-        others = [
-            kept for kept in self._kept if not current or kept.run.settings != current.run.settings
-        ]
+        others = [kept for kept in self._kept if not current or _key(kept) != _key(current)]
         self._rows = [current, *others] if current else others
         self.table.set_rows(len(self._rows))
+        self.masks.setHidden(self._problem.box == NO_FITNESS or is_masked(self._problem))
+        self.note.setVisible(any(outcome.is_on_masked_copy for outcome in self._rows))
         line = self.table.verticalHeader().defaultSectionSize()
         header = self.table.horizontalHeader().sizeHint().height()
         self.table.setFixedHeight(header + line * min(max(len(self._rows), 2), 6) + 2)
@@ -95,9 +101,8 @@ class ComparePanel(Panel):
         if self._problem.box == NO_FITNESS:
             self._session.noticed.emit("There is no fitness function to run the methods on.", False)
         elif self._problem.variables:
-            self._slot.start(
-                "Comparing", self._add, tasks.compare, self._problem, self._session.document.run
-            )
+            settings, mask = self._session.document.run, self.masks.isChecked()
+            self._slot.start("Comparing", self._add, tasks.compare, self._problem, settings, mask)
 
     def keep(self) -> None:
         if self._runner.outcome and self._runner.is_current:
@@ -105,7 +110,7 @@ class ComparePanel(Panel):
             self._session.noticed.emit("Kept. Change a setting to compare the runs.", False)
 
     def _add(self, outcomes: list[Outcome]) -> None:
-        by_settings = {outcome.run.settings: outcome for outcome in [*self._kept, *outcomes]}
+        by_settings = {_key(outcome): outcome for outcome in [*self._kept, *outcomes]}
         self._kept = list(by_settings.values())[-_MOST_KEPT:]
         self.refresh()
 
@@ -134,7 +139,8 @@ class ComparePanel(Panel):
     def _cells(self, number: int) -> list[str]:
         outcome = self._rows[number]
         run, score = outcome.run, outcome.score
-        title = outcome.method.title
+        # It comes first, where a narrow column cannot cut it off.
+        title = "Masked: " * outcome.is_on_masked_copy + outcome.method.title
         wrong = [f"{len(score.spurious):,}", f"{len(score.missed):,}"] if score else ["?", "?"]
         return [
             "▸ " * (outcome is self._runner.outcome) + title + ", unsettled" * bool(outcome.doubt),
@@ -143,3 +149,7 @@ class ComparePanel(Panel):
             f"+{run.search_evaluations:,}" if run.search_evaluations else "",
             *wrong,
         ]
+
+
+def _key(outcome: Outcome) -> tuple[Settings, bool]:
+    return outcome.run.settings, outcome.is_on_masked_copy

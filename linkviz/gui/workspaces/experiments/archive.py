@@ -105,7 +105,9 @@ def _first_release_file() -> Path:
 def _key(plan: Plan) -> str:
     """It leaves out the number of trials, so that raising that carries on."""
     subjects = list(map(subject_key, plan.subjects))
-    return _short_digest((subjects, plan.methods, plan.seed, plan.protocol, plan.x_label))
+    return _short_digest(
+        (subjects, plan.methods, plan.seed, plan.protocol, plan.x_label, plan.is_masked)
+    )
 
 
 def _unfinished_rows(path: Path, plan: Plan) -> list[Row]:

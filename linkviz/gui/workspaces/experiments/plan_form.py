@@ -67,6 +67,8 @@ class PlanForm(QWidget):
         self.methods: dict[str, QCheckBox] = {}
         self._method_boxes = QGridLayout()
         self._offer_methods([n for n in method_names() if n not in METHODS or METHODS[n].unit])
+        self.masks = check("Masked: move the optimum", self._announce, on=True)
+        self.masks.setToolTip("An optimum at all ones flatters the methods that try that string")
         self.trials, self.seed = spin(1, 1000, 1), spin(0, 999_999, 1)
         self.runs = spin(1, 10_000, Protocol.runs)
         self.successes = spin(1, 10_000, Protocol.successes)
@@ -86,6 +88,7 @@ class PlanForm(QWidget):
             self._sweeping,
             label("Methods", "heading"),
             self._method_boxes,
+            self.masks,
         ]
         self.setLayout(
             column(
@@ -103,8 +106,11 @@ class PlanForm(QWidget):
     @property
     def measure(self) -> str:
         preset = PRESETS.get(self.source.key)
-        several = sum(box.isChecked() for box in self.methods.values()) > 1
-        return "evaluations" if several else preset.measure if preset else "population"
+        return "evaluations" if self._compares else preset.measure if preset else "population"
+
+    @property
+    def _compares(self) -> bool:
+        return sum(box.isChecked() for box in self.methods.values()) > 1
 
     def plan(self) -> Plan:
         methods = tuple(name for name, box in self.methods.items() if box.isChecked())
@@ -122,6 +128,7 @@ class PlanForm(QWidget):
             trials=self.trials.value(),
             seed=self.seed.value(),
             protocol=protocol,
+            mask=self._compares and self.masks.isChecked(),
         )
 
     def current_subject(self) -> Subject:
@@ -145,7 +152,11 @@ class PlanForm(QWidget):
                 _set_value(control, state[name])
             if control is self.family.family:
                 control.activated.emit(control.currentIndex())  # which builds its options
+        self._show_what_applies()
+
+    def _show_what_applies(self) -> None:
         self._sweeping.setVisible(self.source.key == FAMILY)
+        self.masks.setVisible(self._compares)
 
     def _controls(self) -> Iterator[tuple[str, _Control]]:
         """Those that the plan depends on. Each is looked up only once those before it are set."""
@@ -157,6 +168,8 @@ class PlanForm(QWidget):
             yield "swept", self.swept
             yield "values", self.values
         yield from ((f"method {name}", box) for name, box in self.methods.items())
+        if self._compares:
+            yield "mask", self.masks
         for name in "trials", "seed", "runs", "successes", "interval", "cap":
             yield name, getattr(self, name)
 
@@ -166,6 +179,7 @@ class PlanForm(QWidget):
             self._method_boxes.addWidget(box, *divmod(len(self.methods) - 1, 2))
 
     def _announce(self, _: object = None) -> None:
+        self._show_what_applies()
         self.changed.emit()
 
     def _subjects(self) -> Plan:
@@ -198,7 +212,6 @@ class PlanForm(QWidget):
 
     def _choose(self, _: object) -> None:
         preset, is_quick = PRESETS.get(self.source.key), self.quick.isChecked()
-        self._sweeping.setVisible(self.source.key == FAMILY)
         self.trials.setValue(QUICK_TRIALS if is_quick else Plan.trials)
         self.interval.setValue((QUICK_PROTOCOL if is_quick else Protocol()).interval)
         for name, box in self.methods.items() if preset else ():

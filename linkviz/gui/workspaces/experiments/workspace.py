@@ -41,6 +41,7 @@ from linkviz.gui.workspaces.experiments.plots import (
 )
 from linkviz.methods.settings import Settings
 from linkviz.problem.formula import parse_formula
+from linkviz.problem.masks import masked
 from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import count, shortened
@@ -154,6 +155,7 @@ class ExperimentsWorkspace(Workspace):
             if not failures:
                 raise InputError("This trial has no failing run on record.")
             problem, below, now = self._problem_of(row), max(failures), self.session.document
+            problem = masked(problem) if row.is_masked else problem
             swept = self.plan.settings_of(row.method) if self.plan else Settings(row.method)
             settings = replace(swept, population=below.population, seed=below.failing_seed)
             failing = now.content if now.problem == problem else Document(problem)
