@@ -47,6 +47,7 @@ VIEWS = {
     "steps": View("Steps", STILLS + FILMS, "steps", state={"whole": False}),
     "tree": View("Tree", STILLS + TEX, "decision trees", state=_SORTED),
     "witness": View("Witness", needs="witnesses", state=_SORTED),
+    "learning": View("Learning", STILLS, "a learned function"),
     "strings": View("Strings", needs="a table of strings"),
     "matrix": View("Matrix", STILLS + FILMS, state=_MATRIX),
     "heatmaps": View(

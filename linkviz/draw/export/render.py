@@ -31,6 +31,7 @@ from linkviz.draw.figures.graph_frame import (
 )
 from linkviz.draw.figures.heatmap_picture import heatmap_figure
 from linkviz.draw.figures.heatmaps import heatmaps_of
+from linkviz.draw.figures.learning import learning_figure
 from linkviz.draw.figures.matrix import run_matrix
 from linkviz.draw.figures.matrix_picture import matrix_figure
 from linkviz.draw.figures.sweep_charts import growth_chart
@@ -41,6 +42,7 @@ from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.views import FILMS, TEX, VIEWS, ViewState
 from linkviz.formats.files import write_text
+from linkviz.methods.learn.record import LearnedRun
 from linkviz.methods.running import step_detail
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
@@ -111,7 +113,8 @@ class Figures:
         return GraphFrame(self._problem, positions, outlines=outlines, closes_up=not is_whole)
 
     def checked_step(self, request: Request) -> int | None:
-        least = int(bool(self._outcome and self.outcome.run.optima) or request.view == "tree")
+        is_of_one_step = request.view in ("tree", "learning")
+        least = int(bool(self._outcome and self.outcome.run.optima) or is_of_one_step)
         if request.step is not None and not least <= request.step <= self._steps:
             raise InputError(f"The step must be from {least} to {self._steps:,}.")
         return request.step
@@ -138,6 +141,10 @@ class Figures:
             return framed_figure(self.graph(step))
         if view == "tree":
             return tree_figure(self.tree(step))
+        if view == "learning":
+            if not (isinstance(run := self.outcome.run, LearnedRun) and run.steps):
+                raise InputError("This run found no term of two or more variables.")
+            return learning_figure(self._problem, run, (step or 1) - 1)
         position = self._steps if step is None else step
         if view == "steps":
             return sheet_figure(self._base, self.outcome, position)

@@ -35,9 +35,9 @@ def _describe_step(problem: Problem, state: State) -> str:
     step = state.run.discoveries[state.position - 1]
     product = "·".join(map(problem.name, step.scope))
     return (
-        f"On a string with {count(step.ones, 'one')} the model is off by {step.error:.4g}. "
+        f"On a string with {count(len(step.ones), 'one')} the model is off by {step.error:.4g}. "
         f"Shrinking it in {count(step.cost, 'evaluation')} leaves {product}, which gives "
-        f"{count(step.terms, 'new term')} and {new_links(state)}."
+        f"{count(len(step.terms), 'new term')} and {new_links(state)}."
     )
 
 
@@ -55,7 +55,7 @@ LEARN = Method(
     options=(CHECKS, BUDGET),
     detector=f"{__name__}.detector:detect",
     learns=True,
-    views=("steps", "hunt"),
+    views=("learning", "steps", "hunt"),
     pseudocode=(
         "Fit the constant and the linear terms",
         "Until fresh strings all agree:",

@@ -6,7 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from linkviz.methods.learn.model import Scope, mobius, subsets_of
+from linkviz.methods.learn.model import mobius, subsets_of
+from linkviz.methods.learn.shrinking import Scope
 from linkviz.problem.block import Block
 from linkviz.problem.functions import BY_ONES, TABLE
 from linkviz.problem.lookup import all_patterns

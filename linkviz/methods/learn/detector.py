@@ -1,8 +1,10 @@
 """The search for terms: from a string that the model gets wrong to the ones that matter."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import combinations, cycle
+from typing import NoReturn
 
 import numpy as np
 
@@ -10,8 +12,9 @@ from linkviz.methods.evaluation.examiner import Examiner
 from linkviz.methods.evaluation.fitness import Fitness
 from linkviz.methods.learn import BUDGET, CHECKS
 from linkviz.methods.learn.blocks import gather_blocks
-from linkviz.methods.learn.model import WIDEST, Model
+from linkviz.methods.learn.model import Model
 from linkviz.methods.learn.record import Discovery, LearnedRun
+from linkviz.methods.learn.shrinking import WIDEST, Scope, shrink
 from linkviz.methods.randomness import Stream, random_stream
 from linkviz.methods.run import Run, UnsettledError
 from linkviz.methods.settings import Settings
@@ -86,7 +89,7 @@ def _search(examiner: Examiner, settings: Settings, progress: Progress) -> "_Sea
             search.model.fit((variable,))
         # The model is exact without the newest variable, so each wrong term must hold it.
         for variable in range(1, fitness.variables):
-            search.correct(list(range(variable)), variable)
+            search.correct(range(variable), variable)
         agreed, densities = 0, cycle(_DENSITIES)
         while agreed < search.checks:
             ones = np.flatnonzero(rng.random(fitness.variables) < next(densities))
@@ -115,12 +118,12 @@ class _Search:
         wanted = _CHANCES * 2**self._widest
         return self._asked_checks or int(min(max(wanted, _FEWEST_CHECKS), _MOST_CHECKS))
 
-    def correct(self, ones: list[int], newest: int | None = None) -> bool:
+    def correct(self, ones: Sequence[int], newest: int | None = None) -> bool:
         """Add terms until the model is right on a string. Returns whether it was wrong."""
         required, model, was_wrong = [] if newest is None else [newest], self.model, False
-        while error := model.error(required + ones):
+        while error := model.error([*required, *ones]):
             was_wrong, before = True, self._fitness.evaluations
-            scope = tuple(sorted(self._shrink(required.copy(), ones)))
+            scope, answers = self._shrink(required, ones)
             cost = self._fitness.evaluations - before
             if not (terms := model.fit(scope)):
                 self._give_up("its smallest terms cannot be told from rounding")
@@ -128,7 +131,10 @@ class _Search:
             self._linked |= new
             self._widest = max(self._widest, len(scope))
             self.links.append(as_links(sorted(new))[:, ::-1])
-            self.discoveries.append(Discovery(len(required + ones), error, cost, scope, len(terms)))
+            added = {term: model.terms[term] for term in terms}
+            self.discoveries.append(
+                Discovery(tuple(required), ones, error, answers, cost, scope, added)
+            )
             self.spent.append(self._fitness.evaluations)
             if self._fitness.evaluations - self._start > self._budget:
                 found, budget = count(len(model.terms), "term"), f"{self._budget:,} evaluations"
@@ -136,24 +142,17 @@ class _Search:
             self._progress(0, f"Learning: {len(model.terms):,} terms so far")
         return was_wrong
 
-    def _shrink(self, required: list[int], others: list[int]) -> list[int]:
-        """A small set on which the model is wrong, as it is on all of these together."""
-        model = self.model
-        while not (required and model.error(required)):
-            if len(required) == WIDEST:
-                self._give_up(f"it has a term of more than {WIDEST} variables")
-            known = set().union(*(model.partners[v] for v in required))
-            near = [v for v in others if v in known]
-            others = near + [v for v in others if v not in known]
-            right, wrong = 0, len(others)  # the model is so on that many of the others
-            while wrong - right > 1:
-                middle = len(near) if right < len(near) < wrong else (right + wrong) // 2
-                if model.error(required + others[:middle]):
-                    wrong = middle
-                else:
-                    right = middle
-            required, others = [*required, others[wrong - 1]], others[: wrong - 1]
-        return required
+    def _shrink(self, required: list[int], others: Sequence[int]) -> tuple[Scope, bytes]:
+        """A small set on which the model is wrong, and the answers that led to it."""
+        answers: list[bool] = []
+
+        def is_wrong(ones: list[int]) -> bool:
+            answers.append(bool(self.model.error(ones)))
+            return answers[-1]
+
+        if not (kept := shrink(required, others, self.model.partners.__getitem__, is_wrong)):
+            self._give_up(f"it has a term of more than {WIDEST} variables")
+        return tuple(sorted(kept)), bytes(answers)
 
     def repeat(self, scopes: list[tuple[int, ...]], examiner: Examiner) -> None:
         examiner.check_values(
@@ -161,6 +160,6 @@ class _Search:
             self.model.values(strings),
         )
 
-    def _give_up(self, reason: str) -> None:
+    def _give_up(self, reason: str) -> NoReturn:
         self.failure = f"The function has no small model: {reason}."
         raise _NoSmallModelError

@@ -6,12 +6,10 @@ from itertools import compress
 import numpy as np
 
 from linkviz.methods.evaluation.fitness import Fitness
+from linkviz.methods.learn.shrinking import Scope
 from linkviz.problem.lookup import all_patterns
 from linkviz.runtime.arrays import Bits, Floats
 
-Scope = tuple[int, ...]  # sorted variables
-
-WIDEST = 12  # variables in a term, whose subsets all have to be evaluated
 # Of the largest value. A term is a sum of thousands of values, and the model one of many terms.
 _FLOAT_ERROR = 2.0**-36
 

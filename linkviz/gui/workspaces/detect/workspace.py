@@ -35,6 +35,7 @@ from linkviz.gui.workspaces.detect.compare_panel import ComparePanel
 from linkviz.gui.workspaces.detect.generations_panel import GenerationsPanel
 from linkviz.gui.workspaces.detect.hunt_panel import HuntPanel
 from linkviz.gui.workspaces.detect.inspector import FIRST_NODE, Inspector
+from linkviz.gui.workspaces.detect.learning_panel import LearningPanel
 from linkviz.gui.workspaces.detect.matrix_view import MatrixPanel, MatrixView
 from linkviz.gui.workspaces.detect.settings import DetectSidebar
 from linkviz.gui.workspaces.detect.strings_panel import StringsPanel
@@ -73,6 +74,7 @@ class DetectWorkspace(RunWorkspace):
         panels = {
             "tree": self.tree,
             "witness": WitnessPanel(session, runner, playhead, also_small),
+            "learning": LearningPanel(session, runner, playhead),
             "strings": self.strings,
             "matrix": self.matrix,
             "heatmaps": HeatmapPanel(self, "heatmaps"),

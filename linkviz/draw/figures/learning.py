@@ -1,0 +1,151 @@
+"""One step of `learn`: a string that the model gets wrong, its shrinking, and the new terms."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from linkviz.draw.primitives.figure import (
+    LEFT,
+    RIGHT,
+    Figure,
+    box,
+    signed,
+    strip,
+    text_width,
+    write,
+    write_variable,
+)
+from linkviz.draw.primitives.theme import BODY, SMALL, Theme, faded
+from linkviz.methods.learn.record import LearnedRun, Trial
+from linkviz.methods.learn.shrinking import Scope
+from linkviz.problem.model import Problem
+from linkviz.runtime.words import count
+
+_HEADING, _LINE, _TERM_GAP = 26, 21, 22
+_MOST_LINES = 4  # of terms
+_LEAST_PITCH, _MOST_PITCH = 14, 30  # of the rows
+_LEAST_CELL, _MOST_CELL = 13, 44  # of a bit that shows its digit
+_LEAST_MARK = 3  # of a bit that is left at the end, however long the string
+_COUNTS, _VERDICTS = 74, 52  # the widths of the columns beside the strings
+
+
+def learning_figure(problem: Problem, run: LearnedRun, step: int, progress: float = 1.0) -> Figure:
+    found, trials = run.discoveries[step], run.trials(step)
+    terms = [
+        f"{'+' * (coefficient > 0)}{signed(coefficient, 4)} {'·'.join(map(problem.name, term))}"
+        for term, coefficient in sorted(found.terms.items(), key=lambda item: len(item[0]))
+    ]
+
+    def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        area = area.adjusted(12, 6, -12, -6)
+        lines = _in_lines(terms, area.width())
+
+        def heading(text: str) -> QRectF:
+            title, rest = strip(area, _HEADING)
+            write(painter, title, text, theme.ink, BODY, LEFT, True)
+            return rest
+
+        area = heading(f"The model is off by {signed(found.error, 4)} on this string")
+        names, area = strip(area, _LINE)
+        _paint_names(painter, _track(names, problem.variables), problem, found.scope, theme)
+        room = area.height() - 2 * (_HEADING + 4) - _LINE * len(lines)
+        rows = _fitted(trials, max(int(room / _LEAST_PITCH), 4))
+        pitch = min(_MOST_PITCH, max(room / len(rows), _LEAST_PITCH))
+        for index, trial in enumerate(rows):
+            if index > progress * len(rows):
+                return
+            if index == 1:
+                area = area.adjusted(0, 4, 0, 0)
+                area = heading("Which of its ones keep the model wrong?")
+            row, area = strip(area, pitch)
+            if trial:
+                _paint_trial(painter, row, problem.variables, trial, found.scope, theme)
+            else:
+                more = count(len(trials) - len(rows) + 1, "more string")
+                write(painter, row, f"… {more} …", theme.muted, SMALL)
+        area = area.adjusted(0, 4, 0, 0)
+        area = heading(f"The model gains {count(len(terms), 'term')}")
+        for line in lines:
+            row, area = strip(area, _LINE)
+            for text in line:
+                write(painter, row, text, theme.accent, BODY, LEFT)
+                row.setLeft(row.left() + text_width(text) + _TERM_GAP)
+
+    return paint
+
+
+def _fitted(trials: Sequence[Trial], most: int) -> list[Trial | None]:
+    """None stands for those in the middle that there is no room for."""
+    if len(trials) <= most:
+        return list(trials)
+    return [*trials[: most // 2], None, *trials[most // 2 + 1 - most :]]
+
+
+def _in_lines(terms: Sequence[str], width: float) -> list[list[str]]:
+    lines: list[list[str]] = [[]]
+    for term in terms:
+        if (
+            lines[-1]
+            and sum(text_width(t) + _TERM_GAP for t in lines[-1]) + text_width(term) > width
+        ):
+            lines.append([])
+        lines[-1].append(term)
+    if len(lines) <= _MOST_LINES:
+        return lines
+    return [*lines[: _MOST_LINES - 1], [f"and {sum(map(len, lines[_MOST_LINES - 1 :])):,} more"]]
+
+
+def _track(row: QRectF, variables: int) -> QRectF:
+    """Where a row's bits go."""
+    track = row.adjusted(_COUNTS, 1, -_VERDICTS, -1)
+    track.setWidth(min(track.width(), _MOST_CELL * variables))
+    return track
+
+
+def _paint_names(
+    painter: QPainter, track: QRectF, problem: Problem, scope: Scope, theme: Theme
+) -> None:
+    """Of the variables that are left at the end, each as near to its bit as the others allow."""
+    cell, widths = track.width() / problem.variables, []
+    for variable in scope:
+        widths.append(
+            min(text_width(problem.name(variable), SMALL, True) + 2, track.width() / len(scope))
+        )
+    left = track.left()
+    for index, (variable, width) in enumerate(zip(scope, widths, strict=True)):
+        wanted = track.left() + (variable + 0.5) * cell - width / 2
+        left = min(max(left, wanted), track.right() - sum(widths[index:]))
+        place = QRectF(left, track.top(), width, track.height())
+        write_variable(painter, place, problem.name(variable), theme.accent, BODY, True)
+        left += width
+
+
+def _paint_trial(
+    painter: QPainter, row: QRectF, variables: int, trial: Trial, scope: Scope, theme: Theme
+) -> None:
+    track = _track(row, variables)
+    cell, middle = track.width() / variables, track.center().y()
+    string = np.zeros(variables, np.int8)
+    string[list(trial.ones)] = 1
+    painter.fillRect(track, faded(theme.line, 0.08))
+    for start, end in np.flatnonzero(np.diff(string, prepend=0, append=0)).reshape(-1, 2).tolist():
+        ones = QRectF(
+            track.left() + start * cell, track.top(), (end - start) * cell, track.height()
+        )
+        painter.fillRect(ones, faded(theme.line, 0.45))
+    centres = (track.left() + (np.arange(variables) + 0.5) * cell).tolist()
+    for variable in trial.ones.intersection(scope):
+        mark = box(centres[variable], middle, max(cell, _LEAST_MARK), track.height())
+        painter.fillRect(mark, QColor(theme.accent))
+    for variable, bit in enumerate(string.tolist() if cell >= _LEAST_CELL else []):
+        colour = theme.muted if not bit else theme.paper if variable in scope else theme.ink
+        write(
+            painter, box(centres[variable], middle, cell, track.height()), str(bit), colour, SMALL
+        )
+    counted = QRectF(row.left(), row.top(), _COUNTS - 8, row.height())
+    write(painter, counted, count(len(trial.ones), "one"), theme.muted, SMALL, RIGHT)
+    verdict, colour = ("wrong", theme.wrong) if trial.is_wrong else ("right", theme.muted)
+    beside = QRectF(track.right() + 8, row.top(), _VERDICTS - 8, row.height())
+    write(painter, beside, verdict, colour, SMALL, LEFT, trial.is_wrong)
