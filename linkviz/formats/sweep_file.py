@@ -1,4 +1,4 @@
-"""A sweep's results as a tidy CSV, a row a bisection. Each row carries the settings behind it."""
+"""A sweep's results as a tidy CSV, a row a trial. Each row carries the settings behind it."""
 
 import csv
 import io
@@ -9,13 +9,16 @@ from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
-from linkviz.analysis.experiments.plan import Plan, Row, Verdict
+from linkviz.analysis.experiments.plan import Attempt, Plan, Row, Verdict
 from linkviz.formats.files import write_text
 from linkviz.formats.table import as_typed, format_csv
 from linkviz.formats.text import read_text
+from linkviz.optimisers.settings import Entrant
 from linkviz.runtime.errors import InputError
 
-RESULTS = ("problem", "variables", "method", "trial", "population", "evaluations")
+_BISECTIONS = ("problem", "variables", "method", "trial", "population", "evaluations")
+_ATTEMPTS = ("problem", "variables", "optimiser", "trial", "solved", "evaluations", "best")
+LEADING_COLUMNS = _BISECTIONS, _ATTEMPTS
 _HEADER_LENGTH = 300  # characters that hold all the titles, even when quoted
 
 
@@ -69,7 +72,8 @@ class SweepFile:
         """Write all the rows, in an order that does not depend on who finished first."""
         place = {name: index for index, name in enumerate(self._subjects)}
         rows = sorted(self.rows, key=lambda row: (place[row.problem], row.method, row.trial))
-        columns = (*RESULTS, *self._settings(), "fingerprint", "series", "x", "x_label", "trail")
+        first, last = (_ATTEMPTS, ()) if self._plan.terms else (_BISECTIONS, ("trail",))
+        columns = (*first, *self._settings(), "fingerprint", "series", "x", "x_label", *last)
         write_text(self._path, format_csv([columns, *map(self._cells, rows)]))
 
     def _refuse(self, why: str) -> None:
@@ -79,20 +83,27 @@ class SweepFile:
 
     def _settings(self) -> dict[str, object]:
         plan = self._plan
-        return {
-            "seed": plan.seed,
-            **asdict(plan.protocol),
-            **({"masked": 1} if plan.is_masked else {}),
-        }
+        given = asdict(plan.terms or plan.protocol)
+        settings = {name: "auto" if value is None else value for name, value in given.items()}
+        return {"seed": plan.seed, **settings} | ({"masked": 1} if plan.is_masked else {})
 
     def _cells(self, row: Row) -> list[object]:
+        fingerprint = self._fingerprint(row.problem, row.method)
+        shared = [
+            *self._settings().values(),
+            fingerprint,
+            row.series,
+            f"{row.x:g}",
+            self._plan.x_label,
+        ]
+        identity = row.problem, row.variables, row.method, row.trial
+        if row.attempt:
+            return [*identity, int(row.attempt.solved), row.evaluations, row.attempt.best, *shared]
         trail = " ".join(
             f"{v.population}:{int(v.passed)}:{v.exact}:{v.runs}:{v.failing_seed or 0}"
             for v in row.trail
         )
-        fingerprint = self._fingerprint(row.problem, row.method)
-        extra = [row.series, f"{row.x:g}", self._plan.x_label, trail]
-        return [*row[: len(RESULTS)], *self._settings().values(), fingerprint, *extra]
+        return [*identity, row.population, row.evaluations, *shared, trail]
 
 
 def is_sweep_file(path: Path) -> bool:
@@ -104,7 +115,8 @@ def is_sweep_file(path: Path) -> bool:
 
 
 def _is_sweep(text: str) -> bool:
-    return all(column in text[:_HEADER_LENGTH].lower() for column in RESULTS)
+    header = text[:_HEADER_LENGTH].lower()
+    return any(all(column in header for column in columns) for columns in LEADING_COLUMNS)
 
 
 def read_sweep(path: Path) -> tuple[list[Row], str]:
@@ -118,8 +130,11 @@ def read_sweep(path: Path) -> tuple[list[Row], str]:
 
 def _is_cut_short(path: Path, last: dict[str, str]) -> bool:
     """As by a kill. A last line that only lacks its line break, as an editor leaves it, is not."""
-    is_whole = re.fullmatch(r"(\d+(:\d+){4} ?)+", last.get("trail", ""))
-    return "trail" in last and not is_whole and not read_text(path).endswith("\n")
+    if "trail" in last:
+        is_whole = bool(re.fullmatch(r"(\d+(:\d+){4} ?)+", last["trail"]))
+    else:
+        is_whole = last.get("x_label") != ""
+    return not is_whole and not read_text(path).endswith("\n")
 
 
 def saved_seed(path: Path) -> int | None:
@@ -155,12 +170,15 @@ def _row(path: Path, record: dict[str, str]) -> Row:
         verdicts = (
             [int(part) for part in entry.split(":")] for entry in record.get("trail", "").split()
         )
+        is_attempt = "optimiser" in record
         return Row(
             problem=as_typed(record["problem"]),
             variables=int(record["variables"]),
-            method=record["method"],
+            method=Entrant.named(record["optimiser"]).name if is_attempt else record["method"],
             trial=int(record["trial"]),
-            population=int(record["population"]) if record["population"] else None,
+            population=None
+            if is_attempt or not record["population"]
+            else int(record["population"]),
             evaluations=int(record["evaluations"]) if record["evaluations"] else None,
             series=as_typed(record.get("series", "")),
             x=float(record.get("x") or record["variables"]),
@@ -169,7 +187,10 @@ def _row(path: Path, record: dict[str, str]) -> Row:
                 for size, passed, exact, runs, seed in verdicts
             ),
             is_masked=record.get("masked") == "1",
+            attempt=Attempt(bool(int(record["solved"])), float(record["best"]))
+            if is_attempt
+            else None,
         )
-    except (KeyError, ValueError) as error:
+    except (KeyError, ValueError, InputError) as error:
         where = f"trial {record.get('trial')} of {record.get('problem')}"
         raise InputError(f"{path}: the row for {where} cannot be read ({error}).") from error

@@ -15,7 +15,7 @@ from tests.support.driver import Driver, naming_file, pressing, wait_until
 from tests.support.killing import kill_after
 
 SUBJECTS = tuple(Subject(name, generate_named(name)) for name in ("C4_5", "C4_6"))
-PLAN = Plan(SUBJECTS, ("ili", "linc"), trials=2, protocol=Protocol(cap=64))
+PLAN = Plan(SUBJECTS, ("ili", "linc"), trials=2, protocol=Protocol(cap=64), mask=False)
 
 
 def made_up_row(subject, method, trial, population):

@@ -2,6 +2,7 @@
 
 import linkviz
 from linkviz.document.model import Document
+from linkviz.draw.export.files import to_image
 from tests.gui.conftest import drive
 
 
@@ -20,3 +21,18 @@ def test_a_black_box_is_learned_step_by_step_and_opens_in_design(launch, windows
     design.settle()
     assert design.problem.blocks == problem.blocks
     assert design.workspace.view == "facts"
+
+
+def test_each_step_is_pictured_and_adds_to_the_canvas(launch):
+    problem = linkviz.load("separate(trap3, 2, mask=true)")
+    document = Document(linkviz.Problem.from_callable(problem.evaluate, 6, batched=True))
+    app = launch(document.with_settings(document.settings_for("learn")))
+    assert app.workspace.view == "learning"
+    app.press("Home")
+    panel, run, pictures = app.detect.panels["learning"], app.detect.outcome.run, []
+    assert not panel.figures()
+    for _ in range(run.steps - 1):
+        app.press("Right")
+        [figure] = panel.figures().values()
+        pictures.append(bytes(to_image(figure, (500, 400)).constBits()))
+    assert len(set(pictures)) == run.steps - 1 > 1

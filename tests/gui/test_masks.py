@@ -29,3 +29,27 @@ def test_masked_and_plain_rows_of_a_comparison_are_told_apart(launch):
     app.press("Shift+M")
     assert not app.detect.compare.masks.isVisible()
     assert "Masked rows" not in app.texts
+
+
+def test_hardness_is_swept_with_only_its_own_controls_and_reopens(launch):
+    app = launch("separate(trap3, 3)")
+    app.window.workspaces.switch_to("experiments")
+    workspace = app.workspace
+    form = workspace.form
+    assert not form.masks.isVisible()
+    assert not form.budget.isVisible()
+    app.choose(form.question, "hardness")
+    assert form.masks.isVisible()
+    assert form.budget.isVisible()
+    assert not form.cap.isVisible()
+    app.push("Start")
+    assert workspace.status.text() == "5 runs."
+    chart = workspace.growth.chart()
+    assert chart.y_label == "Median evaluations to the optimum"
+    assert chart.title.startswith("Masked")
+    assert workspace.panels["success"].chart().curves[0].y.tolist() == [1]
+    rows = sorted(workspace.results.rows)
+    app.choose(form.source, "figure-7a")
+    workspace.open_results(workspace.results.path)
+    assert sorted(workspace.results.rows) == rows
+    assert form.is_hardness

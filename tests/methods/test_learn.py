@@ -8,6 +8,8 @@ import pytest
 from hypothesis import given
 
 import linkviz
+from linkviz.methods.running import run_detector
+from linkviz.methods.settings import Settings
 from linkviz.problem.optimum import find_optimum
 from tests.support.boxes import Counted
 from tests.support.published import EXPECTED, instance
@@ -101,3 +103,22 @@ def test_a_mask_moves_the_optimum_and_keeps_the_rest():
     assert (best.value, int(best.string.sum())) == (20, 10)
     strings = np.random.default_rng(0).integers(2, size=(50, 20))
     assert np.array_equal(masked.evaluate(strings), plain.evaluate(strings ^ 1 ^ best.string))
+
+
+def test_each_step_s_strings_are_replayed_with_the_answers_that_the_function_gave():
+    problem = linkviz.load("chain(trap4, 6, shuffle=true, mask=true)")
+    run = run_detector(problem, Settings("learn", seed=1))
+
+    def value(ones):
+        return problem.evaluate(np.isin(np.arange(problem.variables), list(ones)))[0]
+
+    model = {(): value([])} | {(v,): value([v]) - value([]) for v in range(problem.variables)}
+    assert run.steps > 6
+    for step, found in enumerate(run.discoveries):
+        trials = run.trials(step)
+        for ones, is_wrong in trials:
+            predicted = sum(weight for term, weight in model.items() if ones.issuperset(term))
+            assert is_wrong == (value(ones) != predicted)
+        assert trials[0] == (set(found.ones), True)
+        assert trials[-1] == (set(found.scope), True)
+        model |= found.terms

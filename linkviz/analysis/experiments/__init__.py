@@ -1,1 +1,1 @@
-"""How large a population a detector needs, and how that grows."""
+"""The population that a detector needs, or the evaluations of an optimiser, and how that grows."""

@@ -3,8 +3,6 @@
 from pathlib import Path
 from statistics import fmean
 
-import numpy as np
-
 from linkviz.analysis.exactness import Judge
 from linkviz.analysis.experiments.plan import Protocol, Row, Subject, Verdict
 from linkviz.methods.registry import method_of
@@ -13,10 +11,9 @@ from linkviz.runtime import limits
 
 
 def bisect(subject: Subject, settings: Settings, trial: int, seed: int, protocol: Protocol) -> Row:
-    """One trial. Its seeds depend on what it is, and not on where or when it runs."""
+    """One trial."""
     problem, method = subject.problem, method_of(settings)
-    identity = int(subject.fingerprint, 16), int.from_bytes(Path(method.name).name.encode()), trial
-    rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=identity))
+    rng = subject.stream(Path(method.name).name, trial, seed)
     judge = Judge(problem, settings)
     cap = min(protocol.cap or method.cap, limits.POPULATION_BITS // problem.variables)
     trail: list[Verdict] = []
@@ -51,6 +48,6 @@ def bisect(subject: Subject, settings: Settings, trial: int, seed: int, protocol
         population=high if high in evaluations else None,
         evaluations=evaluations.get(high),
         series=subject.series,
-        x=problem.variables if subject.x is None else subject.x,
+        x=subject.place,
         trail=tuple(trail),
     )

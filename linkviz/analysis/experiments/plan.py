@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
-from linkviz.methods.registry import method_named
+import numpy as np
+
+from linkviz.methods.registry import method_named, title_of
 from linkviz.methods.settings import DEFAULT_METHOD, Settings
+from linkviz.optimisers.settings import Entrant, Terms
 from linkviz.problem.code import file_function
 from linkviz.problem.formula import format_formula
 from linkviz.problem.masks import masked
@@ -52,6 +55,16 @@ class Subject(NamedTuple):
             code += f" {sorted(self.problem.box.negated)}"
         return sha256((format_formula(self.problem) + code).encode()).hexdigest()[:12]
 
+    @property
+    def place(self) -> float:
+        """On a plot's x axis."""
+        return self.problem.variables if self.x is None else self.x
+
+    def stream(self, method: str, trial: int, seed: int) -> np.random.Generator:
+        """A trial's seeds depend on what it is, and not on where or when it runs."""
+        identity = int(self.fingerprint, 16), int.from_bytes(method.encode()), trial
+        return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=identity))
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -62,15 +75,27 @@ class Plan:
     protocol: Protocol = Protocol()
     x_label: str = "variables"
     settings: tuple[Settings, ...] = ()  # of those methods that need more than their name
-    mask: bool | None = None  # whether to move each optimum; by default, where methods are compared
+    mask: bool | None = None  # whether to move each optimum; None leaves that to `is_masked`
+    terms: Terms | None = None  # with these it measures hardness, and its methods are optimisers
 
     def __post_init__(self) -> None:
-        for method in map(method_named, self.methods):
-            if not method.unit:
-                raise InputError(f"{method.title} has no population parameter to sweep.")
         if self.trials < 1 or self.seed < 0:
             raise InputError("There must be at least one trial, and the seed cannot be negative.")
         limits.require(self.size, MOST_TRIALS, "trials")
+        if self.terms:
+            self._check_hardness(self.terms)
+        else:
+            self._check_bisections()
+
+    def _check_hardness(self, terms: Terms) -> None:
+        for subject in self.subjects:
+            if subject.problem.box and terms.target is None:
+                raise InputError(f"{subject.name} has no known optimum, so give a target.")
+
+    def _check_bisections(self) -> None:
+        for method in map(method_named, self.methods):
+            if not method.unit:
+                raise InputError(f"{method.title} has no population parameter to sweep.")
         for subject in self.subjects:
             if not subject.problem.blocks:
                 raise InputError(
@@ -79,7 +104,8 @@ class Plan:
 
     @property
     def is_masked(self) -> bool:
-        return len(self.methods) > 1 if self.mask is None else self.mask
+        is_usual = len(self.methods) > 1 or bool(self.terms)
+        return is_usual if self.mask is None else self.mask
 
     def as_run(self, subject: Subject) -> Subject:
         return subject._replace(problem=masked(subject.problem)) if self.is_masked else subject
@@ -109,8 +135,22 @@ class Verdict(NamedTuple):
     failing_seed: int | None
 
 
+class Attempt(NamedTuple):
+    """What one run of an optimiser came to."""
+
+    solved: bool
+    best: float
+
+
+def trial_noun(is_hardness: bool) -> str:
+    return "run" if is_hardness else "bisection"
+
+
 class Row(NamedTuple):
-    """One bisection. `population` is None where none under the cap succeeded."""
+    """One bisection, or one optimiser's `attempt`.
+
+    A bisection's `population` is None where none under the cap succeeded.
+    """
 
     problem: str
     variables: int
@@ -122,6 +162,15 @@ class Row(NamedTuple):
     x: float
     trail: tuple[Verdict, ...] = ()
     is_masked: bool = False
+    attempt: Attempt | None = None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.attempt.solved if self.attempt else self.population is not None
+
+    @property
+    def title(self) -> str:
+        return Entrant.named(self.method).title if self.attempt else title_of(self.method)
 
     @property
     def key(self) -> tuple[str, str, int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
+from linkviz.optimisers.settings import Terms
 from linkviz.problem.generators import generate_named
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import listing
@@ -21,11 +22,12 @@ class Preset:
     methods: tuple[str, ...] = ("ili",)
     measure: str = "population"
     x_label: str = "variables"
+    terms: Terms | None = None  # of a sweep of hardness
 
     def plan(self, quick: bool, seed: int = 1) -> Plan:
         subjects = tuple(self._subjects(self.quick_values if quick else self.values))
         trials, protocol = (QUICK_TRIALS, QUICK_PROTOCOL) if quick else (Plan.trials, Protocol())
-        return Plan(subjects, self.methods, trials, seed, protocol, self.x_label)
+        return Plan(subjects, self.methods, trials, seed, protocol, self.x_label, terms=self.terms)
 
     def _subjects(self, values: tuple[int, ...]) -> Iterable[Subject]:
         for label, pattern in self.series.items():
@@ -70,6 +72,15 @@ PRESETS = {
         (5, 10, 20),
         methods=("ili", "linc", "probe"),
         measure="evaluations",
+    ),
+    "hardness": Preset(
+        "How hard traps are to solve",
+        {"": "separate(trap5, blocks={}, shuffle=true)"},
+        (4, 6, 10, 14, 20, 30, 40),
+        (4, 6, 10, 20),
+        methods=("gomea:tree", "ga:none", "ga:true", "learn"),
+        measure="evaluations",
+        terms=Terms(),
     ),
 }
 

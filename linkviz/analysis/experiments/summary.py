@@ -1,28 +1,27 @@
-"""Rows summed up for plotting: means with their spread, fitted curves, and success rates."""
+"""Rows summed up for plotting: averages with their spread, fitted curves, and success rates."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linkviz.analysis.experiments.plan import Row
-from linkviz.methods.registry import title_of
 from linkviz.runtime.arrays import Floats
 from linkviz.runtime.words import listing, shortened
 
 
 class Point(NamedTuple):
     x: float
-    mean: float  # NaN where no trial found a population
+    average: float  # the mean of bisections or the median of runs; NaN where there is none
     deviation: float
     rows: list[Row]
 
     @property
     def successes(self) -> int:
-        """The trials that found a population. The mean is over these alone."""
-        return sum(row.population is not None for row in self.rows)
+        return sum(row.succeeded for row in self.rows)
 
 
 class Fit(NamedTuple):
@@ -48,20 +47,28 @@ class Series:
     points: list[Point]
 
     @property
+    def is_hardness(self) -> bool:
+        return bool(self.points[0].rows[0].attempt)
+
+    @property
     def measured(self) -> list[Point]:
-        return [point for point in self.points if point.successes]
+        return [point for point in self.points if not np.isnan(point.average)]
 
     @property
     def failed(self) -> list[Point]:
-        return [point for point in self.points if not point.successes]
+        return [point for point in self.points if np.isnan(point.average)]
 
     @property
     def never_succeeded(self) -> str:
-        """A phrase on the problems where no trial found a population, if there are any."""
+        """A phrase on the problems that have no average, if there are any."""
         if not self.failed:
             return ""
         names = listing([shortened(point.rows[0].problem, 28) for point in self.failed], most=1)
-        where = "on any problem" if len(self.failed) == len(self.points) > 1 else f"on {names}"
+        is_everywhere = len(self.failed) == len(self.points) > 1
+        where = "on any problem" if is_everywhere else f"on {names}"
+        if self.is_hardness:
+            where = "on every problem" if is_everywhere else where
+            return f"failed in at least half of its runs {where}"
         tried = {
             max((attempt.population for attempt in row.trail), default=0)
             for point in self.failed
@@ -72,15 +79,17 @@ class Series:
 
     @property
     def partly_succeeded(self) -> str:
-        """A phrase on the means that leave out failed trials, if there are any."""
+        """A phrase on the failed trials behind its averages, if there are any."""
         found = sum(point.successes for point in self.measured)
         trials = sum(len(point.rows) for point in self.measured)
         if found == trials:
             return ""
+        if self.is_hardness:
+            return f"{trials - found:,} of {trials:,} runs failed, and count as the slowest"
         return f"means cover only the {found:,} of {trials:,} trials that succeeded"
 
     def fit(self, kind: str) -> Fit | None:
-        """Least squares through the means. R² is taken on the plain scale for both kinds."""
+        """Least squares through the averages. R² is taken on the plain scale for both kinds."""
         x, y = np.array([point[:2] for point in self.measured if point.x > 0]).reshape(-1, 2).T
         if len(set(x)) < 3 or not np.ptp(y):
             return None
@@ -99,15 +108,20 @@ def summarise(rows: Iterable[Row], measure: str = "population") -> list[Series]:
         grouped[row.series, row.method][row.problem].append(row)
     return [
         Series(
-            ", ".join(filter(None, [series, title_of(method)])),
+            ", ".join(filter(None, [series, next(iter(by_problem.values()))[0].title])),
             [_point(repeats, measure) for repeats in by_problem.values()],
         )
-        for (series, method), by_problem in grouped.items()
+        for (series, _), by_problem in grouped.items()
     ]
 
 
 def _point(rows: list[Row], measure: str) -> Point:
-    values = [getattr(row, measure) for row in rows if row.population is not None]
+    if rows[0].attempt:  # a failed run counts as endless, so that it never flatters the median
+        median = float(
+            np.median([row.evaluations or 0 if row.succeeded else np.inf for row in rows])
+        )
+        return Point(rows[0].x, median if np.isfinite(median) else np.nan, 0.0, rows)
+    values = [getattr(row, measure) for row in rows if row.succeeded]
     deviation = float(np.std(values, ddof=1)) if len(values) > 1 else 0.0
     return Point(rows[0].x, float(np.mean(values)) if values else np.nan, deviation, rows)
 
@@ -121,13 +135,18 @@ def success_rates(rows: Iterable[Row], bins: int = 24) -> tuple[Floats, Floats, 
     )
     which = np.unique(np.ceil(size / size.max(initial=1) * bins), return_inverse=True)[1]
     tried = np.bincount(which, runs)
-    rate, z = np.bincount(which, exact) / tried, 1.96
+    return np.bincount(which, size * runs) / tried, *_with_band(np.bincount(which, exact), tried)
+
+
+def solved_rates(series: Series) -> tuple[Floats, Floats, Floats, Floats]:
+    """x, the share of an optimiser's runs that were solved, and its 95% Wilson band."""
+    x, solved, runs = np.array([(p.x, p.successes, len(p.rows)) for p in series.points], float).T
+    return x, *_with_band(solved, runs)
+
+
+def _with_band(successes: NDArray[Any], tried: NDArray[Any]) -> tuple[Floats, Floats, Floats]:
+    rate, z = successes / tried, 1.96
     centre = rate + z**2 / (2 * tried)
     reach = z * np.sqrt(rate * (1 - rate) / tried + z**2 / (4 * tried**2))
     scale = 1 + z**2 / tried
-    return (
-        np.bincount(which, size * runs) / tried,
-        rate,
-        (centre - reach) / scale,
-        (centre + reach) / scale,
-    )
+    return rate, (centre - reach) / scale, (centre + reach) / scale

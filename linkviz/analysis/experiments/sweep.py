@@ -1,15 +1,16 @@
-"""All the bisections of a plan, on every core or on a Dask cluster."""
+"""All the trials of a plan, on every core or on a Dask cluster."""
 
 import os
 import time
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from threading import Thread
 
 from joblib import Parallel, delayed, parallel_config
 
-from linkviz.analysis.experiments.plan import Plan, Protocol, Row, Subject
-from linkviz.methods.settings import Settings
+from linkviz.analysis.experiments.plan import Plan, Row, Subject
+from linkviz.optimisers.settings import Entrant
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.extras import import_extra
 
@@ -19,8 +20,9 @@ def sweep(
 ) -> Iterator[Row]:
     """The rows not yet `done`, as they finish. Every subject's first trial comes first."""
     subjects = list(map(plan.as_run, plan.subjects))
+    bare = replace(plan, subjects=())  # a trial is sent only its own
     trials = [
-        (subject, plan.settings_of(method), trial, plan.seed, plan.protocol)
+        (bare, subject, method, trial)
         for trial in range(1, plan.trials + 1)
         for subject in subjects
         for method in plan.methods
@@ -36,14 +38,18 @@ def sweep(
             stack.enter_context(parallel_config(backend="dask"))
         options = {} if scheduler else {"initializer": _end_with_parent}
         parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1, **options)
-        for row in parallel(delayed(_bisect)(*trial) for trial in trials):
+        for row in parallel(delayed(_run_trial)(*trial) for trial in trials):
             yield row._replace(is_masked=plan.is_masked)
 
 
-def _bisect(subject: Subject, settings: Settings, trial: int, seed: int, protocol: Protocol) -> Row:
-    from linkviz.analysis.experiments.bisection import bisect  # numba loads only where it works
+def _run_trial(plan: Plan, subject: Subject, method: str, trial: int) -> Row:
+    # Imported here, so that numba loads only where it works.
+    from linkviz.analysis.experiments.bisection import bisect
+    from linkviz.analysis.experiments.hardness import attempt
 
-    return bisect(subject, settings, trial, seed, protocol)
+    if plan.terms:
+        return attempt(subject, Entrant.named(method), trial, plan.seed, plan.terms)
+    return bisect(subject, plan.settings_of(method), trial, plan.seed, plan.protocol)
 
 
 def _end_with_parent() -> None:

@@ -21,6 +21,11 @@ from linkviz.draw.primitives.theme import BODY, SMALL, Theme
 def _name(outcome: Outcome, among: Sequence[Outcome]) -> str:
     """With its seed, where only that tells it from another."""
     name = describe_run(outcome)
+    if (
+        outcome.is_on_masked_copy
+        and sum(other.method == outcome.method for other in among if other.is_on_masked_copy) == 1
+    ):
+        return f"{outcome.method.title} (masked)"  # short, so that a legend leaves room to plot
     seeds = {other.run.seed for other in among if describe_run(other) == name}
     return f"{name}, seed {outcome.run.seed}" if len(seeds) > 1 else name
 

@@ -28,7 +28,7 @@ _MOST_LINES = 4  # of terms
 _LEAST_PITCH, _MOST_PITCH = 14, 30  # of the rows
 _LEAST_CELL, _MOST_CELL = 13, 44  # of a bit that shows its digit
 _LEAST_MARK = 3  # of a bit that is left at the end, however long the string
-_COUNTS, _VERDICTS = 74, 52  # the widths of the columns beside the strings
+_COUNTS, _VERDICTS = 82, 52  # the widths of the columns beside the strings
 
 
 def learning_figure(problem: Problem, run: LearnedRun, step: int, progress: float = 1.0) -> Figure:

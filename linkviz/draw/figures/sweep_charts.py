@@ -5,7 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from linkviz.analysis.experiments.plan import Row
-from linkviz.analysis.experiments.summary import Point, Series, mask_note, success_rates
+from linkviz.analysis.experiments.summary import (
+    Point,
+    Series,
+    mask_note,
+    solved_rates,
+    success_rates,
+)
 from linkviz.draw.primitives.chart import Chart, Curve
 from linkviz.methods.registry import title_of
 from linkviz.runtime.words import shortened
@@ -21,19 +27,20 @@ def growth_chart(
     log_x: bool = False,
     log_y: bool = False,
 ) -> Chart:
-    """The curves are each series' means, then each series' failed problems, then fitted lines."""
+    """The curves are each series' averages, then each one's failed problems, then fitted lines."""
     means, failures, fits = [], [], []
+    is_hardness = any(series.is_hardness for series in all_series)
     for number, series in enumerate(all_series):
         x, y, error = np.array([point[:3] for point in series.measured]).reshape(-1, 3).T
         fitted = series.fit(fit) if fit else None
         label = f"{series.label}: {fitted}" if fitted else series.label
         if len(series.points) == len(x) == 1:
-            label += (
-                f" on {shortened(series.points[0].rows[0].problem)}: {y[0]:,.0f} ± {error[0]:,.0f}"
-            )
+            label += f" on {shortened(series.points[0].rows[0].problem)}: {y[0]:,.0f}"
+            label += "" if is_hardness else f" ± {error[0]:,.0f}"
         label += f" ({series.partly_succeeded})" if series.partly_succeeded else ""
         label = label if series.measured else ""
-        means.append(Curve(x, y, label, number, line=not fitted, points=True, error=error))
+        spread = None if is_hardness else error
+        means.append(Curve(x, y, label, number, line=not fitted, points=True, error=spread))
         failed = np.array([point.x for point in series.failed], float)
         label = f"{series.label} {series.never_succeeded}" if series.failed else ""
         failures.append(
@@ -45,11 +52,11 @@ def growth_chart(
     return Chart(
         [*means, *failures, *fits],
         x_label.capitalize(),
-        MEASURES[measure],
+        "Median evaluations to the optimum" if is_hardness else MEASURES[measure],
         mask_note(series.points[0].rows[0] for series in all_series),
         log_x=log_x,
         log_y=log_y,
-        off_scale_label="Never succeeded",
+        off_scale_label="Half or more failed" if is_hardness else "Never succeeded",
     )
 
 
@@ -68,6 +75,16 @@ def success_chart(all_series: Sequence[Series], log_x: bool = False) -> Chart:
             is_lone = len(size) == 1  # a line through one point would show nothing
             curves.append(Curve(size, rate, label, len(curves), points=is_lone, band=(low, high)))
     return Chart(curves, "Population", "Share of exact runs", "With 95% confidence bands", log_x)
+
+
+def solved_chart(all_series: Sequence[Series], x_label: str, log_x: bool = False) -> Chart:
+    """How often each optimiser reached the optimum within its budget."""
+    curves = []
+    for number, series in enumerate(all_series):
+        x, rate, low, high = solved_rates(series)
+        curves.append(Curve(x, rate, series.label, number, points=True, band=(low, high)))
+    title = "With 95% confidence bands"
+    return Chart(curves, x_label.capitalize(), "Share of runs solved", title, log_x)
 
 
 def bisection_chart(row: Row, log_y: bool = False) -> Chart:

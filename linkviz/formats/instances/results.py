@@ -3,7 +3,7 @@
 import re
 
 from linkviz.formats.instances.format import Evidence, Format, Source, marked_if
-from linkviz.formats.sweep_file import RESULTS
+from linkviz.formats.sweep_file import LEADING_COLUMNS
 from linkviz.formats.text import OPENING_LINES, TITLE_LINES, is_number, is_numeric, is_whole
 
 _AS_A_RESULT = "To lay it over a problem, give it as --found FILE, or drop it on the window."
@@ -18,7 +18,7 @@ def is_run_report(text: str) -> bool:
 
 def _sweep_evidence(source: Source) -> Evidence:
     headers = ({cell.lower() for cell in row.fields} for row in source.rows[:TITLE_LINES])
-    return marked_if(any(header.issuperset(RESULTS) for header in headers))
+    return marked_if(any(header.issuperset(own) for header in headers for own in LEADING_COLUMNS))
 
 
 def _matrix_evidence(source: Source) -> Evidence:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from linkviz.draw.primitives import chart_view
 
 _MOST_KEPT = 20  # room for every method, masked and not
-_MASKED = "Masked rows ran with the optimum moved, since all ones flatters some methods."
+_MASKED = "Masked rows ran with the optimum moved away from all ones."
 
 
 class ComparePanel(Panel):

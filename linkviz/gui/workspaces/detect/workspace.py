@@ -330,7 +330,7 @@ class DetectWorkspace(RunWorkspace):
 
     def _draw_frame(self) -> None:
         self.canvas.refresh()
-        if self.playhead.part is not None or self.view == "witness":
+        if self.playhead.part is not None or self.view in ("witness", "learning"):
             self.panels[self.view].redraw()
 
     def _follow_part(self) -> None:

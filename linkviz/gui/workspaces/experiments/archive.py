@@ -24,7 +24,7 @@ class Details:
     """What lies beside an experiment's CSV."""
 
     title: str = ""
-    size: int = 0  # bisections in the whole plan
+    size: int = 0  # trials in the whole plan
     form: FormState = field(default_factory=dict)
     subject: str = ""  # the key of its first problem, since the form may only say "the current one"
 
@@ -106,7 +106,14 @@ def _key(plan: Plan) -> str:
     """It leaves out the number of trials, so that raising that carries on."""
     subjects = list(map(subject_key, plan.subjects))
     return _short_digest(
-        (subjects, plan.methods, plan.seed, plan.protocol, plan.x_label, plan.is_masked)
+        (
+            subjects,
+            plan.methods,
+            plan.seed,
+            plan.terms or plan.protocol,
+            plan.x_label,
+            plan.is_masked,
+        )
     )
 
 

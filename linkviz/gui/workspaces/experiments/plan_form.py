@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -12,16 +13,34 @@ from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
 from linkviz.analysis.experiments.presets import PRESETS, QUICK_PROTOCOL, QUICK_TRIALS
 from linkviz.formats.sources import bundled_titles
 from linkviz.gui.state.session import Session
-from linkviz.gui.widgets.controls import Choice, Part, check, column, form, framed, label, row, spin
+from linkviz.gui.widgets.controls import (
+    Choice,
+    Part,
+    check,
+    column,
+    form,
+    framed,
+    having,
+    label,
+    row,
+    spin,
+)
 from linkviz.gui.widgets.generator_form import GeneratorForm
 from linkviz.gui.workspaces.experiments.archive import FormState
 from linkviz.methods.registry import METHODS, method_names, method_of, title_of
+from linkviz.optimisers.settings import BUDGET, TARGET, Entrant, Terms
 from linkviz.problem.formula import format_formula
 from linkviz.problem.generators import generate_named
 from linkviz.runtime.errors import InputError
 
 CURRENT, FAMILY = "current", "family"
 _MOST_VALUES = 100
+_HARDNESS = "hardness"
+_QUESTIONS = {
+    "population": "Population that a method needs",
+    _HARDNESS: "Evaluations to the optimum",
+}
+_OPTIMISERS = "gomea:tree", "gomea:true", "ga:none", "ga:true", "learn"
 _Control = Choice | QCheckBox | QSpinBox | QLineEdit
 
 
@@ -56,6 +75,7 @@ class PlanForm(QWidget):
             titles | {CURRENT: "The current problem", FAMILY: "A family, with one parameter swept"},
             self._pick_source,
         )
+        self.question = Choice(_QUESTIONS, self._announce)
         self.quick = check("Quick form, for use in a lecture", self._choose, on=True)
         self.family = GeneratorForm(columns=1)
         self.swept = Choice({}, self._announce)
@@ -67,6 +87,10 @@ class PlanForm(QWidget):
         self.methods: dict[str, QCheckBox] = {}
         self._method_boxes = QGridLayout()
         self._offer_methods([n for n in method_names() if n not in METHODS or METHODS[n].unit])
+        self.optimisers = {
+            name: check(Entrant.named(name).title, self._announce, on=name == _OPTIMISERS[0])
+            for name in _OPTIMISERS
+        }
         self.masks = check("Masked: move the optimum", self._announce, on=True)
         self.masks.setToolTip("An optimum at all ones flatters the methods that try that string")
         self.trials, self.seed = spin(1, 1000, 1), spin(0, 999_999, 1)
@@ -74,34 +98,49 @@ class PlanForm(QWidget):
         self.successes = spin(1, 10_000, Protocol.successes)
         self.interval, self.cap = spin(2, 100_000, 2), spin(0, 1_000_000, 0)
         self.cap.setSpecialValueText("the method's")
-        protocol: dict[str, QWidget | QLayout] = {
-            "Trials": self.trials,
+        self.budget, self.target = (
+            having(QLineEdit(placeholderText=option.placeholder), toolTip=option.help)
+            for option in (BUDGET, TARGET)
+        )
+        self._for_bisections: dict[str, QWidget | QLayout] = {
             "Exact runs": row(self.successes, label("of"), self.runs),
             "Interval under": self.interval,
             "Cap": self.cap,
-            "Seed": self.seed,
         }
+        terms = {BUDGET.label: self.budget, TARGET.label: self.target}
+        self._numbers = form(
+            {"Trials": self.trials, **self._for_bisections, **terms, "Seed": self.seed}
+        )
+        self._numbers_heading = label(role="heading")
+        self._of_methods = framed(column(label("Methods", "heading"), self._method_boxes))
+        self._of_optimisers = framed(
+            column(label("Optimisers", "heading"), *self.optimisers.values())
+        )
         parts: list[Part] = [
             label("Experiment", "heading"),
             self.source,
+            self.question,
             self.quick,
             self._sweeping,
-            label("Methods", "heading"),
-            self._method_boxes,
+            self._of_methods,
+            self._of_optimisers,
             self.masks,
+            self._numbers_heading,
+            self._numbers,
         ]
-        self.setLayout(
-            column(
-                *parts, label("Bisection", "heading"), form(protocol), None, margin=10, spacing=7
-            )
-        )
+        self.setLayout(column(*parts, None, margin=10, spacing=7))
         self.setMinimumWidth(296)
         self.family.changed.connect(self._offer_parameters)
-        self.values.textEdited.connect(self._announce)
+        for line in self.values, self.budget, self.target:
+            line.textEdited.connect(self._announce)
         for number in self.trials, self.seed, self.runs, self.successes, self.interval, self.cap:
             number.valueChanged.connect(self._announce)
         self._offer_parameters()
         self._choose(None)
+
+    @property
+    def is_hardness(self) -> bool:
+        return self.question.key == _HARDNESS
 
     @property
     def measure(self) -> str:
@@ -109,27 +148,43 @@ class PlanForm(QWidget):
         return "evaluations" if self._compares else preset.measure if preset else "population"
 
     @property
+    def _boxes(self) -> dict[str, QCheckBox]:
+        return self.optimisers if self.is_hardness else self.methods
+
+    @property
     def _compares(self) -> bool:
-        return sum(box.isChecked() for box in self.methods.values()) > 1
+        """Whether it counts evaluations, which an optimum at all ones would flatter."""
+        return self.is_hardness or sum(box.isChecked() for box in self.methods.values()) > 1
+
+    @property
+    def _has_target(self) -> bool:
+        """One fitness cannot suit problems of several sizes."""
+        return self.is_hardness and self.source.key == CURRENT
 
     def plan(self) -> Plan:
-        methods = tuple(name for name, box in self.methods.items() if box.isChecked())
-        if not methods:
-            raise InputError("Tick at least one method.")
+        ticked = tuple(name for name, box in self._boxes.items() if box.isChecked())
+        if not ticked:
+            raise InputError(f"Tick at least one {'optimiser' if self.is_hardness else 'method'}.")
+        subjects, x_label = self._subjects()
+        mask = self._compares and self.masks.isChecked()
+        plan = partial(
+            Plan,
+            subjects,
+            ticked,
+            self.trials.value(),
+            self.seed.value(),
+            x_label=x_label,
+            mask=mask,
+        )
+        if self.is_hardness:
+            target = TARGET.read(self.target.text().strip()) if self._has_target else None
+            return plan(terms=Terms(BUDGET.read(self.budget.text().strip()), target))
         # A detector of the user's own is swept with the options that it has in Detect.
         detector = replace(self._session.document.run, population=None, seed=None)
         protocol = Protocol(
             self.runs.value(), self.successes.value(), self.interval.value(), self.cap.value()
         )
-        return replace(
-            self._subjects(),
-            methods=methods,
-            settings=() if detector.method in METHODS else (detector,),
-            trials=self.trials.value(),
-            seed=self.seed.value(),
-            protocol=protocol,
-            mask=self._compares and self.masks.isChecked(),
-        )
+        return plan(protocol=protocol, settings=() if detector.method in METHODS else (detector,))
 
     def current_subject(self) -> Subject:
         document = self._session.document
@@ -156,21 +211,32 @@ class PlanForm(QWidget):
 
     def _show_what_applies(self) -> None:
         self._sweeping.setVisible(self.source.key == FAMILY)
+        is_hardness = self.is_hardness
+        self.question.setHidden(self.source.key in PRESETS)
+        self._of_methods.setHidden(is_hardness)
+        self._of_optimisers.setVisible(is_hardness)
         self.masks.setVisible(self._compares)
+        self._numbers_heading.setText("Runs" if is_hardness else "Bisection")
+        shown = dict.fromkeys(self._for_bisections.values(), not is_hardness)
+        shown |= {self.budget: is_hardness, self.target: self._has_target}
+        for part, is_shown in shown.items():
+            self._numbers.setRowVisible(part, is_shown)
 
     def _controls(self) -> Iterator[tuple[str, _Control]]:
         """Those that the plan depends on. Each is looked up only once those before it are set."""
         yield "source", self.source
+        yield "question", self.question
         yield "quick", self.quick
         if self.source.key == FAMILY:
             yield "family", self.family.family
             yield from ((f"option {name}", own) for name, own in self.family.controls.items())
             yield "swept", self.swept
             yield "values", self.values
-        yield from ((f"method {name}", box) for name, box in self.methods.items())
+        yield from ((f"method {name}", box) for name, box in self._boxes.items())
         if self._compares:
             yield "mask", self.masks
-        for name in "trials", "seed", "runs", "successes", "interval", "cap":
+        own = ("budget", "target") if self.is_hardness else ("runs", "successes", "interval", "cap")
+        for name in "trials", "seed", *own:
             yield name, getattr(self, name)
 
     def _offer_methods(self, names: list[str]) -> None:
@@ -182,18 +248,19 @@ class PlanForm(QWidget):
         self._show_what_applies()
         self.changed.emit()
 
-    def _subjects(self) -> Plan:
+    def _subjects(self) -> tuple[tuple[Subject, ...], str]:
+        """With the name of the swept parameter."""
         if preset := PRESETS.get(self.source.key):
-            return preset.plan(self.quick.isChecked())
+            return preset.plan(self.quick.isChecked()).subjects, preset.x_label
         if self.source.key == CURRENT:
-            return Plan((self.current_subject(),))
+            return (self.current_subject(),), Plan.x_label
         subjects = []
         for value in read_values(self.values.text()):
             name = self.family.call(**{self.swept.key: value})
             subjects.append(
                 Subject(name, generate_named(name), self.family.family.currentText(), value)
             )
-        return Plan(tuple(subjects), x_label=self.swept.currentText().lower())
+        return tuple(subjects), self.swept.currentText().lower()
 
     def showEvent(self, event: QShowEvent) -> None:
         """Whoever comes with a structure of their own wants that measured, and not a preset."""
@@ -214,8 +281,10 @@ class PlanForm(QWidget):
         preset, is_quick = PRESETS.get(self.source.key), self.quick.isChecked()
         self.trials.setValue(QUICK_TRIALS if is_quick else Plan.trials)
         self.interval.setValue((QUICK_PROTOCOL if is_quick else Protocol()).interval)
-        for name, box in self.methods.items() if preset else ():
-            box.setChecked(bool(preset and name in preset.methods))
+        if preset:
+            self.question.key = _HARDNESS if preset.terms else "population"
+            for name, box in self._boxes.items():
+                box.setChecked(name in preset.methods)
         self._announce()
 
     def _offer_parameters(self) -> None:

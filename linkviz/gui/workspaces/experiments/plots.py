@@ -14,6 +14,7 @@ from linkviz.draw.figures.sweep_charts import (
     bisection_chart,
     growth_chart,
     point_of_growth_chart,
+    solved_chart,
     success_chart,
 )
 from linkviz.draw.primitives.chart import Chart
@@ -29,6 +30,10 @@ _EMPTY = (
     "A bisection finds the smallest population at which a method is nearly always exact.\n\n"
     "Points and error bars appear here as the trials finish."
 )
+_EMPTY_HARDNESS = (
+    "Each trial is one run of an optimiser, until it reaches the optimum or spends its budget.\n\n"
+    "Medians appear here as the trials finish."
+)
 
 
 @dataclass
@@ -36,6 +41,7 @@ class Results:
     rows: list[Row] = field(default_factory=list)
     x_label: str = "variables"
     path: Path | None = None
+    is_hardness: bool = False  # with no rows: whether the form asks for that
 
 
 class _ChartPanel(Panel):
@@ -44,7 +50,9 @@ class _ChartPanel(Panel):
         self.session, self.results = session, results
         self.view = ChartView()
         self._stack = QStackedWidget()
-        self._stack.addWidget(FigureView(session, lambda: message(_EMPTY)))
+        self._stack.addWidget(
+            FigureView(session, lambda: message(_EMPTY_HARDNESS if results.is_hardness else _EMPTY))
+        )
         self._stack.addWidget(self.view)
 
     def chart(self) -> Chart:
@@ -62,6 +70,7 @@ class _ChartPanel(Panel):
 
     def refresh(self) -> None:
         self._stack.setCurrentIndex(bool(self.results.rows))
+        self._stack.update()
         if self.results.rows:
             self.view.set_chart(self.chart(), self.session.theme)
 
@@ -87,12 +96,18 @@ class GrowthPanel(_ChartPanel):
         self.fit.key = "" if by_order else "log" if measure == "population" else "power"
         self.log_y.setChecked(by_order or measure == "evaluations")
 
+    def refresh(self) -> None:
+        self.measure.setHidden(self.results.is_hardness)
+        super().refresh()
+
     def chart(self) -> Chart:
         series = self._drawn = summarise(self.results.rows, self.measure.key)
         logs = self.log_x.isChecked(), self.log_y.isChecked()
         return growth_chart(series, self.measure.key, self.results.x_label, self.fit.key, *logs)
 
     def _pick(self, curve: int, index: int) -> None:
+        if self.results.is_hardness:  # only a detector's run can be debugged
+            return
         point = point_of_growth_chart(self._drawn, curve, index)
         found = [row for row in point.rows if row.population]
         typical = fmean(row.population or 0 for row in found or point.rows)
@@ -106,7 +121,10 @@ class SuccessPanel(_ChartPanel):
         self.arrange(self.log_x)
 
     def chart(self) -> Chart:
-        return success_chart(summarise(self.results.rows), self.log_x.isChecked())
+        series, log_x = summarise(self.results.rows), self.log_x.isChecked()
+        if self.results.is_hardness:
+            return solved_chart(series, self.results.x_label, log_x)
+        return success_chart(series, log_x)
 
 
 class BisectionPanel(_ChartPanel):

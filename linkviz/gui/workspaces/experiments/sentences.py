@@ -7,23 +7,34 @@ from linkviz.analysis.experiments.summary import Series, summarise
 from linkviz.methods.registry import title_of
 from linkviz.runtime.words import listing, shortened
 
-INVITATION = "How large a population does a method need? Choose an experiment and press Start."
 _MOST_IN_FULL = 2  # failures; the legend has room for all
 
 
-def subject_line(methods: Iterable[str], problems: Iterable[str]) -> str:
+def invitation(is_hardness: bool) -> str:
+    question = (
+        "How many evaluations does an optimiser need?"
+        if is_hardness
+        else "How large a population does a method need?"
+    )
+    return f"{question} Choose an experiment and press Start."
+
+
+def subject_line(methods: Iterable[str], problems: Iterable[str], is_hardness: bool = False) -> str:
     """Who was measured on what.
 
     >>> subject_line(["ili", "linc", "ili"], ["C4_5", "C4_10"])
     'ILI and LINC on C4_5 and C4_10'
     """
-    titles = [title_of(method) for method in dict.fromkeys(methods)]
+    titles = [name if is_hardness else title_of(name) for name in dict.fromkeys(methods)]
     names = [shortened(name, 28) for name in dict.fromkeys(problems)]
     return f"{listing(titles)} on {listing(names, most=1)}"
 
 
 def failures(rows: Sequence[Row]) -> str:
-    """Empty if every trial found a population."""
+    """Empty if every trial succeeded."""
+    if rows[0].attempt:
+        failed = sum(not row.succeeded for row in rows)
+        return f"{failed:,} ended without reaching the optimum." * bool(failed)
     series = summarise(rows)
     never = [own for own in series if own.failed]
     partly = [own for own in series if own.partly_succeeded]

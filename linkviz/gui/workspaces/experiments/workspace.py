@@ -12,7 +12,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from linkviz.analysis.experiments.plan import Plan, Row
+from linkviz.analysis.experiments.plan import Plan, Row, trial_noun
 from linkviz.document.model import Document
 from linkviz.formats.files import write_text
 from linkviz.formats.sources import open_source
@@ -85,7 +85,7 @@ class ExperimentsWorkspace(Workspace):
         }
         self.arrange(self.form, None, panels, framed(bar, "bar"))
         self.slot.changed.connect(self.refresh)
-        self.form.changed.connect(self._update_status)
+        self.form.changed.connect(self._follow_form)
         session.changed.connect(self._update_status)
 
     def toggle(self) -> None:
@@ -114,8 +114,12 @@ class ExperimentsWorkspace(Workspace):
         self.release_file()
         self.plan, self._details, self._opened_text = None, details_of(path), text
         self.form.restore(self._details.form)
+        if len({row.method for row in rows}) > 1:  # so that Start can carry them on as they began
+            self.form.masks.setChecked(rows[0].is_masked)
         self.results.rows, self.results.x_label, self.results.path = rows, x_label, path
-        self.growth.suit("evaluations" if len({row.method for row in rows}) > 1 else "population")
+        self.results.is_hardness = any(row.attempt for row in rows)
+        by_cost = self.results.is_hardness or len({row.method for row in rows}) > 1
+        self.growth.suit("evaluations" if by_cost else "population")
         self.refresh()
 
     def save_results(self) -> bool:
@@ -162,7 +166,14 @@ class ExperimentsWorkspace(Workspace):
             failing = replace(failing.with_settings(settings), title="Failing run")
             self.session.window_wanted.emit(failing, row.method)
 
+    def _follow_form(self) -> None:
+        if not self.results.rows and self.results.is_hardness != self.form.is_hardness:
+            self.results.is_hardness = self.form.is_hardness
+            self.refresh()
+        self._update_status()
+
     def refresh(self) -> None:
+        self.tabs.setTabVisible(list(self.panels).index("bisection"), not self.results.is_hardness)
         super().refresh()
         is_busy, rows = self.slot.is_busy, self.results.rows
         is_under_way = is_busy or self._is_paused
@@ -176,6 +187,10 @@ class ExperimentsWorkspace(Workspace):
             self.progress.setRange(0, self.plan.size)
             self.progress.setValue(len(rows))
         self._update_status()
+
+    @property
+    def _noun(self) -> str:
+        return trial_noun(self.results.is_hardness)
 
     def _problem_of(self, row: Row) -> Problem:
         for subject in self.plan.subjects if self.plan else ():
@@ -206,7 +221,7 @@ class ExperimentsWorkspace(Workspace):
 
     def _progress(self) -> str:
         done, size = len(self.results.rows), self._details.size
-        text, (began, done_before) = f"{done:,} of {count(size, 'bisection')}", self._since
+        text, (began, done_before) = f"{done:,} of {count(size, self._noun)}", self._since
         if not self._is_of_the_form():  # the current problem has been edited meanwhile
             text += f" of {self._details.title}"
         if self._is_paused:
@@ -221,11 +236,12 @@ class ExperimentsWorkspace(Workspace):
         size = self._details.size
         error = str(self.slot.error or "")
         if not rows:
-            return f"{error} No bisection finished." if error else sentences.INVITATION
-        amount = count(len(rows), "bisection")
-        amount = f"{len(rows):,} of {count(size, 'bisection')}" if len(rows) < size else amount
+            invitation = sentences.invitation(self.results.is_hardness)
+            return f"{error} No {self._noun} finished." if error else invitation
+        amount = count(len(rows), self._noun)
+        amount = f"{len(rows):,} of {count(size, self._noun)}" if len(rows) < size else amount
         subject = sentences.subject_line(
-            (row.method for row in rows), (row.problem for row in rows)
+            (row.method for row in rows), (row.problem for row in rows), self.results.is_hardness
         )
         parts = [error]
         if self._is_of_the_form():
@@ -261,7 +277,9 @@ class ExperimentsWorkspace(Workspace):
         if not self.may_discard_results():
             return
         self.release_file()
-        title = sentences.subject_line(plan.methods, (subject.name for subject in plan.subjects))
+        self.results.is_hardness = bool(plan.terms)
+        names = (subject.name for subject in plan.subjects)
+        title = sentences.subject_line(plan.methods, names, self.results.is_hardness)
         self._details = Details(title, plan.size, self.form.state(), subject_key(plan.subjects[0]))
         self.plan, self._kept = plan, KeptExperiment(plan, self._details, self.results.path)
         self.results.rows, self.results.path = self._kept.rows, self._kept.path
