@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from linkviz.methods.evidence.behaviour import Behaviour
+from linkviz.methods.evidence.discovery import Discovery
 from linkviz.methods.evidence.generation import Generation
 from linkviz.methods.evidence.information import Information
 from linkviz.methods.evidence.optima import Hierarchy, Optima
@@ -47,7 +48,7 @@ class Run:
     family: list[list[int]] | None = None  # of nested groups, where there is no hierarchy
     generations: tuple[Generation, ...] = ()  # by step, where the evidence changes too
     learned: Problem | None = None  # the function itself
-    scopes: Sequence[Sequence[int]] = ()  # by step: the variables of the term that it found
+    discoveries: Sequence[Discovery] = ()  # by step: how it found some terms of that
     output: str = ""  # what the method printed
 
     notes: tuple[str, ...] = ()  # what the method has to say about how far to trust it

@@ -92,7 +92,7 @@ def test_every_method_steps_and_compares(launch):
     app.press("Shift+C")
     table = app.detect.compare.table
     assert {table.cells(row)[0].lstrip("▸ ") for row in range(table.model().rowCount())} >= {
-        "ILI",
+        "Masked: ILI",
         "Masked: LINC",
         "Masked: LLLC",
     }

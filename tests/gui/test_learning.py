@@ -11,7 +11,7 @@ def test_a_black_box_is_learned_step_by_step_and_opens_in_design(launch, windows
     document = Document(linkviz.Problem.from_callable(problem.evaluate, 10, batched=True))
     app = launch(document.with_settings(document.settings_for("learn")))
     app.press("Home", "Right")
-    scope = app.detect.outcome.run.scopes[0]
+    scope = app.detect.outcome.run.discoveries[0].scope
     assert "leaves " + "·".join(f"s{variable + 1}" for variable in scope) in app.sentence
     assert [hull.number for hull in app.canvas.picture().hulls[-1]] == [0]
     app.press("End")
@@ -35,4 +35,8 @@ def test_each_step_is_pictured_and_adds_to_the_canvas(launch):
         app.press("Right")
         [figure] = panel.figures().values()
         pictures.append(bytes(to_image(figure, (500, 400)).constBits()))
+        outlined = list(map(set, app.canvas.picture().frame.outlines[0].members))
+        found = [step.scope for step in run.discoveries[: len(pictures)]]
+        assert all(any(block.issuperset(scope) for block in outlined) for scope in found)
+        assert all(tuple(sorted(block)) in found for block in outlined)
     assert len(set(pictures)) == run.steps - 1 > 1

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 
 import linkviz
+from linkviz.methods.evidence.discovery import trials_of
 from linkviz.methods.running import run_detector
 from linkviz.methods.settings import Settings
 from linkviz.problem.optimum import find_optimum
@@ -115,7 +116,7 @@ def test_each_step_s_strings_are_replayed_with_the_answers_that_the_function_gav
     model = {(): value([])} | {(v,): value([v]) - value([]) for v in range(problem.variables)}
     assert run.steps > 6
     for step, found in enumerate(run.discoveries):
-        trials = run.trials(step)
+        trials = trials_of(run.discoveries, step)
         for ones, is_wrong in trials:
             predicted = sum(weight for term, weight in model.items() if ones.issuperset(term))
             assert is_wrong == (value(ones) != predicted)

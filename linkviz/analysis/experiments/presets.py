@@ -11,6 +11,7 @@ from linkviz.runtime.words import listing
 
 QUICK_TRIALS = 5  # enough for a mean and a rough spread
 QUICK_PROTOCOL = Protocol(interval=16)
+USUAL_OPTIMISERS = "gomea:tree", "gomea:true", "ga:none", "ga:true", "learn"  # in the window
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,6 @@ from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.views import FILMS, TEX, VIEWS, ViewState
 from linkviz.formats.files import write_text
-from linkviz.methods.learn.record import LearnedRun
 from linkviz.methods.running import step_detail
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
@@ -142,9 +141,9 @@ class Figures:
         if view == "tree":
             return tree_figure(self.tree(step))
         if view == "learning":
-            if not (isinstance(run := self.outcome.run, LearnedRun) and run.steps):
+            if not self._steps:
                 raise InputError("This run found no term of two or more variables.")
-            return learning_figure(self._problem, run, (step or 1) - 1)
+            return learning_figure(self._problem, self.outcome.run, (step or 1) - 1)
         position = self._steps if step is None else step
         if view == "steps":
             return sheet_figure(self._base, self.outcome, position)

@@ -17,12 +17,14 @@ from linkviz.analysis.weighing import Profile
 from linkviz.draw.primitives.figure import eased
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.links import Layer
+from linkviz.methods.evidence.scopes import maximal
 from linkviz.problem.model import Problem
 from linkviz.problem.sign_links import SignLinks
 from linkviz.problem.truth import Truth
 from linkviz.runtime.arrays import NO_LINKS, Bits, Flags, Floats, Ints, Link, Links, among, as_links
 
 _NEW = 1.7  # the thickness of a wrong link in the step that brings it
+_MOST_WITH_GROWING_BLOCKS = 40  # variables; across a larger ring the outlines hide everything
 _MOST_POINTED_OUT = 40  # blocks that are no node of a tree
 _EFFECT: dict[str, Any] = {"keyed": False, "is_effect": True}
 
@@ -135,7 +137,10 @@ def run_frame(
     if score and (len(score.missed) or len(step.missed) or len(step.missed_now)):
         layers.append(Layer("missed", step.missed))
         layers.append(Layer("missed", step.missed_now, opacity=grown, keyed=False))
-    scopes = outcome.run.scopes[max(position - 1, 0) : position]
+    scopes = [found.scope for found in outcome.run.discoveries[max(position - 1, 0) : position]]
+    is_small_box = not base.problem.blocks and base.problem.variables <= _MOST_WITH_GROWING_BLOCKS
+    if scopes and base.outlines and is_small_box:
+        base = replace(base, outlines=[_outlines_so_far(outcome, position)])
     return replace(
         base,
         layers=layers,
@@ -194,6 +199,14 @@ def result_frame(base: GraphFrame, outcome: Outcome, unconfirmed: Links = NO_LIN
         or frozenset(score.blocks_left_out[:_MOST_POINTED_OUT] if score and base.outlines else ()),
         shades_errors=True,
     )
+
+
+@lru_cache(maxsize=1)
+def _outlines_so_far(outcome: Outcome, position: int) -> Outlines:
+    """The blocks that the terms make up, oldest first, so that their colours seldom change."""
+    scopes = [found.scope for found in outcome.run.discoveries[:position]]
+    met = {v: step for step, scope in reversed(list(enumerate(scopes))) for v in scope}
+    return Outlines(sorted(maximal(scopes), key=lambda scope: sorted(met[v] for v in scope)))
 
 
 @lru_cache(maxsize=1)

@@ -18,8 +18,9 @@ from linkviz.draw.primitives.figure import (
     write_variable,
 )
 from linkviz.draw.primitives.theme import BODY, SMALL, Theme, faded
-from linkviz.methods.learn.record import LearnedRun, Trial
-from linkviz.methods.learn.shrinking import Scope
+from linkviz.methods.evidence.discovery import Trial, trials_of
+from linkviz.methods.evidence.scopes import Scope
+from linkviz.methods.run import Run
 from linkviz.problem.model import Problem
 from linkviz.runtime.words import count
 
@@ -31,8 +32,8 @@ _LEAST_MARK = 3  # of a bit that is left at the end, however long the string
 _COUNTS, _VERDICTS = 82, 52  # the widths of the columns beside the strings
 
 
-def learning_figure(problem: Problem, run: LearnedRun, step: int, progress: float = 1.0) -> Figure:
-    found, trials = run.discoveries[step], run.trials(step)
+def learning_figure(problem: Problem, run: Run, step: int, progress: float = 1.0) -> Figure:
+    found, trials = run.discoveries[step], trials_of(run.discoveries, step)
     terms = [
         f"{'+' * (coefficient > 0)}{signed(coefficient, 4)} {'·'.join(map(problem.name, term))}"
         for term, coefficient in sorted(found.terms.items(), key=lambda item: len(item[0]))

@@ -31,7 +31,6 @@ BUDGET = Option(
 
 
 def _describe_step(problem: Problem, state: State) -> str:
-    assert isinstance(state.run, LearnedRun)
     step = state.run.discoveries[state.position - 1]
     product = "·".join(map(problem.name, step.scope))
     return (

@@ -6,8 +6,8 @@ from itertools import compress
 
 import numpy as np
 
+from linkviz.methods.evidence.scopes import Scope, holders_of, maximal
 from linkviz.methods.learn.model import mobius, subsets_of
-from linkviz.methods.learn.shrinking import Scope
 from linkviz.problem.block import Block
 from linkviz.problem.functions import BY_ONES, TABLE
 from linkviz.problem.lookup import all_patterns
@@ -23,7 +23,7 @@ _DIGITS = 12  # of a weight; the rest is float error
 def gather_blocks(terms: dict[Scope, float], tolerance: float) -> tuple[Block, ...]:
     """Blocks whose sum is the same function."""
     # Any of these fits any pair, up to linear terms. The right one leaves the fewest over.
-    has_pairs = any(len(scope) == 2 for scope in _maximal(list(terms)))
+    has_pairs = any(len(scope) == 2 for scope in maximal(list(terms)))
     names = _FOR_PAIRS if has_pairs else _FOR_PAIRS[:1]
     return min((_gathered(terms, tolerance, name) for name in names), key=len)
 
@@ -31,8 +31,8 @@ def gather_blocks(terms: dict[Scope, float], tolerance: float) -> tuple[Block, .
 def _gathered(terms: dict[Scope, float], tolerance: float, for_pairs: str) -> tuple[Block, ...]:
     left, blocks = defaultdict(float, terms), []
     slack = max(tolerance, 1e-12 * max(map(abs, terms.values()), default=0))
-    scopes = _maximal(list(terms))
-    holders = _holders(scopes)
+    scopes = maximal(list(terms))
+    holders = holders_of(scopes)
     for scope in scopes:
         names = (for_pairs,) if len(scope) == 2 else _NAMES
         if 1 < len(scope) <= _WIDEST_NAMED and (
@@ -42,7 +42,7 @@ def _gathered(terms: dict[Scope, float], tolerance: float, for_pairs: str) -> tu
             for subset, coefficient in zip(subsets_of(scope), named[1].tolist(), strict=True):
                 left[subset] -= coefficient
     rest = {term: coefficient for term, coefficient in left.items() if abs(coefficient) > slack}
-    for scope in _maximal(list(rest)):
+    for scope in maximal(list(rest)):
         coefficients = np.array([rest.pop(subset, 0.0) for subset in subsets_of(scope)])
         table = coefficients.reshape((2,) * len(scope))
         for axis in range(len(scope)):
@@ -102,26 +102,6 @@ def _candidates(order: int, allowed: tuple[str, ...]) -> tuple[list[str], list[l
         list(compress(masks.tolist() * len(allowed), kept)),
         table[kept],
     )
-
-
-def _holders(scopes: list[Scope]) -> defaultdict[int, set[Scope]]:
-    holders: defaultdict[int, set[Scope]] = defaultdict(set)
-    for scope in scopes:
-        for variable in scope:
-            holders[variable].add(scope)
-    return holders
-
-
-def _maximal(terms: list[Scope]) -> list[Scope]:
-    """Those that lie within no other, the widest first."""
-    scopes: list[Scope] = []
-    holders = _holders([])
-    for term in sorted(terms, key=len, reverse=True):
-        if not (set.intersection(*map(holders.__getitem__, term)) if term else scopes):
-            scopes.append(term)
-            for variable in term:
-                holders[variable].add(term)
-    return scopes
 
 
 def _short(value: float) -> float:

@@ -10,11 +10,12 @@ import numpy as np
 
 from linkviz.methods.evaluation.examiner import Examiner
 from linkviz.methods.evaluation.fitness import Fitness
+from linkviz.methods.evidence.discovery import Discovery, shrink
+from linkviz.methods.evidence.scopes import WIDEST, Scope
 from linkviz.methods.learn import BUDGET, CHECKS
 from linkviz.methods.learn.blocks import gather_blocks
 from linkviz.methods.learn.model import Model
-from linkviz.methods.learn.record import Discovery, LearnedRun
-from linkviz.methods.learn.shrinking import WIDEST, Scope, shrink
+from linkviz.methods.learn.record import LearnedRun
 from linkviz.methods.randomness import Stream, random_stream
 from linkviz.methods.run import Run, UnsettledError
 from linkviz.methods.settings import Settings
@@ -56,7 +57,6 @@ def detect(fitness: Fitness, settings: Settings, progress: Progress) -> Run:
         reported_groups=sorted(sorted(block.variables) for block in blocks if block.order > 1)
         or None,
         learned=learned,
-        scopes=[step.scope for step in search.discoveries],
         discoveries=search.discoveries,
         checks=search.checks,
         notes=(_assurance(search),) if learned else (),

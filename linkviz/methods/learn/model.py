@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from linkviz.methods.evaluation.fitness import Fitness
-from linkviz.methods.learn.shrinking import Scope
+from linkviz.methods.evidence.scopes import Scope
 from linkviz.problem.lookup import all_patterns
 from linkviz.runtime.arrays import Bits, Floats
 

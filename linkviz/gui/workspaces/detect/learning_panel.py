@@ -8,7 +8,6 @@ from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import column
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workspaces.base import Panel
-from linkviz.methods.learn.record import LearnedRun
 
 _TITLE = "How the step finds its terms"
 
@@ -21,7 +20,7 @@ class LearningPanel(Panel):
 
     def figures(self) -> dict[str, Figure]:
         run, playhead = self._runner.outcome and self._runner.outcome.run, self._playhead
-        if not isinstance(run, LearnedRun) or not 0 < playhead.position <= run.steps:
+        if not run or not 0 < playhead.position <= len(run.discoveries):
             return {}
         problem, step = self._runner.problem, playhead.position - 1
         return {_TITLE: learning_figure(problem, run, step, playhead.progress)}

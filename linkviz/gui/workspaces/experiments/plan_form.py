@@ -10,7 +10,12 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QSpinBox, QWidget
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Subject
-from linkviz.analysis.experiments.presets import PRESETS, QUICK_PROTOCOL, QUICK_TRIALS
+from linkviz.analysis.experiments.presets import (
+    PRESETS,
+    QUICK_PROTOCOL,
+    QUICK_TRIALS,
+    USUAL_OPTIMISERS,
+)
 from linkviz.formats.sources import bundled_titles
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import (
@@ -40,7 +45,6 @@ _QUESTIONS = {
     "population": "Population that a method needs",
     _HARDNESS: "Evaluations to the optimum",
 }
-_OPTIMISERS = "gomea:tree", "gomea:true", "ga:none", "ga:true", "learn"
 _Control = Choice | QCheckBox | QSpinBox | QLineEdit
 
 
@@ -88,8 +92,8 @@ class PlanForm(QWidget):
         self._method_boxes = QGridLayout()
         self._offer_methods([n for n in method_names() if n not in METHODS or METHODS[n].unit])
         self.optimisers = {
-            name: check(Entrant.named(name).title, self._announce, on=name == _OPTIMISERS[0])
-            for name in _OPTIMISERS
+            name: check(Entrant.named(name).title, self._announce, on=name == USUAL_OPTIMISERS[0])
+            for name in USUAL_OPTIMISERS
         }
         self.masks = check("Masked: move the optimum", self._announce, on=True)
         self.masks.setToolTip("An optimum at all ones flatters the methods that try that string")
