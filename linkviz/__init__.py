@@ -1,7 +1,8 @@
 """Linkage learning made visible. The Python API counts variables from 0."""
 
-from linkviz.api import detect, load, score, show
+from linkviz.api import detect, load, optimise, score, show
 from linkviz.methods.run import UnsettledError
+from linkviz.optimisers.record import Search
 from linkviz.problem.block import Block
 from linkviz.problem.model import Problem
 from linkviz.result import Result
@@ -12,9 +13,11 @@ __all__ = [
     "InputError",
     "Problem",
     "Result",
+    "Search",
     "UnsettledError",
     "detect",
     "load",
+    "optimise",
     "score",
     "show",
 ]

@@ -2,24 +2,25 @@
 
 import os
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linkviz.analysis.optimising.course import Course
 from linkviz.document.model import Document
 from linkviz.document.origin import file_digest
+from linkviz.formats.linkage_model import read_entrant, read_found
 from linkviz.formats.optima import Strings
 from linkviz.formats.sources import Reading, open_source, optima_document
 from linkviz.gui.shell.start import Start
 from linkviz.methods.evidence.population import strings_as_text
 from linkviz.methods.options import POPULATION
-from linkviz.methods.outside_result import OutsideResult
 from linkviz.methods.registry import FOR_OPTIMA, method_of, settings_named
-from linkviz.methods.reports import read_report
 from linkviz.methods.running import run_detector
-from linkviz.methods.settings import DEFAULT_METHOD, Settings
+from linkviz.methods.settings import DEFAULT_METHOD, Settings, draw_seed
+from linkviz.optimisers.record import Search
+from linkviz.optimisers.settings import FIRST_SEED, Terms
 from linkviz.problem.model import Problem, as_strings
 from linkviz.result import Result
 from linkviz.runtime.display import require_display
@@ -189,17 +190,63 @@ def score(
     (0.5, [(0, 2), (1, 2)])
     """
     document = Document(problem) if isinstance(problem, Problem) else open_source(problem).document
-    variables = document.problem.variables
-    if isinstance(found, str | os.PathLike):
-        from linkviz.formats.outside.reading import read_outside
-
-        result = read_outside(Path(found), document.problem, found_as).result
-    else:
-        snapshot = read_report(found, variables, "The result is")
-        result = OutsideResult("The given result", variables, (snapshot,))
-    document = document.with_found(result)
+    document = document.with_found(read_found(found, document.problem, found_as))
     settings = method_of(document.run).configure(document.run, threshold=threshold)
     return Result(document, run_detector(document.problem, settings))
+
+
+def optimise(
+    problem: Problem | Source,
+    optimiser: str = "gomea",
+    model: Any = None,
+    budget: int | None = None,
+    target: float | None = None,
+    seed: int | None = None,
+    *,
+    population: int | None = None,
+) -> Search:
+    """Search for the string of the highest fitness.
+
+    Parameters
+    ----------
+    problem : Problem, str or path
+        Anything that `load` takes.
+    optimiser : {"gomea", "ga", "learn"}, default "gomea"
+        "learn" learns the function's formula, and solves that.
+    model : str, optional
+        What moves together: "none" (the default for "ga"), "positions", "true", "wrong" or "tree"
+        (the default for "gomea"). Or a method, whose evaluations count; or a `Result`, or
+        anything that `score` takes, whose links cost nothing.
+    budget : int, optional
+        The most evaluations, detection included.
+    target : float, optional
+        The fitness that ends the run. By default the exact optimum, where that can be worked out.
+    seed : int, optional
+        The same seed gives the same run. By default one is drawn.
+    population : int, optional
+        The size of the GA's population.
+
+    Returns
+    -------
+    Search
+        With `best`, `string`, `evaluations` and `solved`.
+
+    Raises
+    ------
+    UnsettledError
+        If "learn" finds the function noisy, or finds no small model.
+
+    Examples
+    --------
+    >>> result = optimise("separate(trap5, blocks=10, mask=true)", "ga", "true", seed=1)
+    >>> result.solved, result.best
+    (True, 50.0)
+    """
+    document = Document(problem) if isinstance(problem, Problem) else open_source(problem).document
+    seed = draw_seed() if seed is None else FIRST_SEED.checked(seed)
+    model = model.links if isinstance(model, Result) else model
+    entrant, found = read_entrant(optimiser, model, document, seed)
+    return Course(document.problem, Terms(budget, target, population), found).run(entrant, seed)
 
 
 def show(subject: Problem | Result | Source | None = None) -> None:

@@ -26,6 +26,7 @@ SCREENS = {
     "optima": ("chain(trap6, blocks=6, shuffle=true)", "Ctrl+3 F6"),
     "weights": ("C4_10", "Ctrl+3 F6 F6"),
     "experiments": ("C4_10", "Ctrl+4 Ctrl+Return"),
+    "race": ("separate(trap5, blocks=10)", "Ctrl+5"),
     "presenting": ("figure-5", "Alt+3 F5 PgDown PgDown"),
 }
 

@@ -6,7 +6,18 @@ from pathlib import Path
 
 import typer
 
-from linkviz.cli import convert, detect, evaluate, explain, info, render, score, sweep, window
+from linkviz.cli import (
+    convert,
+    detect,
+    evaluate,
+    explain,
+    info,
+    optimise,
+    render,
+    score,
+    sweep,
+    window,
+)
 from linkviz.cli.options import methods_with_flags, with_option_groups
 from linkviz.runtime.errors import InputError
 
@@ -17,6 +28,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "detect": detect.detect,
     "score": score.score,
     "explain": explain.explain,
+    "optimise": optimise.optimise,
     "sweep": sweep.sweep,
     "render": render.render,
     "convert": convert.convert,

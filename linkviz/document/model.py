@@ -10,6 +10,7 @@ from linkviz.methods.custom import code_of, digest_of
 from linkviz.methods.outside_result import OutsideResult
 from linkviz.methods.registry import FOR_OPTIMA, OUTSIDE, settings_named, shows_optima
 from linkviz.methods.settings import Settings
+from linkviz.optimisers.settings import Race
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.code import file_function, with_consent
 from linkviz.problem.model import Problem
@@ -26,6 +27,7 @@ class Document:
     pinned: frozenset[int] = frozenset()  # variables that a layout leaves alone
     run: Settings = field(default_factory=Settings)  # of the Detect workspace
     optima: Settings = field(default_factory=lambda: Settings(FOR_OPTIMA.name))  # of Local optima
+    race: Race = field(default_factory=Race)  # of Optimise
     found: OutsideResult | None = None  # kept while another method is in view
     title: str = ""
     notes: str = ""

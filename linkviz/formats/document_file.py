@@ -14,6 +14,7 @@ from linkviz.formats.files import write_bytes
 from linkviz.formats.outside.saved import from_saved, to_saved
 from linkviz.formats.saved_settings import read_settings, relative, saved_settings
 from linkviz.formats.text import checked_name
+from linkviz.optimisers.settings import Entrant, Race, Terms
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox
 from linkviz.problem.block import Block
 from linkviz.problem.code import FileFunction, IohProblem
@@ -53,6 +54,15 @@ class _Fitness(_Record):
     negated: tuple[int, ...] = ()
 
 
+class _Race(_Record):
+    entrants: tuple[str, ...] = ()
+    budget: int | None = None
+    target: float | None = None
+    population: int | None = None
+    seeds: int = Race.seeds
+    seed: int = Race.seed
+
+
 class _Content(_Record, kw_only=True):
     title: str = ""
     notes: str = ""
@@ -62,6 +72,7 @@ class _Content(_Record, kw_only=True):
     fitness: _Fitness | None = None
     run: dict[str, Any] = {}
     optima: dict[str, Any] = {}
+    race: _Race | None = None
     found: dict[str, Any] | None = None
     positions: tuple[Point, ...] = ()
     pinned: tuple[int, ...] = ()
@@ -209,10 +220,21 @@ def _content(document: Document, folder: Path) -> _Content:
         fitness=_fitness(problem.box, folder) if problem.box else None,
         run=saved_settings(document.run, Document().run, folder),
         optima=saved_settings(document.optima, Document().optima, folder),
+        race=None if document.race == Race() else _saved_race(document.race),
         found=to_saved(document.found) if document.found else None,
         positions=document.positions,
         pinned=_from_one(sorted(document.pinned)),
     )
+
+
+def _saved_race(race: Race) -> _Race:
+    names = tuple(entrant.name for entrant in race.entrants)
+    return _Race(names, **vars(race.terms), seeds=race.seeds, seed=race.seed)
+
+
+def _race(saved: _Race) -> Race:
+    terms = Terms(saved.budget, saved.target, saved.population)
+    return Race(tuple(map(Entrant.named, saved.entrants)), terms, saved.seeds, saved.seed)
 
 
 def _fitness(box: BlackBox, folder: Path) -> _Fitness:
@@ -280,6 +302,7 @@ def _document(content: _Content, folder: Path) -> Document:
         pinned=frozenset(_from_zero(content.pinned, problem, "pinned")),
         run=read_settings(content.run, Document().run, problem, folder, found),
         optima=read_settings(content.optima, Document().optima, problem, folder),
+        race=_race(content.race or _Race()),
         title=content.title,
         notes=content.notes,
     )

@@ -21,6 +21,7 @@ _BUILT_IN = (
 METHODS = {method.name: method for method in _BUILT_IN}
 FALLBACK = probe.PROBING  # tried as a remedy for every other method
 FOR_TRANSFORMS = dled.DLED  # tried where another links nearly every pair of a black box
+FOR_FORMULAS = learn.LEARN  # whose result an optimiser can solve
 OUTSIDE = outside.OUTSIDE  # stands for whatever program made a result
 FOR_OPTIMA = lllc.LLLC  # for strings that come with no fitness function
 

@@ -252,9 +252,10 @@ class State:
 class UnsettledError(RuntimeError):
     """No automatic population gave links that can be trusted. `run` shows how they go wrong."""
 
-    def __init__(self, message: str, run: Run, obstacle: str = "") -> None:
-        super().__init__(message, run, obstacle)
+    def __init__(self, message: str, run: Run, obstacle: str = "", reason: str = "") -> None:
+        super().__init__(message, run, obstacle, reason)
         self.run, self.obstacle = run, obstacle
+        self.reason = reason or message  # without any advice
 
     def __str__(self) -> str:
         return str(self.args[0])

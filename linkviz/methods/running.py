@@ -61,7 +61,10 @@ def run_detector(
             message += f" This run has not tried {other}, which {how}."
         run = completed(error.run)
         raise UnsettledError(
-            f"{message} {run.notes[-1]}" if run.advice else message, run, error.obstacle
+            f"{message} {run.notes[-1]}" if run.advice else message,
+            run,
+            error.obstacle,
+            error.reason,
         ) from None
 
 

@@ -5,7 +5,8 @@ from itertools import count
 import numpy as np
 
 from linkviz.methods.evidence.population import Population
-from linkviz.optimisers.linkage import Linkage, Masks
+from linkviz.optimisers.crossover import crossover_masks
+from linkviz.optimisers.linkage import Linkage
 from linkviz.optimisers.meter import Meter
 from linkviz.optimisers.record import Crossing, History, Moment
 from linkviz.runtime import limits
@@ -14,12 +15,13 @@ from linkviz.runtime.arrays import Bits, Flags
 _TOURNAMENT = 3
 _FLIPS = 0.5  # of a child, on average. More would break solved blocks faster than they spread.
 # Strings a variable give blocks of five enough copies. The budget must leave generations to mix in.
-_STRINGS_A_VARIABLE, _FEWEST, _MOST, _GENERATIONS = 10, 20, 2000, 40
-_TO_LEARN = 4  # times the population and the tournament, or selection shows a tree too little
+_STRINGS_A_VARIABLE, _FEWEST, _MOST, _GENERATIONS = 10, 300, 2000, 40
+_TO_LEARN = 7  # times the population and the tournament, or selection shows a tree too little
 
 
 def automatic_population(variables: int, budget: int) -> int:
-    return max(min(_STRINGS_A_VARIABLE * variables, _MOST, budget // _GENERATIONS), _FEWEST)
+    wanted = min(max(_STRINGS_A_VARIABLE * variables, _FEWEST), _MOST)
+    return max(min(wanted, budget // _GENERATIONS), 2)
 
 
 def search(
@@ -44,39 +46,26 @@ def search(
         winners = np.take_along_axis(rivals, values[rivals].argmax(axis=2)[..., None], 2)[..., 0]
         parents, donors = strings[winners]
         learned_from = Population.of(parents) if learns else None
-        masks = crossover_masks(_as_learned(linkage, learned_from), size - 1, variables, rng)
+        masks = crossover_masks(_as_learned(linkage, learned_from), parents != donors, rng)
         children = parents ^ (parents ^ donors) & masks
         flips = rng.integers(children.size, size=rng.poisson(_FLIPS * len(children)))
         children.ravel()[flips] ^= 1
         their_values = meter.measure(children)
         before, elite = values, int(values.argmax())
-        strings = np.vstack([strings[elite], children[: len(their_values)]])
-        values = np.append(values[elite], their_values)
+        born = len(their_values)  # fewer where the budget ends, and then older strings stay
+        strings = np.vstack([strings[elite], children[:born], strings[1 + born :]])
+        values = np.concatenate([values[[elite]], their_values, values[1 + born :]])
         if history and (history.wants(generation) or meter.is_solved or not meter.left):
             crossings = [
                 _crossing(
                     parents[n], donors[n], masks[n], children[n], before[one], their_values[n]
                 )
-                for n, one in enumerate(winners[0, : min(history.rows, len(their_values))])
+                for n, one in enumerate(winners[0, : min(history.rows, born)])
             ]
             shown = history.sample(strings, values)
             history.moments.append(
                 Moment(generation, meter.evaluations, shown, len(values), crossings, learned_from)
             )
-
-
-def crossover_masks(linkage: Linkage, size: int, variables: int, rng: np.random.Generator) -> Flags:
-    """For each child, the variables that come from its second parent."""
-    if linkage.kind == "positions":
-        return np.arange(variables) >= rng.integers(1, max(variables, 2), size=(size, 1))
-    groups: Masks = linkage.masks
-    count = len(groups.sizes)
-    # A shared variable goes with one of its groups, which is another in each generation.
-    rank = np.full(variables, -1)
-    ranks = rng.permutation(count)
-    np.maximum.at(rank, groups.members, ranks.repeat(groups.sizes))
-    unit = np.unique(np.where(rank < 0, count + np.arange(variables), rank), return_inverse=True)[1]
-    return rng.integers(2, size=(size, int(unit.max()) + 1), dtype=bool).take(unit, axis=1)
 
 
 def _as_learned(linkage: Linkage, selected: Population | None) -> Linkage:

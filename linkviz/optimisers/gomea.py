@@ -60,9 +60,14 @@ def search(
             mixer.start(rng.integers(2, size=meter.variables, dtype=np.uint8))
             mixer.climb()
             join(0)
+            climbed = mixer.value
             for height, level in enumerate(pyramid):
                 if mixer.mix(level.masks(linkage, rng).smallest_first(rng), level.strings):
                     join(height + 1)
+            if mixer.value <= climbed + meter.tolerance:  # a forced improvement
+                masks = pyramid[0].masks(linkage, rng).smallest_first(rng)
+                if mixer.mix(masks, meter.string[None]):
+                    join(1)
             idle = idle + 1 if meter.evaluations == before else 0
             is_over = idle == _MOST_IDLE
         finally:

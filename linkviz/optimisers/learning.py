@@ -4,7 +4,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from linkviz.methods.learn import LEARN
+from linkviz.methods.registry import FOR_FORMULAS
+from linkviz.methods.run import UnsettledError
 from linkviz.methods.running import run_detector
 from linkviz.methods.settings import Settings
 from linkviz.optimisers import gomea
@@ -25,8 +26,12 @@ def search(
     history: History | None,
 ) -> str:
     """Returns how it came by its string."""
-    settings = Settings(LEARN.name, seed=int(rng.integers(1, 2**31)))
-    learned = run_detector(meter.as_problem(), settings, meter.progress, is_trial=True).learned
+    settings = Settings(FOR_FORMULAS.name, seed=int(rng.integers(1, 2**31)))
+    try:
+        learned = run_detector(meter.as_problem(), settings, meter.progress, is_trial=True).learned
+    except UnsettledError as error:
+        advice = "The optimiser “gomea” needs no formula."
+        raise UnsettledError(f"{error.reason} {advice}", error.run) from None
     assert learned
     blocks = count(len(learned.blocks), "block")
     story = f"It learned a formula of {blocks} in {count(meter.evaluations, 'evaluation')}"

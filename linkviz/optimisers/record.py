@@ -50,7 +50,8 @@ class History:
 
     def sample(self, strings: Bits, values: Floats) -> Bits:
         ranks = np.linspace(0, len(values) - 1, min(len(values), self.rows)).round().astype(int)
-        return strings.take(np.argsort(-values, kind="stable")[ranks], axis=0)
+        shown: Bits = strings[np.argsort(-values, kind="stable")[ranks]]
+        return shown
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from linkviz.methods.options import Option
-from linkviz.methods.registry import METHODS
+from linkviz.methods.registry import FOR_FORMULAS, METHODS
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import listing
@@ -18,12 +18,13 @@ class Optimiser(NamedTuple):
     default_model: str  # none for one that takes no model
     round_name: str = ""  # what its history counts
     step_name: str = ""  # what brings two strings together
+    has_population: bool = False  # whose size can be set
 
 
 OPTIMISERS = {
     "gomea": Optimiser("GOMEA", f"{__package__}.gomea:search", "tree", "climb", "mixing step"),
-    "ga": Optimiser("GA", f"{__package__}.ga:search", "none", "generation", "crossover"),
-    "learn": Optimiser("Learn and solve", f"{__package__}.learning:search", ""),
+    "ga": Optimiser("GA", f"{__package__}.ga:search", "none", "generation", "crossover", True),
+    FOR_FORMULAS.name: Optimiser("Learn and solve", f"{__package__}.learning:search", ""),
 }
 FOUND = "found"  # the model of a detector's or a file's result, which is given apart
 MODELS = {
@@ -51,7 +52,7 @@ POPULATION = Option(
 )
 SEEDS = Option("seeds", "Seeds", "How many runs each makes.", int, 10, "10", least=1, most=100)
 FIRST_SEED = Option(
-    "seed", "First seed", "The same seed gives the same race.", int, 1, "1", least=0, most=2**62
+    "seed", "Seed", "The same seed gives the same race.", int, 1, "1", least=0, most=2**63 - 101
 )
 MOST_ENTRANTS = 4  # whose populations fit a projector
 

@@ -1,12 +1,14 @@
 import sys
 
-from tests.benchmarks import detectors, survey, window
+from tests.benchmarks import detectors, optimisers, survey, window
 
 BENCHMARKS = {
     "ili": detectors.ili_against_scikit_learn,
     "cores": detectors.two_cores_against_one,
     "probing": detectors.probing_against_ili,
     "learn": detectors.learning,
+    "optimise": optimisers.evaluations_to_the_optimum,
+    "gomea": optimisers.gomea_against_the_package,
     "lllc": detectors.lllc_against_numpy,
     "tree": detectors.linkage_tree_against_numpy,
     "bisection": detectors.bisection_against_scikit_learn,

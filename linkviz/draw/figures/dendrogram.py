@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from linkviz.draw.primitives.axes import Axis, paint_x_axis
 from linkviz.draw.primitives.figure import NO_BRUSH, box, path_through, write
 from linkviz.draw.primitives.theme import Theme, mixed, pen
-from linkviz.methods.evidence.optima import Hierarchy
+from linkviz.methods.evidence.optima import NO_CUT, Hierarchy
 from linkviz.runtime.arrays import Floats
 
 _INSET = 10
@@ -60,15 +60,17 @@ def paint_dendrogram(
         painter.setPen(line)
         painter.drawPath(path_through(across[chosen].ravel(), y[chosen].ravel(), run=4))
     painter.restore()
+    paint_x_axis(
+        painter, area.adjusted(_INSET, 0, -_INSET / 2, 0), Axis(1, 1 - span, "Distance"), theme
+    )
+    if cut == NO_CUT:
+        return
     at = float(x(cut))
     painter.setPen(pen(theme.wrong, 2, [6, 4]))
     painter.drawLine(QLineF(at, area.top(), at, area.bottom()))
     centre = min(max(at, area.left() + 34), area.right() - 20)
     write(
         painter, box(centre, area.top() - 11, 80, 18), f"cut {cut:.2f}", theme.wrong, 13, bold=True
-    )
-    paint_x_axis(
-        painter, area.adjusted(_INSET, 0, -_INSET / 2, 0), Axis(1, 1 - span, "Distance"), theme
     )
 
 

@@ -225,6 +225,11 @@ class GraphPicture:
             x, y = self.points[variable].tolist()
             side = 2.3 * radius + 3
             painter.fillRect(box(x, y, side, side), faded(theme.odd, 0.6))
+        if frame.from_donor is not None:
+            painter.setPen(NO_PEN)
+            painter.setBrush(faded(theme.accent, 0.75))
+            for x, y in self.points[shown[frame.from_donor[shown]]].tolist():
+                painter.drawEllipse(QPointF(x, y), 1.3 * radius + 1, 1.3 * radius + 1)
         if frame.active is not None:
             painter.setPen(NO_PEN)
             painter.setBrush(faded(theme.halo, 0.55))

@@ -40,6 +40,7 @@ class GraphFrame:
     dimmed: Flags | None = None  # removed, or out of focus
     converged: Flags | None = None  # the same in all strings of a population
     bits: Bits | None = None  # a string to show on the variables
+    from_donor: Flags | None = None  # the mask of a crossover
     selected: frozenset[int] = frozenset()
     pinned: frozenset[int] = frozenset()
     lit_blocks: frozenset[int] = frozenset()  # hovered or selected, among the first outlines

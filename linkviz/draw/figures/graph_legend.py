@@ -13,7 +13,8 @@ from linkviz.draw.primitives.links import link_key
 from linkviz.draw.primitives.theme import Theme, faded, pen
 
 ERRORS = "more errors"
-FIXED_KEYS = "bit is 1", "perturbed", "flipped", "done", "converged"  # they cannot be switched off
+# These cannot be switched off.
+FIXED_KEYS = "bit is 1", "from the donor", "perturbed", "flipped", "done", "converged"
 _ERRORS_AT_A_GLANCE = 12  # wrong links
 
 
@@ -45,6 +46,8 @@ def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
         keys.append(("converged", swatch(faded(theme.odd, 0.6))))
     if frame.bits is not None:
         keys.append(("bit is 1", partial(_disc_sample, theme.ink, theme)))
+    if frame.from_donor is not None:
+        keys.append(("from the donor", partial(_disc_sample, theme.accent, theme)))
     if frame.shown is not None and frame.done is not None and frame.active is not None:
         keys.append(("done", partial(_disc_sample, theme.done, theme)))
     if frame.active is not None:

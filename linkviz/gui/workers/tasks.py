@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from math import inf
 from pathlib import Path
+from time import monotonic
 
 import numpy as np
 
 from linkviz.analysis.experiments.plan import Plan, Row
 from linkviz.analysis.hunt_record import Hunt
+from linkviz.analysis.optimising.standings import Standings
 from linkviz.analysis.outcome import Outcome, compare_methods, run_and_score
 from linkviz.analysis.score import score_run
 from linkviz.analysis.weighing import Profile, Quality, profile, quality_by_generation
@@ -23,6 +26,7 @@ from linkviz.methods.evidence.witness import Witness
 from linkviz.methods.findings import Explanation, Remedy
 from linkviz.methods.settings import Settings
 from linkviz.methods.thresholds import with_threshold
+from linkviz.optimisers.settings import Race
 from linkviz.problem.graphs import components
 from linkviz.problem.model import Problem
 from linkviz.problem.optimum import WIDEST, Optimum, eliminate, find_optimum
@@ -33,6 +37,7 @@ from linkviz.runtime.errors import InputError
 from linkviz.runtime.progress import Progress
 
 _MOST_LINKS_TO_ELIMINATE = 300_000
+_BETWEEN_STANDINGS = 1.0  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,6 +166,19 @@ def shrink(progress: Progress, problem: Problem, settings: Settings, cause: str)
 
 def compare(progress: Progress, problem: Problem, settings: Settings, mask: bool) -> list[Outcome]:
     return compare_methods(problem, settings, progress, mask)
+
+
+def race(
+    progress: Progress, problem: Problem, race: Race, found: Settings | None
+) -> Iterator[Standings]:
+    """Standings hold pictures, so only the first, the last and a few between are sent."""
+    from linkviz.analysis.optimising.race import run_race
+
+    sent = -inf
+    for done, standings in enumerate(run_race(problem, race, found, progress), start=1):
+        if done == race.seeds or monotonic() - sent > _BETWEEN_STANDINGS:
+            yield standings
+            sent = monotonic()
 
 
 def sweep(progress: Progress, plan: Plan, done: set[tuple[str, str, int]]) -> Iterator[Row]:

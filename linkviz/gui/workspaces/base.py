@@ -1,7 +1,7 @@
 """What the workspaces have in common: controls, the canvas, panels, and a bar below."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ from linkviz.gui.widgets.canvas.canvas import Canvas
 from linkviz.gui.widgets.controls import column, framed, row, scrolling
 from linkviz.gui.widgets.timeline import Timeline
 from linkviz.gui.widgets.views import FigureView, GridView
+from linkviz.gui.workers.worker import Slot
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.user_code import ConsentError
 
@@ -201,7 +202,9 @@ class RunWorkspace(Workspace):
         self.playhead = Playhead(session, self)
         self.timeline = Timeline(session, self.playhead)
         self.canvas = Canvas(session, self.frame)
-        self.activity = Activity(self.runner.slot, self._retry)
+        self.activity = Activity(
+            self.runner.slot, lambda: retry_offer(self, self.runner.slot, self.runner.run_again)
+        )
         self._above_canvas = column(self.activity, self.canvas, spacing=0, grow=self.canvas)
         self.middle = framed(self._above_canvas)
         self._before_enlarging = ""  # the view to go back to
@@ -294,7 +297,8 @@ class RunWorkspace(Workspace):
         if self._destination and self.outcome:
             self.go_when_ready(*self._destination)
 
-    def _retry(self) -> Offer:
-        if isinstance(self.runner.slot.error, ConsentError):
-            return "Review the code…", lambda: ask_consent(self, self.session)
-        return "Run again", self.runner.run_again
+
+def retry_offer(workspace: Workspace, slot: Slot, run_again: Callable[[], None]) -> Offer:
+    if isinstance(slot.error, ConsentError):
+        return "Review the code…", lambda: ask_consent(workspace, workspace.session)
+    return "Run again", run_again

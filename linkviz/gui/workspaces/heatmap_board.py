@@ -17,9 +17,9 @@ class HeatmapBoard(GridView):
     hovered = Signal(int, int)  # the variables of a cell's row and column, or −1
     cut_moved = Signal(float, object)  # with the gesture that it belongs to
 
-    def __init__(self, session: Session, moves_cut: bool) -> None:
+    def __init__(self, session: Session, moves_cut: bool, waiting: str) -> None:
         super().__init__(session, lambda: self._paint)
-        self.moves_cut = moves_cut
+        self.moves_cut, self._waiting = moves_cut, waiting
         self.maps: Heatmaps | None = None
         self._cut: float | None = None  # while it is dragged
         self._gesture = object()
@@ -51,7 +51,7 @@ class HeatmapBoard(GridView):
         if picture := self._placed():
             picture.paint(painter, theme, chosen.variables | set(chosen.link or ()), self._cut)
         else:
-            message("The heatmaps appear here once there are optima.")(painter, area, theme)
+            message(self._waiting)(painter, area, theme)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.moves_cut and self.dendrogram.contains(self.place(event)):

@@ -17,6 +17,7 @@ from linkviz.gui.workspaces.matrix_controls import EnlargeButton, SortingChoice
 
 _WIDTHS = 23, 21, 16, 10, 14  # of the choices, in proportion to their titles
 _FINER = "colours", "range"  # choices that have room only when the panel is enlarged
+_WAITING = "The heatmaps appear here once there are optima."
 _HINT = "Scroll to zoom, drag to pan, double-click to reset."
 
 
@@ -29,7 +30,7 @@ class HeatmapPanel(Panel):
         self._state = {name: VIEWS[view].state[name] for name in choices_for(None, False)}
         self._cached: tuple[object, Heatmaps] | None = None
         self._is_enlarged = False
-        self.board = HeatmapBoard(self._session, moves_cut=bool(self._runner.method.option("cut")))
+        self.board = HeatmapBoard(self._session, bool(self._runner.method.option("cut")), _WAITING)
         self.choices = {name: Choice({}, partial(self._choose, name)) for name in self._state}
         for name, choice in self.choices.items():
             choice.setAccessibleName(name)

@@ -51,4 +51,5 @@ class WorkspaceStack(QStackedWidget):
 
     def focus_current(self) -> None:
         current = self.current
-        (current if current.enlarged else current.canvas or current).setFocus()
+        canvas = current.canvas
+        (canvas if canvas and canvas.isVisibleTo(current) else current).setFocus()

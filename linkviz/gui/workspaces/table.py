@@ -8,6 +8,7 @@ from linkviz.gui.workspaces.design.commands import design_commands
 from linkviz.gui.workspaces.detect.commands import detect_commands
 from linkviz.gui.workspaces.experiments.commands import experiment_commands
 from linkviz.gui.workspaces.optima.commands import optima_commands
+from linkviz.gui.workspaces.optimise.commands import optimise_commands
 
 
 class Entry(NamedTuple):
@@ -23,6 +24,7 @@ WORKSPACES = {
     "experiments": Entry(
         "Experiments", "experiments.workspace:ExperimentsWorkspace", experiment_commands
     ),
+    "optimise": Entry("Optimise", "optimise.workspace:OptimiseWorkspace", optimise_commands),
     "id3": Entry("", "id3:Id3Workspace"),
 }
 TABS = {name: entry.title for name, entry in WORKSPACES.items() if entry.title}

@@ -9,6 +9,7 @@ import numpy as np
 from linkviz.methods.evidence.coassociation import CoAssociation
 from linkviz.runtime.arrays import Bits, Floats, Ints
 
+NO_CUT = -np.inf  # of a hierarchy whose every cluster is used
 _REPEATS_WHEN_EXHAUSTED = 10  # climbs an optimum, on average
 
 

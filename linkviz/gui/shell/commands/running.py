@@ -43,6 +43,12 @@ def run_commands(context: Context) -> Menus:
     def in_run() -> bool:
         return isinstance(workspaces.current, RunWorkspace)
 
+    def has_timeline() -> bool:
+        return bool(workspaces.current.timeline)
+
+    def has_seed() -> bool:
+        return in_run() or workspaces.is_current("optimise")
+
     def panels() -> _RunPanels:
         return cast(_RunPanels, workspaces.current)
 
@@ -74,10 +80,10 @@ def run_commands(context: Context) -> Menus:
             stepping("play", "Play or pause", "Space", Playhead.toggle),
             stepping("first", "To the start", "Home", lambda playhead: playhead.go(0)),
             stepping("last", "To the end", "End", lambda playhead: playhead.go(END)),
-            Command("faster", "Faster", ".", lambda: change_speed(1), in_run),
-            Command("slower", "Slower", ",", lambda: change_speed(-1), in_run),
+            Command("faster", "Faster", ".", lambda: change_speed(1), has_timeline),
+            Command("slower", "Slower", ",", lambda: change_speed(-1), has_timeline),
             Command("perturb", "Perturb or flip the selected variable", "X", perturb, has_variable),
-            Command("new-seed", "New seed", "R", lambda: panels().settings.new_seed(), in_run),
+            Command("new-seed", "New seed", "R", lambda: panels().settings.new_seed(), has_seed),
             Command("cancel", "Cancel the work under way", "Ctrl+.", session.cancel_work),
         ],
         "Run/explain": [

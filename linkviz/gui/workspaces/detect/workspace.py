@@ -62,7 +62,7 @@ class DetectWorkspace(RunWorkspace):
         self.controls = DetectSidebar(
             session, runner, self._listing, self.set_fine, actions["open-detector"]
         )
-        self.settings = self.controls.form
+        self.settings, self._race_links = self.controls.form, actions["matter"]
         self.why = WhyPanel(session, runner, partial(self.show_view, "tree"))
         self.hunt = HuntPanel(session, runner)
         self.compare = ComparePanel(session, runner)
@@ -205,6 +205,8 @@ class DetectWorkspace(RunWorkspace):
         else:
             label = outcome.invitation if playhead.is_at_end and self.view != "why" else ""
             offer = (label, partial(self.show_view, "why")) if label else None
+            if self.view == "why" and outcome.score and not outcome.score.exact:
+                offer = "Does it matter?", self._race_links.trigger
             if (advice := outcome.run.advice) and playhead.is_at_end:
                 offer = advice.label, partial(apply_remedy, self.session, advice)
             elif outcome.run.learned and playhead.is_at_end and label != "Why?":

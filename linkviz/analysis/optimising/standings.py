@@ -1,0 +1,113 @@
+"""Where a race stands, and what can be said of it."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
+from typing import NamedTuple
+
+from linkviz.optimisers.record import Crossing, Moment, Search
+from linkviz.optimisers.settings import Entrant, Race
+from linkviz.problem.model import Problem
+from linkviz.runtime.words import count, rounded
+
+_TINY = 8  # variables, whose strings an optimiser can simply try
+
+
+def entrants_of(race: Race, problem: Problem) -> tuple[Entrant, ...]:
+    """By default, no linkage against the true one or, where that is unknown, a learned one."""
+    informed = Entrant("ga", "true") if problem.blocks else Entrant()
+    return race.entrants or (Entrant("ga", "none"), informed)
+
+
+def is_tiny(problem: Problem) -> bool:
+    return problem.variables <= _TINY
+
+
+class Tally(NamedTuple):
+    """Of a lane's sampled steps, up to some moment."""
+
+    at_stake: int  # solved blocks in either string
+    broken: int
+    latest: int  # the last moment whose first step is worth a look, or else this one
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    entrant: Entrant
+    title: str
+    searches: tuple[Search, ...] = ()  # by seed; the first has the moments
+    tallies: tuple[Tally, ...] = ()  # by moment
+    failure: str = ""
+
+    @property
+    def moments(self) -> tuple[Moment, ...]:
+        return self.searches[0].moments if self.searches else ()
+
+    def place_at(self, evaluations: int) -> int | None:
+        """Of the last moment by then."""
+        reached = bisect_right(self.moments, evaluations, key=lambda moment: moment.evaluations)
+        return reached - 1 if reached else None
+
+    def example_at(self, evaluations: int, number: int = 0) -> tuple[Moment, Crossing] | None:
+        """The most telling of the latest steps that tell anything, or the nth after it."""
+        if (place := self.place_at(evaluations)) is None:
+            return None
+        moment = self.moments[self.tallies[place].latest]
+        steps = moment.crossings
+        return (moment, steps[number % len(steps)]) if steps else None
+
+    @property
+    def solved(self) -> list[Search]:
+        return [search for search in self.searches if search.solved]
+
+    @property
+    def score(self) -> str:
+        if not self.searches:
+            return "no run"
+        if self.searches[0].target is None:
+            return f"median best {rounded(median(s.best for s in self.searches), 6)}"
+        return f"{len(self.solved)} of {len(self.searches)} solved"
+
+    @property
+    def summary(self) -> str:
+        if not self.searches:
+            return f"{self.title}: no run."
+        text = f"{self.title}: {self.score}"
+        if solved := self.solved:
+            cost = count(round(median(search.evaluations for search in solved)), "evaluation")
+            text += f", in {'a median of ' * (len(solved) > 1)}{cost}"
+            detection = round(median(search.detection for search in solved))
+            if detection and self.entrant.model:
+                text += f" ({detection:,} to find the links)"
+        elif all(search.evaluations == search.budget for search in self.searches):
+            text += f" within {count(self.searches[0].budget, 'evaluation')}"
+        return f"{text}."
+
+
+@dataclass(frozen=True, eq=False)
+class Standings:
+    race: Race
+    lanes: tuple[Lane, ...]
+    target: float | None
+    budget: int
+
+    @cached_property
+    def stops(self) -> list[int]:
+        """The counts of evaluations at which some lane's picture changes."""
+        return sorted({moment.evaluations for lane in self.lanes for moment in lane.moments}) or [0]
+
+    @property
+    def target_name(self) -> str:
+        return "optimum" if self.race.terms.target is None else "target"
+
+    def verdict(self, problem: Problem) -> str:
+        all_solved = all(len(lane.solved) == len(lane.searches) > 0 for lane in self.lanes)
+        if all_solved and is_tiny(problem):
+            return (
+                f"Every run reaches the {self.target_name}, but there are only "
+                f"{count(2**problem.variables, 'string')} to try, which takes no linkage."
+            )
+        return " ".join(lane.summary for lane in self.lanes)

@@ -1,0 +1,1 @@
+"""The Optimise workspace: what linkage is worth to an optimiser."""

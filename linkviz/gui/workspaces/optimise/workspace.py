@@ -1,0 +1,139 @@
+"""The Optimise workspace. Its timeline counts evaluations, which all entrants spend alike."""
+
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+
+from linkviz.analysis.optimising.standings import is_tiny
+from linkviz.draw.figures.crossing import crossing_frame
+from linkviz.draw.figures.graph_frame import GraphFrame
+from linkviz.draw.primitives.figure import Figure
+from linkviz.formats.sources import open_source
+from linkviz.gui.state.playhead import Playhead
+from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.banner import Activity, Offer
+from linkviz.gui.widgets.canvas.canvas import Canvas
+from linkviz.gui.widgets.timeline import Timeline
+from linkviz.gui.workspaces.base import END, Workspace, retry_offer
+from linkviz.gui.workspaces.optimise.panels import CrossingPanel, RacePanel, TreePanel
+from linkviz.gui.workspaces.optimise.racer import Racer
+from linkviz.gui.workspaces.optimise.sidebar import RaceSidebar
+from linkviz.runtime.words import count, listing, rounded
+
+_PLAYING_SECONDS = 25  # for a whole race, at the speed that it sets
+_HARDER = "separate(trap5, blocks=10)"
+
+
+class OptimiseWorkspace(Workspace):
+    canvas: Canvas
+    playhead: Playhead
+    timeline: Timeline
+
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
+        super().__init__(session)
+        self.racer = racer = Racer(session, self)
+        self.playhead = Playhead(session, self)
+        self.timeline = Timeline(session, self.playhead)
+        self.canvas = Canvas(session, self.frame)
+        self.settings = RaceSidebar(session, racer)
+        self.race = RacePanel(session, racer, self.evaluations)
+        self.crossing = CrossingPanel(session, racer, self.evaluations)
+        self.tree = TreePanel(session, racer, self.evaluations)
+        self._destination = END  # where the next race opens
+        panels = {"race": self.race, "crossing": self.crossing, "learned-tree": self.tree}
+        self.arrange(self.settings, self.canvas, panels, self.timeline, share=0.46)
+        self.activity = Activity(racer.slot, lambda: retry_offer(self, racer.slot, racer.run_again))
+        self._beside.insertWidget(0, self.activity)
+        racer.changed.connect(self._take_standings)
+        self.playhead.moved.connect(self.refresh)
+        self.race.lane_clicked.connect(self._open_step)
+        self.crossing.changed.connect(self.refresh)
+        self.tree.changed.connect(self.refresh)
+        self._take_standings()
+
+    def evaluations(self) -> int:
+        stops = self.racer.standings.stops if self.racer.standings else [0]
+        return stops[min(self.playhead.position, len(stops) - 1)]
+
+    def frame(self) -> GraphFrame:
+        example = self.racer.problem == self.session.document.problem and self.crossing.example
+        return crossing_frame(self.session.frame(), example[1]) if example else self.session.frame()
+
+    def figures(self) -> dict[str, Figure]:
+        figures = super().figures()
+        if self.canvas.isHidden():
+            del figures["Graph"]
+        return figures
+
+    def go_when_ready(self, position: int, part: int | None = None) -> None:
+        self._destination = END if self.racer.standings else position
+        self.playhead.go(position)
+
+    def refresh(self) -> None:
+        self.canvas.setVisible(self.view == "crossing")
+        super().refresh()
+        standings, problem = self.racer.standings, self.racer.problem
+        if not standings:
+            self.timeline.say(
+                "" if problem.variables else "Build a problem, and the race starts by itself."
+            )
+            return
+        offer: Offer | None = None
+        if self.view != "race":
+            sentence = (self.crossing if self.view == "crossing" else self.tree).sentence
+        elif not self.playhead.is_at_end:
+            sentence = self._describe_moment()
+        else:
+            sentence = standings.verdict(problem)
+            if is_tiny(problem) and not problem.box:
+                offer = "Race on ten trap5 blocks", self._try_harder
+        seed = f"seed {standings.race.seed} in view"
+        self.timeline.say(sentence, f"{count(self.evaluations(), 'evaluation')}\n{seed}", offer)
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        super().set_presenting(is_presenting)
+        for panel in self.crossing, self.tree:
+            panel.controls.setHidden(is_presenting)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.racer.set_active(True)
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.racer.set_active(False)
+        super().hideEvent(event)
+
+    def _describe_moment(self) -> str:
+        assert self.racer.standings
+        now, parts = self.evaluations(), []
+        for lane in self.racer.standings.lanes:
+            seen = (
+                [best for at, best in lane.searches[0].improvements if at <= now]
+                if lane.searches
+                else []
+            )
+            parts += [f"{rounded(best, 6)} ({lane.title})" for best in seen[-1:]]
+        return f"The best f so far: {listing(parts)}." if parts else ""
+
+    def _take_standings(self) -> None:
+        standings, playhead = self.racer.standings, self.playhead
+        if not standings:
+            playhead.pause()
+            playhead.set_count(0, 0)
+            return
+        for name, panel in ("crossing", self.crossing), ("learned-tree", self.tree):
+            if self.view == name and not panel.lanes:
+                self.show_view("race")
+            self.tabs.setTabVisible(self.tabs.indexOf(panel), bool(panel.lanes))
+        if playhead.count != (steps := len(standings.stops) - 1):
+            self.timeline.set_speed(max(1.5 * steps / _PLAYING_SECONDS, 1))
+            playhead.set_count(steps, self._destination)
+        self._destination = END
+        self.refresh()
+
+    def _open_step(self, lane: int) -> None:
+        self.crossing.choose(lane + 1)
+        self.show_view("crossing")
+
+    def _try_harder(self) -> None:
+        self.session.use_structure(open_source(_HARDER).document)
