@@ -31,6 +31,7 @@ def named_document(private_folders):
 
 
 def render(cli, view, name, *more):
+    more += ("--method", "learn") * (view == "learning")
     ended = cli("render", "named.linkviz", "--seed", 1, "--view", view, "-o", name, *more)
     assert ended.status == 0, ended.err
     return Path(name)

@@ -118,6 +118,7 @@ def test_its_runs_have_the_evidence_for_the_views_that_it_declares(method):
         "tree": lambda: step_detail(PROBLEM, run, 0).tree.tests[0] == run.state(1).variable,
         "strings": lambda: len(step_detail(PROBLEM, run, 0).classes) == run.population,
         "witness": lambda: len(run.witnesses) == len(run.timeline.sightings),
+        "learning": lambda: len(run.discoveries) == run.steps > 0,
         "search": lambda: len(run.optima.climbs) == run.population,
         "dendrogram": lambda: run.hierarchy,
         "output": lambda: run.output == "",
