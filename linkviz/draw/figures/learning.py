@@ -50,7 +50,7 @@ def learning_figure(problem: Problem, run: Run, step: int, progress: float = 1.0
 
         area = heading(f"The model is off by {signed(found.error, 4)} on this string")
         names, area = strip(area, _LINE)
-        _paint_names(painter, _track(names, problem.variables), problem, found.scope, theme)
+        _paint_names(painter, names, problem, found.scope, theme)
         room = area.height() - 2 * (_HEADING + 4) - _LINE * len(lines)
         rows = _fitted(trials, max(int(room / _LEAST_PITCH), 4))
         pitch = min(_MOST_PITCH, max(room / len(rows), _LEAST_PITCH))
@@ -106,20 +106,17 @@ def _track(row: QRectF, variables: int) -> QRectF:
 
 
 def _paint_names(
-    painter: QPainter, track: QRectF, problem: Problem, scope: Scope, theme: Theme
+    painter: QPainter, row: QRectF, problem: Problem, scope: Scope, theme: Theme
 ) -> None:
     """Of the variables that are left at the end, each as near to its bit as the others allow."""
-    cell, widths = track.width() / problem.variables, []
-    for variable in scope:
-        widths.append(
-            min(text_width(problem.name(variable), SMALL, True) + 2, track.width() / len(scope))
-        )
-    left = track.left()
-    for index, (variable, width) in enumerate(zip(scope, widths, strict=True)):
+    track, names = _track(row, problem.variables), [problem.name(v) for v in scope]
+    cell, left = track.width() / problem.variables, row.left()
+    widths = [min(text_width(name, BODY, True) + 2, row.width() / len(scope)) for name in names]
+    for index, (variable, name, width) in enumerate(zip(scope, names, widths, strict=True)):
         wanted = track.left() + (variable + 0.5) * cell - width / 2
-        left = min(max(left, wanted), track.right() - sum(widths[index:]))
-        place = QRectF(left, track.top(), width, track.height())
-        write_variable(painter, place, problem.name(variable), theme.accent, BODY, True)
+        left = min(max(left, wanted), row.right() - sum(widths[index:]))
+        place = QRectF(left, row.top(), width, row.height())
+        write_variable(painter, place, name, theme.accent, BODY, True)
         left += width
 
 
