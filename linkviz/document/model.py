@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from linkviz.methods.custom import code_of, digest_of
 from linkviz.methods.outside_result import OutsideResult
@@ -18,6 +18,9 @@ from linkviz.runtime.arrays import Link
 from linkviz.runtime.user_code import UserCode
 
 Point = tuple[float, float]
+Shows = Literal["both", "canvas", "panel"]
+KnobName = Literal["method", "population", "seed", "threshold", "formula"]
+Advance = Literal["scene", "step", "play"]
 
 
 @dataclass(frozen=True)
@@ -79,8 +82,9 @@ class Scene:
     """One stop of a lesson: a structure and its run, where the run stands, and what is shown."""
 
     document: Document  # with no scenes of its own
-    title: str = ""
+    title: str = ""  # this and the caption may have *emphasis* and $mathematics$
     caption: str = ""
+    notes: str = ""  # for the speaker
     workspace: str = "detect"
     view: str = ""  # the workspace's panel; empty for its first
     state: Mapping[str, Any] = field(default_factory=dict, hash=False)  # of that view
@@ -88,3 +92,9 @@ class Scene:
     part: int | None = None  # of a step that is opened into its parts
     selected: tuple[int, ...] = ()
     link: Link | None = None  # a selected link
+
+    # On stage:
+    shows: Shows = "both"
+    knobs: tuple[KnobName, ...] = ()
+    advance: Advance = "scene"  # what a clicker does before it goes on to the next scene
+    spotlight: tuple[int, ...] = ()  # variables

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from linkviz.document.model import Document, Point, Scene
+from linkviz.document.model import Advance, Document, KnobName, Point, Scene, Shows
 from linkviz.formats.files import write_bytes
 from linkviz.formats.outside.saved import from_saved, to_saved
 from linkviz.formats.saved_settings import read_settings, relative, saved_settings
@@ -26,6 +26,7 @@ from linkviz.runtime.user_code import TIMEOUT
 
 VERSION = 2
 SUFFIX = ".linkviz"
+_SCENE_VARIABLES = "selected", "spotlight"
 _FARTHEST = 10_000_000  # of a position: far past any layout, and still safe to draw
 
 
@@ -81,6 +82,7 @@ class _Content(_Record, kw_only=True):
 class _Scene(_Record, kw_only=True):
     title: str = ""
     caption: str = ""
+    notes: str = ""
     workspace: str = "detect"
     view: str = ""
     state: dict[str, Any] = {}
@@ -88,6 +90,10 @@ class _Scene(_Record, kw_only=True):
     part: int | None = None
     selected: tuple[int, ...] = ()
     link: tuple[int, int] | None = None
+    shows: Shows = "both"
+    knobs: tuple[KnobName, ...] = ()
+    advance: Advance = "scene"
+    spotlight: tuple[int, ...] = ()
     content: _Content | None = None  # None: as in the scene before, or else the document's own
 
 
@@ -116,7 +122,7 @@ def format_document(document: Document, folder: Path) -> str:
     for scene in document.scenes:
         content = None if scene.document == before else _content(scene.document, folder)
         state: dict[str, Any] = vars(scene) | {"content": content}
-        state["selected"] = _from_one(scene.selected)
+        state |= {key: _from_one(state[key]) for key in _SCENE_VARIABLES}
         state["link"] = scene.link and _from_one(scene.link)
         before = state.pop("document")
         scenes.append(_Scene(**state))
@@ -147,7 +153,7 @@ def parse_document(text: str, folder: Path) -> Document:
             state = msgspec.structs.asdict(scene)
             if content := state.pop("content"):
                 before = _document(content, folder)
-            state["selected"] = _from_zero(scene.selected, before.problem, "selected")
+            state |= {key: _from_zero(state[key], before.problem, key) for key in _SCENE_VARIABLES}
             if scene.link:
                 state["link"] = tuple(sorted(_from_zero(scene.link, before.problem, "link")))
             if file.version == 1:

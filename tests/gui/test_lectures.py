@@ -100,7 +100,7 @@ def test_a_lecturer_makes_reorders_and_hands_out_a_lesson(launch):
     app.push("Add scene")
     QTest.keyClicks(app.window.scenes.caption, "Two <steps>")
     app.press("Ctrl+3", "F6", "Ctrl+Shift+A")
-    app.push("Earlier")
+    app.push("↑")
     app.answer(naming_file(Path("mine.linkviz").resolve()))
     app.press("Ctrl+S")
 

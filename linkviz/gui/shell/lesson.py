@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QFrame
 
 from linkviz.document.model import Scene
 from linkviz.gui.state.session import Session
-from linkviz.gui.widgets.controls import button, column, label, row
+from linkviz.gui.widgets.caption import Caption
+from linkviz.gui.widgets.controls import button, label, row
 from linkviz.gui.workspaces.stack import WorkspaceStack
 
-_LONGEST_CAPTION = 700  # characters, so that the bar leaves room for the figure
+LONGEST_CAPTION = 700  # characters, so that the bar leaves room for the figure
 
 
 class LessonBar(QFrame):
@@ -22,17 +23,16 @@ class LessonBar(QFrame):
         self.index: int | None = None  # None outside a lesson
         self._resume_at = 0
         self._session, self._workspaces = session, workspaces
-        self.title, self.caption = label(role="title", wrap=True), label(role="sentence", wrap=True)
+        self._is_presenting = False
+        self.caption = Caption(session)
         self.place = label(role="muted")
         self.back = button("Back", lambda: self.turn(-1), "The scene before (Page Up)")
         self.forward = button("Next", lambda: self.turn(1), "The next scene (Page Down)", "primary")
         self.leave_button = button(
             "Leave", self.leave, "Experiment on your own. Page Down comes back."
         )
-        text = column(self.title, self.caption, spacing=1)
-        layout = row(
-            text, self.place, self.back, self.forward, self.leave_button, spacing=8, grow=text
-        )
+        parts = self.caption, self.place, self.back, self.forward, self.leave_button
+        layout = row(*parts, spacing=8, grow=self.caption)
         layout.setContentsMargins(12, 6, 12, 7)
         self.setLayout(layout)
         self._session.changed.connect(self._follow)
@@ -43,12 +43,21 @@ class LessonBar(QFrame):
     def scenes(self) -> tuple[Scene, ...]:
         return self._session.document.scenes
 
+    @property
+    def scene(self) -> Scene | None:
+        return (
+            self.scenes[self.index]
+            if self.index is not None and self.index < len(self.scenes)
+            else None
+        )
+
     def capture(self) -> Scene:
         """The window as it stands."""
         document = self._session.document.content
         selected = tuple(sorted(self._session.selection.variables))
         name, state = self._workspaces.current_name, self._workspaces.current.scene_state()
-        return Scene(document, workspace=name, selected=selected, **state)
+        spotlight = tuple(sorted(self._session.spotlight))
+        return Scene(document, workspace=name, selected=selected, spotlight=spotlight, **state)
 
     def go(self, index: int) -> None:
         if not self.scenes:
@@ -63,19 +72,62 @@ class LessonBar(QFrame):
             replace(scene.document, scenes=now.scenes, title=now.title, notes=now.notes),
         )
         self._session.select(frozenset(scene.selected), link=scene.link)
+        self._session.set_spotlight(frozenset(scene.spotlight))
         self._workspaces.switch_to(scene.workspace).show_scene(scene)
         self._follow()
 
     def turn(self, by: int) -> None:
         self.go(self._resume_at if self.index is None else self.index + by)
 
+    def advance(self) -> None:
+        """A clicker's forward button: through the scene's run, if it asks for that, and then on."""
+        scene, playhead = self.scene, self._workspaces.current.playhead
+        is_stepping = scene.advance != "scene" if scene else not self.scenes
+        if not is_stepping or not playhead or (scene and playhead.is_over):
+            self.turn(1)
+        elif not scene or scene.advance == "step":
+            playhead.pause()
+            playhead.forward()
+        elif playhead.is_playing:
+            playhead.pause()
+            playhead.go(playhead.count + 1)
+        else:
+            playhead.toggle()
+
+    def retreat(self) -> None:
+        scene, playhead = self.scene, self._workspaces.current.playhead
+        if playhead and not self.scenes:
+            playhead.back()
+        elif not scene or not playhead or scene.advance == "scene" or not self.has_stepped_on:
+            self.turn(-1)
+        elif scene.advance == "step":
+            playhead.back()
+        else:
+            playhead.pause()
+            self.go(self.index or 0)
+
+    @property
+    def has_stepped_on(self) -> bool:
+        scene, playhead = self.scene, self._workspaces.current.playhead
+        return bool(scene and playhead and playhead.has_passed(scene.step, scene.part))
+
+    @property
+    def is_as_captured(self) -> bool:
+        """Whether the caption still speaks of what is on the screen."""
+        scene, workspace = self.scene, self._workspaces.current
+        if not scene or not self._workspaces.is_current(scene.workspace):
+            return False
+        is_there = not workspace.playhead or workspace.playhead.is_at(scene.step, scene.part)
+        is_same_run = self._session.document.content == scene.document
+        return is_same_run and (is_there or scene.advance == "play")
+
     def leave(self) -> None:
         self._resume_at, self.index = self.index or 0, None
         self._follow()
 
     def set_presenting(self, is_presenting: bool) -> None:
-        for control in self.back, self.forward, self.leave_button:
-            control.setHidden(is_presenting)
+        self._is_presenting = is_presenting
+        self._follow()
 
     def _start(self) -> None:
         self.index, self._resume_at = None, 0
@@ -84,12 +136,10 @@ class LessonBar(QFrame):
     def _follow(self) -> None:
         if self.index is not None and self.index >= len(self.scenes):
             self.index = len(self.scenes) - 1 if self.scenes else None
-        self.setVisible(self.index is not None)
+        self.setVisible(self.index is not None and not self._is_presenting)
         if self.index is not None:
             scene = self.scenes[self.index]
-            self.title.setText(scene.title)
-            self.title.setVisible(bool(scene.title))
-            self.caption.setText(scene.caption[:_LONGEST_CAPTION])
+            self.caption.set_caption(scene.title, scene.caption[:LONGEST_CAPTION])
             self.place.setText(f"{self.index + 1} / {len(self.scenes)}")
             self.back.setEnabled(self.index > 0)
             self.forward.setEnabled(self.index < len(self.scenes) - 1)

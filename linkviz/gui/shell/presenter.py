@@ -8,7 +8,7 @@ from linkviz.gui.state.preferences import is_on, remember, remembered_number
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.style import apply_theme, palette
 
-_PROJECTOR_SCALE = 1.3  # on a display of 1280×720, and in proportion on others
+_PROJECTOR_SCALE = 1.5  # at 1280×720, where it makes the smallest type 18 px; others in proportion
 _LEAST_PROPORTION = 0.8  # so that presenting never makes text smaller
 
 

@@ -17,6 +17,7 @@ from linkviz.gui.shell.recent import RecentMenu
 from linkviz.gui.shell.recovery_bar import RecoveryBar
 from linkviz.gui.shell.saving import Saving
 from linkviz.gui.shell.scene_editor import SceneEditor
+from linkviz.gui.shell.stage_bar import StageBar
 from linkviz.gui.state.consent import DetectorWatch
 from linkviz.gui.state.preferences import is_on, remember
 from linkviz.gui.state.recovery import Recovery
@@ -56,7 +57,8 @@ class MainWindow(QMainWindow):
         self.saving = saving = Saving(self, session, self.formula.finish)
         self.recovery_bar = RecoveryBar(session, self.recovery, saving.may_discard)
         self.lesson = LessonBar(session, workspaces)
-        self.scenes = SceneEditor(session, self.lesson)
+        self.stage = StageBar(session, workspaces, self.lesson, self.formula)
+        self.scenes = SceneEditor(session, self.lesson, workspaces)
         self.opener = Opener(session, workspaces, self.loading, saving, self.lesson, self.notice)
         self.recent = RecentMenu(self, self.opener.open)
         self._gather_commands()
@@ -64,7 +66,7 @@ class MainWindow(QMainWindow):
         self._top = self._top_bar()
         body = row(workspaces, self.scenes, spacing=0, grow=workspaces)
         strips = self.notice, self.recovery_bar, Activity(self.loading), Activity(self.exports.slot)
-        parts = self._top, self.formula, *strips, body, self.lesson
+        parts = self._top, self.formula, *strips, body, self.lesson, self.stage
         self.setCentralWidget(framed(column(*parts, spacing=0, grow=body)))
         session.changed.connect(self._follow_document)
         session.selection_changed.connect(self._refresh_commands)
@@ -91,7 +93,7 @@ class MainWindow(QMainWindow):
             structure.StructureCommands(context).menus(),
             running.run_commands(context),
             viewing.view_commands(context, self.presenter, self._escape),
-            lessons.lesson_commands(context, opener, self.lesson, self.scenes),
+            lessons.lesson_commands(context, opener, self.lesson, self.scenes, self.stage),
             viewing.help_commands(self, table.actions),
         ]
         table.fill(shared + [e.commands(context) for e in WORKSPACES.values() if e.commands])
@@ -121,7 +123,6 @@ class MainWindow(QMainWindow):
             workspace.canvas.rename_wanted.connect(self.commands.actions["rename"].trigger)
 
     def _follow_workspace(self, name: str) -> None:
-        self.formula.setVisible(name in TABS)
         if name in TABS:
             self.tabs.setCurrentIndex(list(TABS).index(name))
         self.workspaces.focus_current()
@@ -149,9 +150,12 @@ class MainWindow(QMainWindow):
         self.menuBar().setHidden(is_presenting)
         self._top.setHidden(is_presenting)
         self.scenes.hide()
+        self.notice.hide()
         self.lesson.set_presenting(is_presenting)
         for workspace in self.workspaces.built.values():
             workspace.set_presenting(is_presenting)
+        self.stage.set_presenting(is_presenting)
+        self.workspaces.focus_current()
 
     def _follow_document(self) -> None:
         session = self.session
@@ -163,6 +167,8 @@ class MainWindow(QMainWindow):
     def _follow_focus(self) -> None:
         if self.isActiveWindow() and not QApplication.focusWidget():
             self.workspaces.focus_current()
+        if self.presenter.is_presenting:  # the formula comes and goes with the focus
+            self.stage.refresh()
         self._refresh_commands()
 
     def _refresh_commands(self) -> None:

@@ -1,5 +1,7 @@
 """Where a sequence of steps stands, and its playing."""
 
+from math import inf
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from linkviz.gui.state.session import Session
@@ -45,6 +47,21 @@ class Playhead(QObject):
     def stop(self) -> int:
         """Where it stands, as `go` takes it."""
         return self.position + self.is_past_end
+
+    @property
+    def is_over(self) -> bool:
+        """Whether there is nothing left to step to."""
+        return self.is_at_end and (self.is_past_end or not self.has_finale)
+
+    def is_at(self, position: int, part: int | None) -> bool:
+        return self._place(self.stop, self.part) == self._place(position, part)
+
+    def has_passed(self, position: int, part: int | None) -> bool:
+        return self._place(self.stop, self.part) > self._place(position, part)
+
+    def _place(self, position: int, part: int | None) -> tuple[int, float]:
+        is_whole = part is None or not 0 < position <= self.count
+        return min(position, self.count + self.has_finale), inf if is_whole else part or 0
 
     def set_count(self, count: int, position: int) -> None:
         self.count = count
@@ -99,5 +116,5 @@ class Playhead(QObject):
 
     def _play_on(self) -> None:
         self.forward()
-        if self.is_at_end and (self.is_past_end or not self.has_finale):
+        if self.is_over:
             self.pause()

@@ -71,6 +71,7 @@ class Session(QObject):
     view_changed = Signal()  # how the structure is shown: its true links, a filter, the camera
     sorting_changed = Signal()
     theme_changed = Signal()
+    said = Signal()  # a workspace has a new sentence
     noticed = Signal(str, bool)  # something to tell the user, and whether it is a failure
     window_wanted = Signal(object, str)  # for a document with a failing run of some method
     result_wanted = Signal(str)  # show the end of the run of some method
@@ -88,6 +89,7 @@ class Session(QObject):
         self.closes_up = True  # on a step or a selection, where the whole cannot be read
         self.hidden_keys: frozenset[str] = frozenset()  # of the legends
         self.sorting = DEFAULT_SORTING  # of the rows of every matrix and heatmap
+        self.spotlight: frozenset[int] = frozenset()  # variables; the others are dimmed
         self.animates = True
         self.snaps = self.focuses = self.lassos = False
         self.new_function = "trap"  # of the next block made
@@ -122,7 +124,7 @@ class Session(QObject):
         self.origin = origin or Origin.of(document)
         self.saved = document if is_saved else Document()
         self.camera = self._before_lesson = None
-        self.closes_up, self.hidden_keys = True, frozenset()
+        self.closes_up, self.hidden_keys, self.spotlight = True, frozenset(), frozenset()
         self.set_sorting(DEFAULT_SORTING)
         self.select()
         self.history.clear()
@@ -179,7 +181,7 @@ class Session(QObject):
             self._find_truth()
             old = before.problem
             if problem.variables != old.variables or len(problem.blocks) != len(old.blocks):
-                self.selection = Selection()
+                self.selection, self.spotlight = Selection(), frozenset()
         self.changed.emit()
         self.selection_changed.emit()
 
@@ -210,6 +212,10 @@ class Session(QObject):
     def set_close_up(self, is_on: bool) -> None:
         self.closes_up = is_on
         self.set_camera(None)
+
+    def set_spotlight(self, variables: frozenset[int]) -> None:
+        self.spotlight = variables
+        self.view_changed.emit()
 
     def set_sorting(self, sorting: str) -> None:
         self.sorting = sorting

@@ -118,10 +118,12 @@ class Choice(QComboBox):
         if chosen:
             self.activated.connect(lambda: chosen(self.key))
 
+    @property
+    def titles(self) -> dict[str, str]:
+        return {self.itemData(n): self.itemText(n) for n in range(self.count())}
+
     def offer(self, titles: Mapping[str, str]) -> None:
-        if list(titles.items()) != [
-            (self.itemData(n), self.itemText(n)) for n in range(self.count())
-        ]:
+        if list(titles.items()) != list(self.titles.items()):
             self.clear()
             for key, title in titles.items():
                 self.addItem(title, key)

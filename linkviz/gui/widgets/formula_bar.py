@@ -158,6 +158,7 @@ class FormulaBar(QWidget):
         return QColor(self._session.theme.muted if piece.is_aside else self._session.theme.ink)
 
     def begin(self) -> None:
+        self.show()  # the stage may have put it away
         self.line.setFocus()
         self.line.selectAll()
 

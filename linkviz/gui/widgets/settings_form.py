@@ -19,7 +19,8 @@ from linkviz.gui.widgets.controls import (
     set_quietly,
     slider,
 )
-from linkviz.methods.options import POPULATION, SEED, Option
+from linkviz.gui.widgets.knobs import Knob
+from linkviz.methods.options import POPULATION, SEED, THRESHOLD, Option
 from linkviz.methods.settings import draw_seed
 
 _NOTCHES = 8  # of the slider, to a doubling
@@ -65,11 +66,6 @@ class SettingsForm(QWidget):
         if options != self._options:
             self._build(options)
         run = outcome.run if outcome and self.runner.is_current else None
-        hints = dict(run.chosen) if run else {}
-        if run and run.population and POPULATION.placeholder == options[0].placeholder:
-            hints[POPULATION.name] = f"auto: {run.population:,}"
-        if settings.strings:
-            hints[POPULATION.name] = f"{len(settings.strings):,} given"
         for option in options:
             field, value = self.fields[option.name], option.of(settings)
             if isinstance(field, Choice):
@@ -78,10 +74,38 @@ class SettingsForm(QWidget):
                 field.setChecked(bool(value))
             else:
                 field.display(option.write(value))
-                field.setPlaceholderText(hints.get(option.name, option.placeholder))
+                field.setPlaceholderText(self._hint(option))
         size = settings.population or (run and run.population)
         if size and size != _size_at(self.slider.value()):
             set_quietly(self.slider, round(_NOTCHES * log2(size)))
+
+    def knobs(self) -> dict[str, Knob]:
+        settings = self.runner.settings
+        names = POPULATION.name, *[SEED.name] * (not settings.found), THRESHOLD.name
+        return {
+            option.name: Knob(
+                option.label,
+                option.write(option.of(settings)),
+                partial(self._enter, option),
+                self._hint(option),
+                renew=self.new_seed if option is SEED else None,
+            )
+            for option in filter(None, map(self.runner.method.option, names))
+        }
+
+    def _hint(self, option: Option) -> str:
+        """What an empty field has come to."""
+        strings, outcome = self.runner.settings.strings, self.runner.outcome
+        run = outcome.run if outcome and self.runner.is_current else None
+        if option.name == POPULATION.name and strings:
+            return f"{len(strings):,} given"
+        if (
+            run
+            and run.population
+            and (option.name, option.placeholder) == (POPULATION.name, POPULATION.placeholder)
+        ):
+            return f"auto: {run.population:,}"
+        return run.chosen.get(option.name, option.placeholder) if run else option.placeholder
 
     def _build(self, options: list[Option]) -> None:
         rows = self._rows

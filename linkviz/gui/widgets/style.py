@@ -65,7 +65,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         [role="heading"] {{ font-weight: bold; }}
         [role="muted"] {{ color: {theme.muted}; }}
         [role="error"] {{ color: {theme.wrong}; }}
-        [role="sentence"] {{ font-size: {px(15)}; }}
+        [role="sentence"] {{ font-size: {px(14.5 if theme.is_for_projector else 15)}; }}
         [role="title"] {{ font-size: {px(16)}; font-weight: bold; }}
         [role="paper"] {{ background: {theme.paper}; }}
         [role="bar"] {{ border-top: 1px solid {theme.rule}; }}

@@ -36,14 +36,11 @@ class Scrubber(FigureView):
     def __init__(self, session: Session, playhead: Playhead) -> None:
         super().__init__(session, lambda: self._paint)
         self.track, self._playhead = Track(), playhead
-        self.is_plain = False  # without the curves
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     @property
     def _strip(self) -> QRectF:
-        return self.area.adjusted(
-            8, 3, -(_KEYS if self.track.score and not self.is_plain else 8), -2
-        )
+        return self.area.adjusted(8, 3, -(_KEYS if self.track.score else 8), -2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._playhead.pause()
@@ -88,7 +85,7 @@ class Scrubber(FigureView):
             painter.setPen(NO_PEN)
             painter.setBrush(QColor(theme.accent))
             painter.drawEllipse(QPointF(strip.left() + position * pitch, y), 7, 7)
-        if score and score.run.steps == count > 1 and not self.is_plain:
+        if score and score.run.steps == count > 1:
             self._paint_curves(painter, strip.adjusted(0, 0, 0, -_CHIPS - 2), score, theme)
 
     def _paint_curves(self, painter: QPainter, strip: QRectF, score: Score, theme: Theme) -> None:
@@ -136,9 +133,9 @@ class Timeline(QFrame):
         self.action = button("", self._act, role="primary")
         self._offer: Offer | None = None
         self._shows_pause = False
-        self._transport = framed(row(*self.buttons.values(), spacing=3))
-        self._pace = framed(row(label("Speed", "muted"), self.speed))
-        top = row(self._transport, self.scrubber, self._pace, grow=self.scrubber)
+        transport = framed(row(*self.buttons.values(), spacing=3))
+        pace = framed(row(label("Speed", "muted"), self.speed))
+        top = row(transport, self.scrubber, pace, grow=self.scrubber)
         layout = column(
             top,
             row(self.sentence, self.action, self.tally, spacing=14, grow=self.sentence),
@@ -153,16 +150,11 @@ class Timeline(QFrame):
 
     def say(self, sentence: str, tally: str = "", offer: Offer | None = None) -> None:
         self.sentence.setText(sentence)
-        self.tally.setText(tally.partition("\n")[0] if self.scrubber.is_plain else tally)
+        self.tally.setText(tally)
         self._offer = offer
         self.action.setText(offer[0] if offer else "")
         self.action.setVisible(bool(offer))
-
-    def set_presenting(self, is_presenting: bool) -> None:
-        self.scrubber.is_plain = is_presenting
-        self._transport.setHidden(is_presenting)
-        self._pace.setHidden(is_presenting)
-        self._restyle()
+        self._session.said.emit()
 
     def change_speed(self, notches: int) -> None:
         self.speed.setValue(self.speed.value() + notches)
@@ -186,8 +178,6 @@ class Timeline(QFrame):
         theme, self._shows_pause = self._session.theme, self._playhead.is_playing
         for name, own in self.buttons.items():
             own.setIcon(icon("pause" if name == "play" and self._shows_pause else name, theme))
-        self.scrubber.setFixedHeight(
-            round((_CHIPS + 6 if self.scrubber.is_plain else _HEIGHT) * theme.scale)
-        )
+        self.scrubber.setFixedHeight(round(_HEIGHT * theme.scale))
         # Room for two lines at all times, so that the canvas does not jump from step to step.
         self.sentence.setMinimumHeight(round(40 * theme.scale))

@@ -11,7 +11,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from linkviz.analysis.outcome import Outcome
-from linkviz.document.model import Scene
+from linkviz.document.model import Scene, Shows
 from linkviz.draw.figures.framing import framed_figure
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.primitives.figure import Figure
@@ -24,6 +24,7 @@ from linkviz.gui.state.sorter import Sorter
 from linkviz.gui.widgets.banner import Activity, Offer
 from linkviz.gui.widgets.canvas.canvas import Canvas
 from linkviz.gui.widgets.controls import column, framed, row, scrolling
+from linkviz.gui.widgets.knobs import Knob
 from linkviz.gui.widgets.timeline import Timeline
 from linkviz.gui.widgets.views import FigureView, GridView
 from linkviz.gui.workers.worker import Slot
@@ -64,6 +65,7 @@ class Workspace(QWidget):
     playhead: Playhead | None = None
     timeline: Timeline | None = None
     sidebar: QWidget | None = None
+    has_own_words = False  # whether it shows the scene's title and caption itself
     enlarged: GridView | None = None  # a matrix that has taken the canvas's place
 
     def __init__(self, session: Session) -> None:
@@ -73,6 +75,8 @@ class Workspace(QWidget):
         self.tabs = QTabWidget(documentMode=False, usesScrollButtons=True)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.is_presenting = False
+        self.shows: Shows = "both"  # on stage
+        self._middle: QWidget | None = None
         self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._usual_share = 0.5
         self._beside = column(self.tabs, spacing=0, grow=self.tabs)
@@ -94,7 +98,8 @@ class Workspace(QWidget):
         self.tabs.setMinimumWidth(240)
         self.tabs.currentChanged.connect(self.refresh)
         splitter = self._splitter
-        for part in filter(None, [middle, framed(self._beside)]):
+        self._middle, self._side = middle, framed(self._beside)
+        for part in filter(None, [middle, self._side]):
             splitter.addWidget(part)
         self._usual_share = share
         self.share_width(share)
@@ -105,6 +110,30 @@ class Workspace(QWidget):
     def share_width(self, share: float | None = None) -> None:
         share = share or self._usual_share
         self._splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
+
+    @property
+    def has_middle(self) -> bool:
+        return not self.enlarged
+
+    def set_shows(self, shows: Shows) -> None:
+        self.shows = shows
+        self.fit_parts()
+
+    def fit_parts(self) -> None:
+        """Show the middle, the panel or both."""
+        if self._middle:
+            shows = self.shows if self.is_presenting else "both"
+            with_middle = self.has_middle and shows != "panel"
+            self._middle.setVisible(with_middle)
+            self._side.setVisible(not with_middle or shows != "canvas")
+
+    @property
+    def line(self) -> str:
+        """What the stage says of the moment, where no caption does."""
+        return self.timeline.sentence.text() if self.timeline else ""
+
+    def knobs(self) -> dict[str, Knob]:
+        return {}
 
     @property
     def view(self) -> str:
@@ -168,6 +197,7 @@ class Workspace(QWidget):
         return state
 
     def show_scene(self, scene: Scene) -> None:
+        self.set_shows(scene.shows)
         self.show_view(scene.view)
         if self.panels:
             self.set_view_state(VIEWS[self.view].completed(scene.state))
@@ -178,13 +208,14 @@ class Workspace(QWidget):
             self.playhead.go(position, part, animate=True)
 
     def set_presenting(self, is_presenting: bool) -> None:
-        """A projector shows the figures and the sentence. The keys still reach everything else."""
+        """A projector shows only the figures. The keys still reach everything else."""
         self.is_presenting = is_presenting
         if self.sidebar:
             self.sidebar.setHidden(is_presenting)
         self.tabs.tabBar().setHidden(is_presenting)
         if self.timeline:
-            self.timeline.set_presenting(is_presenting)
+            self.timeline.setHidden(is_presenting)
+        self.fit_parts()
 
 
 class RunWorkspace(Workspace):
@@ -263,15 +294,19 @@ class RunWorkspace(Workspace):
         is_enlarged = is_wanted and "enlarged" in VIEWS[self.view].state
         if is_enlarged != bool(self.enlarged):
             self._before_enlarging = ""
-            # Progress and failures stay in sight.
-            (self._beside if is_enlarged else self._above_canvas).insertWidget(0, self.activity)
             if self.focusWidget() in (self.canvas, self):  # or the tabs would take the arrow keys
                 (self if is_enlarged else self.canvas).setFocus()
-            if middle := self._splitter.widget(0):
-                middle.setHidden(is_enlarged)
             for panel in self.panels.values():
                 panel.set_enlarged(is_enlarged)
         self.enlarged = self.panels[self.view].findChild(GridView) if is_enlarged else None
+        self.fit_parts()
+
+    def fit_parts(self) -> None:
+        super().fit_parts()
+        # Progress and failures stay in sight.
+        place = self._beside if self._middle and self._middle.isHidden() else self._above_canvas
+        if place.indexOf(self.activity) < 0:
+            place.insertWidget(0, self.activity)
 
     def _follow_view(self) -> None:
         if self.enlarged:

@@ -24,6 +24,7 @@ class Id3Workspace(Workspace):
             session, lambda: jogging_figure(self.playhead.position, self.playhead.progress)
         )
         self.setLayout(column(self.figure))
+        self.playhead.moved.connect(session.said)
         self.playhead.frame_advanced.connect(self.figure.update)
 
     def figures(self) -> dict[str, Figure]:

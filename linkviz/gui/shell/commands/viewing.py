@@ -69,7 +69,9 @@ def view_commands(context: Context, presenter: Presenter, escape: Callable[[], N
 
     def next_panel(by: int) -> None:
         tabs = workspaces.current.tabs
-        if shown := [index for index in range(tabs.count()) if tabs.isTabVisible(index)]:
+        if workspaces.current.shows == "canvas" and workspaces.current.is_presenting:
+            workspaces.current.set_shows("both")
+        elif shown := [index for index in range(tabs.count()) if tabs.isTabVisible(index)]:
             tabs.setCurrentIndex(shown[(shown.index(tabs.currentIndex()) + by) % len(shown)])
 
     def toggle_focus() -> None:

@@ -159,10 +159,14 @@ class DesignWorkspace(Workspace):
                 "", partial(self._take_signs, problem), tasks.sign_links, problem
             )
         super().refresh()
-        self._bar.setHidden(self.is_presenting and self.string is None)
-        self.sentence.setHidden(self.is_presenting)
+        self._bar.setHidden(self.is_presenting)
         if self.isVisible():
             self.sentence.setText(self._describe_selection())
+            self.session.said.emit()
+
+    @property
+    def line(self) -> str:
+        return self.sentence.text() if self.session.selection.link else self.fitness.text()
 
     def _take_signs(self, problem: Problem, signs: SignLinks) -> None:
         self._signs = problem, signs

@@ -12,6 +12,7 @@ from linkviz.gui.state.consent import with_earlier_consent
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Choice, check, column, label
+from linkviz.gui.widgets.knobs import Knob
 from linkviz.gui.widgets.settings_form import SettingsForm
 from linkviz.gui.widgets.views import FigureView
 from linkviz.methods.custom import code_of
@@ -60,6 +61,11 @@ class DetectSidebar(QWidget):
         self._file.setVisible(bool(code))
         if code:
             self._file.setText(f"Edit {code.path.name} in any editor. Each save runs it again.")
+
+    def knobs(self) -> dict[str, Knob]:
+        titles = {name: title for name, title in self.method.titles.items() if name != _OPEN}
+        method = Knob("Method", self.method.key, self._set_method, choices=titles)
+        return {"method": method} | self.form.knobs()
 
     def _offer_plug_ins(self) -> None:
         self._offer(method_names())

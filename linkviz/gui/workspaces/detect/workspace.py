@@ -28,6 +28,7 @@ from linkviz.formats.saving import learned_document
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Banner, Offer
 from linkviz.gui.widgets.controls import column, framed, label
+from linkviz.gui.widgets.knobs import Knob
 from linkviz.gui.widgets.timeline import Track
 from linkviz.gui.workspaces.base import END, RunWorkspace
 from linkviz.gui.workspaces.detect import sentences
@@ -215,6 +216,9 @@ class DetectWorkspace(RunWorkspace):
             if playhead.is_past_end and playhead.has_finale:
                 sentence = sentences.result(problem, outcome)
             self.timeline.say(sentence, tally, offer)
+
+    def knobs(self) -> dict[str, Knob]:
+        return self.controls.knobs()
 
     def set_presenting(self, is_presenting: bool) -> None:
         super().set_presenting(is_presenting)

@@ -12,6 +12,7 @@ from linkviz.draw.figures.graph_frame import GraphFrame, groups_frame
 from linkviz.draw.primitives.figure import signed
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import action_button, column, framed, label, row
+from linkviz.gui.widgets.knobs import Knob
 from linkviz.gui.widgets.settings_form import SettingsForm
 from linkviz.gui.widgets.timeline import Track
 from linkviz.gui.workspaces.base import RunWorkspace
@@ -141,6 +142,9 @@ class OptimaWorkspace(RunWorkspace):
         self.search.picked.clear()
         super().show_scene(scene)
         self.refresh()
+
+    def knobs(self) -> dict[str, Knob]:
+        return self.settings.knobs()
 
     def set_presenting(self, is_presenting: bool) -> None:
         super().set_presenting(is_presenting)

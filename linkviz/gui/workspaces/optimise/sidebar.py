@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from linkviz.analysis.optimising.standings import entrants_of
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Choice, Field, button, column, form, framed, label, row
+from linkviz.gui.widgets.knobs import Knob
 from linkviz.gui.workspaces.optimise.racer import Racer
 from linkviz.methods.options import Option
 from linkviz.methods.registry import method_of, title_of
@@ -101,6 +102,19 @@ class RaceSidebar(QWidget):
             field.setPlaceholderText(hints.get(option, option.placeholder))
         has_ga = any(entrant.kind.has_population for entrant in race.entrants)
         self._form.setRowVisible(self.fields[POPULATION], has_ga)
+
+    def knobs(self) -> dict[str, Knob]:
+        return {
+            option.name: Knob(
+                option.label,
+                self.fields[option].text(),
+                partial(self._enter, option),
+                self.fields[option].placeholderText(),
+                renew=self.new_seed if option is FIRST_SEED else None,
+            )
+            for option in (POPULATION, FIRST_SEED)
+            if self._form.isRowVisible(self.fields[POPULATION]) or option is FIRST_SEED
+        }
 
     def new_seed(self) -> None:
         self._edit("Draw a new seed", replace(self._session.document.race, seed=draw_seed()))

@@ -13,6 +13,7 @@ from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Activity, Offer
 from linkviz.gui.widgets.canvas.canvas import Canvas
+from linkviz.gui.widgets.knobs import Knob
 from linkviz.gui.widgets.timeline import Timeline
 from linkviz.gui.workspaces.base import END, Workspace, retry_offer
 from linkviz.gui.workspaces.optimise.panels import CrossingPanel, RacePanel, TreePanel
@@ -59,6 +60,10 @@ class OptimiseWorkspace(Workspace):
         example = self.racer.problem == self.session.document.problem and self.crossing.example
         return crossing_frame(self.session.frame(), example[1]) if example else self.session.frame()
 
+    @property
+    def has_middle(self) -> bool:
+        return self.view == "crossing"
+
     def figures(self) -> dict[str, Figure]:
         figures = super().figures()
         if self.canvas.isHidden():
@@ -70,7 +75,7 @@ class OptimiseWorkspace(Workspace):
         self.playhead.go(position)
 
     def refresh(self) -> None:
-        self.canvas.setVisible(self.view == "crossing")
+        self.fit_parts()
         super().refresh()
         standings, problem = self.racer.standings, self.racer.problem
         if not standings:
@@ -89,6 +94,9 @@ class OptimiseWorkspace(Workspace):
                 offer = "Race on ten trap5 blocks", self._try_harder
         seed = f"seed {standings.race.seed} in view"
         self.timeline.say(sentence, f"{count(self.evaluations(), 'evaluation')}\n{seed}", offer)
+
+    def knobs(self) -> dict[str, Knob]:
+        return self.settings.knobs()
 
     def set_presenting(self, is_presenting: bool) -> None:
         super().set_presenting(is_presenting)
