@@ -7,8 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from linkviz.draw.figures.close_up import NEW, UNLINKED, close_up
-from linkviz.draw.figures.graph import GraphPicture, fitted_camera, legend_keys
+from linkviz.draw.figures.graph import GraphPicture, fitted_camera
 from linkviz.draw.figures.graph_frame import GraphFrame
+from linkviz.draw.figures.graph_legend import legend_texts
 from linkviz.draw.primitives.figure import (
     LEFT,
     NO_BRUSH,
@@ -17,12 +18,13 @@ from linkviz.draw.primitives.figure import (
     above_legend,
     bounds,
     eased,
+    least_size,
     paint_dots,
     path_through,
     text_width,
     write,
 )
-from linkviz.draw.primitives.theme import BODY, LIGHT, LINK_LOOKS, Theme, faded, pen
+from linkviz.draw.primitives.theme import BODY, LINK_LOOKS, Theme, faded, pen
 
 _LEAST_READABLE_ZOOM = 0.4  # at which a disc still holds its name, with room between discs
 # A drawing with more links than both of these is a tangle.
@@ -45,11 +47,7 @@ class CloseUpPicture(GraphPicture):
 
     def __init__(self, frame: GraphFrame, area: QRectF) -> None:
         self.whole_frame, self._top = frame, area
-        texts = (
-            [text for text, _ in legend_keys(replace(frame, shown=_NOBODY), LIGHT)]
-            if frame.with_legend
-            else []
-        )
+        texts = legend_texts(replace(frame, shown=_NOBODY), area.width())
         room = above_legend(area.adjusted(0, _HEADING, 0, 0), texts)
         self.close_up = close_up(frame, room.width() - 8, room.height() - 4)
         camera = self.close_up.camera
@@ -103,9 +101,11 @@ class CloseUpPicture(GraphPicture):
             parts.append((f"({self.close_up.left_out:,} not shown)", theme.muted))
         left, size = self.locator.right() + 10, BODY + 1
         needed = sum(text_width(text, size, True) + size for text, _ in parts)
-        size = max(min(size, int(size * (self._top.right() - left) / needed)), 8)
+        size = max(min(size, int(size * (self._top.right() - left) / needed)), 8, least_size(painter))
         for text, colour in parts:
             width = text_width(text, size, True) + 0.8 * size
+            if least_size(painter) and left + width > self._top.right() + size:
+                break
             place = QRectF(left, self._top.top() + 3, width, _HEADING - 4)
             painter.fillRect(place, faded(theme.paper, 0.85))  # over whatever glides past
             write(painter, place, text, colour, size, LEFT, bold=True)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from linkviz.draw.figures.graph_frame import GraphFrame
-from linkviz.draw.figures.graph_legend import ERRORS, FIXED_KEYS, outline_key, shades_errors
+from linkviz.draw.figures.graph_legend import ERRORS, FIXED_KEYS, legend_texts, outline_key, shades_errors
 from linkviz.draw.figures.graph_legend import legend_keys as legend_keys
 from linkviz.draw.figures.graph_names import PRINTED_DISC, name_tag, paint_name, printed_radius
 from linkviz.draw.primitives import block_labels
@@ -34,7 +34,6 @@ from linkviz.draw.primitives.hulls import (
 )
 from linkviz.draw.primitives.links import LinkPainter
 from linkviz.draw.primitives.theme import (
-    LIGHT,
     LINK_LOOKS,
     SMALL,
     Theme,
@@ -62,7 +61,7 @@ class GraphPicture:
 
     def __init__(self, frame: GraphFrame, area: QRectF, camera: Camera | None = None) -> None:
         self.frame, self._whole = frame, area
-        self._keys = [text for text, _ in legend_keys(frame, LIGHT)] if frame.with_legend else []
+        self._keys = legend_texts(frame, area.width())
         self.area = self.label_area = above_legend(area, self._keys)
         self.layers = [
             layer for layer in frame.layers if LINK_LOOKS[layer.style].legend not in frame.hidden

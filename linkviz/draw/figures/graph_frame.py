@@ -46,6 +46,7 @@ class GraphFrame:
     lit_blocks: frozenset[int] = frozenset()  # hovered or selected, among the first outlines
     lit_link: Link | None = None
     with_legend: bool = True
+    is_on_stage: bool = False
     errors: Ints | None = None  # by variable: its wrong links
     shades_errors: bool = False
     hidden: frozenset[str] = frozenset()  # the legend's entries that are switched off
@@ -106,6 +107,14 @@ def focused(frame: GraphFrame) -> GraphFrame:
     dimmed = np.ones(frame.problem.variables, bool)
     dimmed[np.concatenate([chosen, *(layer.links.ravel() for layer in layers)]).astype(int)] = False
     return replace(frame, layers=layers, dimmed=dimmed)
+
+
+def on_stage(frame: GraphFrame) -> GraphFrame:
+    """With keys only for the links in sight, and cancelled pairs only while one link is chosen."""
+    layers = [layer for layer in frame.layers if frame.lit_link or layer.style != "cancelled"]
+    drawn = {layer.style for layer in layers if len(layer.links) and not layer.is_effect}
+    layers = [layer._replace(keyed=layer.keyed and layer.style in drawn) for layer in layers]
+    return replace(frame, layers=layers, is_on_stage=True)
 
 
 def run_frame(

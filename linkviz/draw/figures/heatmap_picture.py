@@ -25,15 +25,18 @@ from linkviz.draw.primitives.figure import (
     Key,
     above_legend,
     paint_legend,
+    signed,
     swatch,
     text_width,
     write,
 )
 from linkviz.draw.primitives.theme import (
     FOUND_OUTLINE,
+    SMALL,
     TRUE_OUTLINE,
     Theme,
     faded,
+    ink_on,
     pen,
 )
 
@@ -43,6 +46,8 @@ _TREE_SHARE, _NARROWEST_TREE, _WIDEST_TREE = 0.3, 64, 300
 _KEY_SHADE = 120  # behind an outline in the legend: a middling one, and for φ about zero
 # Outlines and bands are painted one by one, so a frame's time limits their number.
 _MOST_RECTANGLES, _MOST_BANDS = 600, 100
+_MOST_WITH_DIGITS = 26  # rows in view, for the same reason
+_LARGEST_DIGITS = 20
 
 
 class HeatmapPicture:
@@ -91,6 +96,7 @@ class HeatmapPicture:
             painter.setClipRect(grid.area)
             self._paint_values(painter, grid, panel)
             if not maps.order.is_sliding:
+                self._paint_digits(painter, grid, panel)
                 self._paint_outlines(painter, grid)
             self._paint_selection(painter, grid, selected)
             painter.restore()
@@ -134,6 +140,26 @@ class HeatmapPicture:
             shades = shades.copy()
             shades.put(pools, their_shades.take(seen))
         grid.paint_cells(painter, table.take(shades, axis=0), stride)
+
+    def _paint_digits(self, painter: QPainter, grid: CellGrid, panel: Measure) -> None:
+        """Each cell's value, if all of them have room."""
+        maps, pitch = self.maps, grid.camera.zoom
+        if pitch < SMALL + 1 or grid.window.width() > _MOST_WITH_DIGITS:
+            return
+        rows, columns = (maps.order.variables[part] for part in grid.in_view(1))
+        values = panel.means(rows, columns).astype(float)
+        shown = values if maps.measures.show == "weights" else values.round(2)
+        texts = {at: signed(value) for at, value in np.ndenumerate(shown) if np.isfinite(value)}
+        widest = max((text_width(text, SMALL) for text in texts.values()), default=1)
+        if not maps.measures.is_count:  # or digits would come and go with the values
+            widest = max(widest, text_width("−" * maps.measures.is_signed + "0.00", SMALL))
+        if widest + 2 > pitch:
+            return
+        size = max(int(min(SMALL * 0.8 * pitch / widest, 0.6 * pitch, _LARGEST_DIGITS)), SMALL)
+        colours = maps.table[maps.measures.shades(values)]
+        for (y, x), text in texts.items():
+            ink = ink_on(QColor(*colours[y, x].tolist()))
+            write(painter, grid.cell(rows[y], columns[x]), text, ink, size)
 
     def _paint_outlines(self, painter: QPainter, grid: CellGrid) -> None:
         pitch, window = grid.camera.zoom, grid.window

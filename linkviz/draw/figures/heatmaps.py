@@ -10,7 +10,7 @@ import numpy as np
 
 from linkviz.analysis.outcome import Outcome
 from linkviz.analysis.sorting import row_order
-from linkviz.draw.figures.measures import PAIRS, Measures
+from linkviz.draw.figures.measures import FOURFOLD, PAIRS, Measures
 from linkviz.draw.primitives.cells import Colours, RowOrder
 from linkviz.draw.primitives.diverging import UNDEFINED, diverging_table
 from linkviz.draw.primitives.theme import COLOUR_MAPS, colour_table, rgb
@@ -25,6 +25,8 @@ SHOWS = {
     "dissimilarity": "Dissimilarity, all four",
     **{f"similarity {p}": f"Similarity({p[0]},{p[1]})" for p in PAIRS},
     **{f"dissimilarity {p}": f"Dissimilarity({p[0]},{p[1]})" for p in PAIRS},
+    "count": "Counts, all four",
+    **{f"count {p}": f"Count({p[0]},{p[1]})" for p in PAIRS},
     "consensus": "Consensus",
     "phi": "Correlation φ",
     "single": "The newest optimum alone",
@@ -92,7 +94,7 @@ def choices_for(run: Run | None, with_dendrogram: bool) -> dict[str, dict[str, s
     shows = {
         key: title
         for key, title in SHOWS.items()
-        if (key == "weights") != has_optima and not (with_dendrogram and key.endswith("similarity"))
+        if (key == "weights") != has_optima and not (with_dendrogram and key in FOURFOLD)
     }
     colours = {name: name for name in COLOUR_MAPS}
     return {"show": shows, "outlines": _OUTLINES, "colours": colours, "range": _RANGES}

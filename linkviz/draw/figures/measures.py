@@ -19,6 +19,7 @@ Shades = NDArray[np.int16]  # rows of a colour table
 Factor = NDArray[np.float32]  # a row a variable, and a column an optimum
 
 PAIRS = ("00", "01", "10", "11")
+FOURFOLD = "similarity", "dissimilarity", "count"  # measures with a panel for each pair
 NO_SHADE = 256  # for a value that is undefined
 _SAMPLED_ROWS = 200  # enough to find the range of the values without computing them all
 _TILE, _MOST_TILES = 128, 1500  # which take 50 MB
@@ -41,6 +42,10 @@ class Measures:
     def is_signed(self) -> bool:
         return self.show == "phi"
 
+    @property
+    def is_count(self) -> bool:
+        return self.show.startswith("count")
+
     @cached_property
     def counts(self) -> CoAssociation:
         assert self.run.optima
@@ -48,7 +53,7 @@ class Measures:
 
     @cached_property
     def panels(self) -> list[Measure]:
-        has_four = self.show.endswith("similarity")
+        has_four = self.show in FOURFOLD
         names = [f"{self.show} {pair}" for pair in PAIRS] if has_four else [self.show]
         return [Measure(self, name) for name in names]
 
@@ -61,6 +66,8 @@ class Measures:
             if len(values) and values.min() < values.max():
                 low, high = float(values.min()), float(values.max())
                 return (-max(-low, high), max(-low, high)) if self.is_signed else (low, high)
+        if self.is_count:
+            return 0.0, max(self.counts.size, 1)
         return -1.0 if self.is_signed else 0.0, 1.0
 
     def shades(self, values: Floats) -> Shades:
@@ -169,7 +176,10 @@ class Measure:
         if not pair:
             return 2 * bits - 1, (bits - 0.5) / size, 0.5 * bool(counts.size)
         k, q = map(int, pair)
-        left, right = bits if k else 1 - bits, (bits if q else 1 - bits) / counts.largest(k, q)
+        left, right = bits if k else 1 - bits, bits if q else 1 - bits
+        if measure == "count":
+            return left, right, 0
+        right = right / counts.largest(k, q)
         return (left, right, 0) if measure == "similarity" else (left, -right, 1)
 
 

@@ -4,7 +4,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from linkviz.draw.primitives.figure import LEFT, RIGHT, Figure, signed, strip, write, write_wrapped
+from linkviz.draw.figures.witness_table import WitnessTable
+from linkviz.draw.primitives.figure import LEFT, RIGHT, Figure, signed, strip, write
 from linkviz.draw.primitives.theme import BODY, SMALL, Theme, faded
 from linkviz.methods.evidence.witness import Halving, Witness
 from linkviz.methods.sentences import describe_bits
@@ -12,6 +13,8 @@ from linkviz.problem.model import Problem
 from linkviz.runtime.words import listing
 
 _WHOLE_STRING = 24  # bits; in a longer string nobody can find a variable by counting
+_HEADING, _LEAST_PITCH = 24, 17  # heights
+_SEARCH_ON_STAGE = 0.25  # of the height
 _FEW_BITS = 6  # that differ from all the rest, and are worth naming
 
 
@@ -39,32 +42,31 @@ def describe_witness(problem: Problem, witness: Witness) -> str:
 
 
 def witness_figure(problem: Problem, witness: Witness, progress: float = 1.0) -> Figure:
+    name, partner = problem.name(witness.variable), problem.name(witness.partner)
+    table = WitnessTable(problem, witness)
+
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
         area = area.adjusted(12, 6, -12, -6)
-        name, partner = problem.name(witness.variable), problem.name(witness.partner)
-        if witness.search:
-            title, area = strip(area, 26)
-            write(
-                painter,
-                title,
-                f"Does flipping these change the df of {name}?",
-                theme.ink,
-                BODY,
-                LEFT,
-                True,
-            )
-            pitch = min(30, (area.height() - 110) / len(witness.search))
-            for index, halving in enumerate(witness.search):
+
+        def heading(text: str) -> QRectF:
+            title, rest = strip(area, _HEADING)
+            write(painter, title, text, theme.ink, BODY, LEFT, True)
+            return rest
+
+        if search := witness.search:
+            room = area.height() - 2 * _HEADING - 8 - table.HEIGHT
+            if theme.is_for_projector:  # where the strings come first
+                room = min(room, _SEARCH_ON_STAGE * area.height())
+            last = search[-max(int(room / _LEAST_PITCH), 1) :]
+            area = heading(f"Does flipping these change the df of {name}?")
+            pitch = min(24, max(room / len(last), _LEAST_PITCH))
+            for index, halving in enumerate(last):
                 row, area = strip(area, pitch)
-                if index <= progress * len(witness.search):
-                    _paint_halving(painter, row, problem, halving, witness.search[0].size, theme)
-        found = f"That leaves {partner}. " if witness.search else ""
-        title, area = strip(area.adjusted(0, 8, 0, 0), 26)
-        write(
-            painter, title, f"{found}The witness of {name}–{partner}", theme.ink, BODY, LEFT, True
-        )
-        top = LEFT & ~LEFT.AlignVCenter | LEFT.AlignTop
-        write_wrapped(painter, area, describe_witness(problem, witness), theme.ink, BODY, top)
+                if index <= progress * len(last):
+                    _paint_halving(painter, row, problem, halving, search[0].size, theme)
+            area = area.adjusted(0, 8, 0, 0)
+        area = heading(f"That leaves {partner}. " * bool(search) + f"The witness of {name}–{partner}")
+        table.paint(painter, area, theme)
 
     return paint
 

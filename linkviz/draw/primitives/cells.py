@@ -234,7 +234,8 @@ def paint_colour_bar(
 ) -> None:
     bar = QRectF(beside.right() + 8, beside.top(), 9, beside.height())
     paint_cells(painter, bar, table[::-4, None])
-    for share in 0, 0.5, 1:
+    is_odd_count = levels[1] - levels[0] > 1 and (levels[0] + levels[1]) % 2 == 1
+    for share in (0, 1) if is_odd_count else (0, 0.5, 1):
         y = bar.bottom() - 6 - share * (bar.height() - 12)
         value = round(levels[0] + share * (levels[1] - levels[0]), 2)
         place = QRectF(bar.right() + 3, y - 8, BAR_WIDTH, 16)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from math import ceil
+from math import ceil, sqrt
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QFontMetricsF, QPaintDevice, QPainter, QPainterPath
 
 from linkviz.draw.primitives.theme import BODY, SMALL, Theme, font, pen
 from linkviz.runtime.arrays import Floats
@@ -27,6 +28,31 @@ NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 _KEY_HEIGHT, _SAMPLE_WIDTH = 20, 24
 
 
+class StagePainter(QPainter):
+    """With it, no type comes out smaller than SMALL does at the stage's scale."""
+
+    def __init__(self, device: QPaintDevice, scale: float) -> None:
+        super().__init__(device)
+        self.least_pixels = SMALL * scale
+
+
+def least_size(painter: QPainter) -> int:
+    """The smallest type that a painter takes, as it is scaled now."""
+    if not isinstance(painter, StagePainter):
+        return 0
+    return ceil(painter.least_pixels / sqrt(abs(painter.transform().determinant())) - 1e-6)
+
+
+@contextmanager
+def magnified(painter: QPainter, area: QRectF, factor: float) -> Iterator[QRectF]:
+    """Paint into the area that this gives, and it comes out so much larger in the one given."""
+    painter.save()
+    painter.translate(area.topLeft())
+    painter.scale(factor, factor)
+    yield QRectF(0, 0, area.width() / factor, area.height() / factor)
+    painter.restore()
+
+
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: int = BODY, bold: bool = False) -> float:
     return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
@@ -41,7 +67,14 @@ def write(
     align: Qt.AlignmentFlag = CENTRE,
     bold: bool = False,
 ) -> None:
-    """One line of plain text, cut short if it is too long."""
+    """One line of plain text, cut short if it is too long.
+
+    Type that is too small for the stage grows there or, if it has no room to, is left out.
+    """
+    if size < (least := least_size(painter)):
+        size = least
+        if size > area.height() or text_width(text, size, bold) > area.width() + 0.5:
+            return
     if text_width(text, size, bold) > area.width() + 0.5:
         text = QFontMetricsF(font(size, bold)).elidedText(
             text, Qt.TextElideMode.ElideRight, area.width()
@@ -59,7 +92,7 @@ def write_wrapped(
     size: int = BODY,
     align: Qt.AlignmentFlag = CENTRE,
 ) -> None:
-    painter.setFont(font(size))
+    painter.setFont(font(max(size, least_size(painter))))
     painter.setPen(QColor(colour))
     painter.drawText(area, align | Qt.TextFlag.TextWordWrap, text)
 
@@ -67,16 +100,24 @@ def write_wrapped(
 def write_variable(
     painter: QPainter, area: QRectF, name: str, colour: QColor | str, size: int, bold: bool = False
 ) -> None:
-    """A variable's name, centred and shrunk to fit. s12 gets its number as a subscript."""
+    """A variable's name, centred and shrunk to fit. s12 gets its number as a subscript.
+
+    On stage it shrinks only so far. Then s12 becomes 12, and then it is left out.
+    """
+    least = least_size(painter)
     if not (name[:1] == "s" and name[1:].isdecimal()):
         fitting = int(size * area.width() / max(text_width(name, size, bold), 1))
-        write(painter, area, name, colour, max(min(size, fitting), min(size, 9)), bold=bold)
+        write(painter, area, name, colour, max(min(size, fitting), min(size, 9), least), bold=bold)
         return
     wanted = text_width("s", size, bold) + 0.8 * text_width(name[1:], size, bold)
-    size = min(size, int(size * area.width() / wanted))
-    small = round(0.8 * size)
-    stem = text_width("s", size, bold)
-    left = area.center().x() - (stem + text_width(name[1:], small, bold)) / 2
+    size = max(min(size, int(size * area.width() / wanted)), least)
+    small = max(round(0.8 * size), least)
+    stem, number = text_width("s", size, bold), text_width(name[1:], small, bold)
+    if least and stem + number > area.width() + 1:
+        if number <= area.width():
+            write(painter, area, name[1:], colour, small, bold=bold)
+        return
+    left = area.center().x() - (stem + number) / 2
     painter.setPen(QColor(colour))
     painter.setFont(font(size, bold))
     painter.drawText(QPointF(left, area.center().y() + 0.2 * size), "s")
@@ -125,6 +166,11 @@ def _key_rows(texts: Sequence[str], width: float) -> list[list[tuple[int, float]
     return rows
 
 
+def in_one_row(texts: Sequence[str], width: float) -> list[str]:
+    """The first keys of a legend, as many as the stage has room for."""
+    return [texts[index] for row in _key_rows(texts, width)[:1] for index, _ in row]
+
+
 def above_legend(area: QRectF, texts: Sequence[str]) -> QRectF:
     rows = len(_key_rows(texts, area.width()))
     return area.adjusted(0, 0, 0, -rows * _KEY_HEIGHT - 6 * bool(rows))
@@ -151,9 +197,11 @@ def paint_legend(
     if theme.takes_legend or not theme.with_legend:
         return
     texts = [text for text, _ in keys]
+    if theme.is_for_projector:
+        texts = in_one_row(texts, area.width())
     top = above_legend(area, texts).height() + 2
     painter.fillRect(area.adjusted(0, top, 0, 0), QColor(theme.paper))
-    for (text, paint_sample), place in zip(keys, key_places(area, texts), strict=True):
+    for (text, paint_sample), place in zip(keys, key_places(area, texts), strict=False):
         painter.save()
         painter.setOpacity(0.4 if text in off else 1)
         paint_sample(painter, QRectF(place.left(), place.top(), _SAMPLE_WIDTH, _KEY_HEIGHT))

@@ -58,9 +58,10 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
 
     on_accent = ink_on(QColor(theme.accent)).name()
     tint = faded(theme.accent, 0.14).name(QColor.NameFormat.HexArgb)
-    glow = faded(theme.halo, 0.35).name(QColor.NameFormat.HexArgb)
     alarm = faded(theme.wrong, 0.16).name(QColor.NameFormat.HexArgb)
+    no_scroll_bars = "Panel QScrollBar { width: 0; height: 0; }" * theme.is_for_projector
     window.setStyleSheet(f"""
+        {no_scroll_bars}
         * {{ font-size: {px(13)}; }}
         [role="heading"] {{ font-weight: bold; }}
         [role="muted"] {{ color: {theme.muted}; }}
@@ -70,7 +71,6 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         [role="paper"] {{ background: {theme.paper}; }}
         [role="bar"] {{ border-top: 1px solid {theme.rule}; }}
         [role="notice"] {{ background: {tint}; }}
-        [role="current"] {{ background: {glow}; font-size: {px(14)}; padding: {px(4)}; }}
         [role="alarm"] {{ background: {alarm}; }}
         QPushButton {{
             background: {theme.paper}; border: 1px solid {theme.rule}; border-radius: {px(5)};

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEven
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from linkviz.draw.primitives.cells import CellGrid
-from linkviz.draw.primitives.figure import Camera, Figure, box
+from linkviz.draw.primitives.figure import Camera, Figure, StagePainter, box
 from linkviz.gui.state.session import Session
 from linkviz.runtime.arrays import Link
 
@@ -40,7 +40,7 @@ class FigureView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self.session.theme
-        with QPainter(self) as painter:
+        with StagePainter(self, theme.scale) if theme.is_for_projector else QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.paper))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(theme.scale, theme.scale)

@@ -38,6 +38,24 @@ END = sys.maxsize  # as a position in any run
 class Panel(QWidget):
     """One tab beside the canvas."""
 
+    is_on_stage = False
+    _off_stage: tuple[QWidget, ...] = ()
+
+    def keep_off_stage(self, *parts: QWidget) -> None:
+        """Name its controls, hints and secondary parts, which the stage does without."""
+        self._off_stage += parts
+
+    def set_on_stage(self, is_on_stage: bool) -> None:
+        """Afterwards `refresh` hides again those parts that have nothing to show."""
+        if is_on_stage != self.is_on_stage:
+            self.is_on_stage = is_on_stage
+            for part in self._off_stage:
+                part.setHidden(is_on_stage)
+
+    def show_part(self, part: QWidget, is_wanted: object) -> None:
+        """For one of those parts that also comes and goes off stage."""
+        part.setVisible(bool(is_wanted) and not self.is_on_stage)
+
     def refresh(self) -> None:
         """Called when what it shows may have changed, and only while it is in sight."""
 
@@ -213,6 +231,8 @@ class Workspace(QWidget):
         if self.sidebar:
             self.sidebar.setHidden(is_presenting)
         self.tabs.tabBar().setHidden(is_presenting)
+        for panel in self.panels.values():
+            panel.set_on_stage(is_presenting)
         if self.timeline:
             self.timeline.setHidden(is_presenting)
         self.fit_parts()

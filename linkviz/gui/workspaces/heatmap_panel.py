@@ -48,6 +48,7 @@ class HeatmapPanel(Panel):
         self.readout.setFixedHeight(round(self.readout.fontMetrics().height() * 1.4))
         self.readout.setIndent(8)
         self.setLayout(column(self.controls, self.board, self.readout, spacing=0, grow=self.board))
+        self.keep_off_stage(self.controls, self.readout)
         self.board.hovered.connect(self._read_out)
         self._read_out(-1, -1)
 

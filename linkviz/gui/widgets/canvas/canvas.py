@@ -17,7 +17,7 @@ from linkviz.draw.figures.framing import (
     paint_glide,
 )
 from linkviz.draw.figures.graph import GraphPicture
-from linkviz.draw.figures.graph_frame import GraphFrame, focused
+from linkviz.draw.figures.graph_frame import GraphFrame, focused, on_stage
 from linkviz.draw.primitives.figure import message
 from linkviz.draw.primitives.theme import Theme
 from linkviz.gui.state.session import Selection, Session
@@ -74,7 +74,8 @@ class Canvas(StructureView):
     def frame(self) -> GraphFrame:
         frame = self._frames()
         frame = replace(frame, focus=None if self.session.camera else self._focus(frame))
-        return focused(frame) if self.session.focuses and frame.selected else frame
+        frame = focused(frame) if self.session.focuses and frame.selected else frame
+        return on_stage(frame) if self.session.theme.is_for_projector else frame
 
     def _focus(self, frame: GraphFrame) -> int | None:
         """The step's variable or the selection, whichever was chosen last."""

@@ -39,12 +39,15 @@ class BlocksPanel(Panel):
         self._splitter.addWidget(self.editor)
         self._splitter.setSizes([3400, 6600])
         self.setLayout(column(self._splitter))
+        self.keep_off_stage(self.table, self.editor.controls, self.editor.values)
 
     def refresh(self) -> None:
         self.table.set_rows(len(self._session.document.problem.blocks))
         self.table.setColumnHidden(4, self._shares() is None)
         self.table.follow(self._session.selection.blocks)
         self.editor.refresh()
+        for part in self.editor.controls, self.editor.values:
+            self.show_part(part, self.editor.block)
 
     def figures(self) -> dict[str, Figure]:
         return self.editor.figures()

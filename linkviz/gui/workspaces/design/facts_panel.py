@@ -49,6 +49,7 @@ class FactsPanel(Panel):
             self._caveat, rows, row(self.show_optimum, None), None, margin=14, spacing=12
         )
         self.setLayout(column(scrolling(framed(content, "paper"))))
+        self.keep_off_stage(self.show_optimum)
 
     def refresh(self) -> None:
         problem = self._session.document.problem
@@ -59,9 +60,7 @@ class FactsPanel(Panel):
         for title, value in self.values.items():
             value.setText(texts.get(title, _WAITING))
         self._caveat.setVisible(bool(problem.box))
-        self.show_optimum.setVisible(
-            bool(self._facts and self._facts.optimum and problem.variables)
-        )
+        self.show_part(self.show_optimum, self._facts and self._facts.optimum and problem.variables)
 
     def _of_links(self, problem: Problem) -> dict[str, str]:
         truth = self._session.truth

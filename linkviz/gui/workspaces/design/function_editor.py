@@ -6,14 +6,14 @@ from functools import partial
 from html import escape
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from linkviz.document import edits
 from linkviz.document.model import Document
 from linkviz.draw.figures.function_plot import FunctionPlot, function_figure
-from linkviz.draw.primitives.figure import Figure, message
+from linkviz.draw.primitives.figure import Figure, magnified, message
 from linkviz.draw.primitives.theme import Theme
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Choice, Field, button, column, framed, label, row, spin
@@ -29,6 +29,7 @@ FUNCTION_TITLES = {name: name for name in SUB_FUNCTIONS} | {
     BY_ONES: "own values",
     TABLE: "own table",
 }
+_STAGE_WIDTH, _STAGE_HEIGHT = 270, 250  # on stage, a plot of this size is enlarged to fill its room
 _MOST_INPUTS_LISTED = 40  # about as many as a menu can show
 
 
@@ -53,9 +54,20 @@ class _Plot(FigureView):
         self.setMouseTracking(True)
         self.setToolTip("Drag a point to change its value")
 
+    @property
+    def _magnification(self) -> float:
+        fitting = min(self.area.width() / _STAGE_WIDTH, self.area.height() / _STAGE_HEIGHT)
+        return max(fitting, 1) if self.session.theme.is_for_projector else 1
+
+    def _placed(self, block: Block, span: tuple[float, float] | None = None) -> FunctionPlot:
+        return FunctionPlot(block, QRectF(QPointF(), self.area.size() / self._magnification), span)
+
+    def place(self, event: QMouseEvent | QWheelEvent) -> QPointF:
+        return super().place(event) / self._magnification
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if block := self._editor.block:
-            plot = FunctionPlot(block, self.area)
+            plot = self._placed(block)
             index = plot.index_at(self.place(event))
             self._drag = None if index is None else (plot, index)
 
@@ -65,7 +77,7 @@ class _Plot(FigureView):
             value = plot.value_at(self.place(event).y())
             self._editor.change("Change a value", partial(_with_value, index, value), plot)
         elif block := self._editor.block:
-            on_point = FunctionPlot(block, self.area).index_at(self.place(event)) is not None
+            on_point = self._placed(block).index_at(self.place(event)) is not None
             self.setCursor(Qt.CursorShape.SizeVerCursor if on_point else Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -74,9 +86,8 @@ class _Plot(FigureView):
 
     def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         if block := self._editor.block:
-            FunctionPlot(block, area, self._drag[0].span if self._drag else None).paint(
-                painter, theme
-            )
+            with magnified(painter, area, self._magnification):
+                self._placed(block, self._drag[0].span if self._drag else None).paint(painter, theme)
         else:
             message("Select variables on the canvas and press B to make a block.")(
                 painter, area, theme
@@ -104,11 +115,11 @@ class FunctionEditor(QWidget):
         self.values.edited.connect(self._set_value, Qt.ConnectionType.QueuedConnection)
         self.random = button("Random table", self._randomise)
         first = row(self._title, self.function, label("Weight"), self.weight, grow=self.weight)
-        self._controls = framed(
+        self.controls = framed(
             column(first, row(self.negate, None, self.seed, self.random), margin=8)
         )
         body = row(self.plot, self.values, spacing=0, grow=self.plot)
-        self.setLayout(column(self._controls, body, spacing=0, grow=body))
+        self.setLayout(column(self.controls, body, spacing=0, grow=body))
 
     @property
     def _numbers(self) -> list[int]:
@@ -123,8 +134,6 @@ class FunctionEditor(QWidget):
 
     def refresh(self) -> None:
         block, numbers = self.block, self._numbers
-        for control in self._controls, self.values:
-            control.setVisible(bool(block) and not self._session.theme.is_for_projector)
         self.values.set_rows(len(block.outputs) if block else 0)
         if block:
             self._title.setText(

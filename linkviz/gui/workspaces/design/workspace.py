@@ -172,10 +172,6 @@ class DesignWorkspace(Workspace):
         self._signs = problem, signs
         self.canvas.refresh()
 
-    def set_presenting(self, is_presenting: bool) -> None:
-        super().set_presenting(is_presenting)
-        self.blocks.table.setHidden(is_presenting)
-
     def try_string(self, string: Bits | None) -> None:
         self.string = string
         self._evaluate()

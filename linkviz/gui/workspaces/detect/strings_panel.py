@@ -16,6 +16,8 @@ from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.detect.inspector import Inspector
 from linkviz.runtime.words import count
 
+_HISTOGRAM_HEIGHT = 84
+
 
 class StringsPanel(Panel):
     def __init__(
@@ -36,6 +38,8 @@ class StringsPanel(Panel):
         self.setLayout(
             column(self.histogram, self._filter, body, self.view.columns, spacing=0, grow=body)
         )
+        self.histogram.setFixedHeight(_HISTOGRAM_HEIGHT)
+        self.keep_off_stage(self.histogram, self._filter, self.view.rows, self.view.columns)
 
     def refresh(self) -> None:
         detail = self._inspector.detail
@@ -52,12 +56,9 @@ class StringsPanel(Panel):
         wide = self.table and self.table.problem.variables > self.table.columns_fitting(
             self.view.area.width()
         )
-        self.view.columns.setVisible(bool(wide))
-        self._filter.setVisible(bool(self.table and node))
-        self.histogram.setVisible(bool(self.table))
-        self.histogram.setFixedHeight(
-            round((60 if self._session.theme.is_for_projector else 84) * self._session.theme.scale)
-        )
+        self.show_part(self.view.columns, wide)
+        self.show_part(self._filter, self.table and node)
+        self.show_part(self.histogram, self.table)
 
     def figures(self) -> dict[str, Figure]:
         table = self.table
@@ -81,12 +82,14 @@ class StringsPanel(Panel):
         if not table:
             message("The strings, with f and df, appear here.")(painter, area, theme)
             return
-        view.fit_bar(view.rows, len(table.rows), table.panes(area) * table.rows_in_pane(area))
-        view.fit_bar(view.columns, table.problem.variables, table.columns_fitting(area.width()))
-        scroll = view.rows.value(), view.columns.value()
         moment = (
             (self._playhead.part, self._playhead.progress)
             if self._playhead.position
             else (FLIP, 0.0)
         )
-        table.paint(painter, area, theme, scroll, *moment)
+        if self.is_on_stage:
+            table.paint_large(painter, area, theme, *moment)
+            return
+        view.fit_bar(view.rows, len(table.rows), table.room(area))
+        view.fit_bar(view.columns, table.problem.variables, table.columns_fitting(area.width()))
+        table.paint(painter, area, theme, (view.rows.value(), view.columns.value()), *moment)

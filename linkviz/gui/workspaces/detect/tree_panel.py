@@ -153,12 +153,11 @@ class TreePanel(Panel):
         splitter.addWidget(self._below)
         splitter.setSizes([6600, 3400])
         self.setLayout(column(splitter))
+        self.keep_off_stage(matrix)
 
     def refresh(self) -> None:
-        is_plain = self._session.theme.is_for_projector
         self.gains.setVisible(bool(self._inspector.detail and self._playhead.position))
-        self.matrix.setHidden(is_plain)
-        self._below.setHidden(is_plain and self._inspector.node is None)
+        self._below.setHidden(self.is_on_stage and self._inspector.node is None)
 
     def figures(self) -> dict[str, Figure]:
         if drawing := self.tree.drawing():

@@ -22,9 +22,7 @@ class WitnessPanel(Panel):
         layout.setStretch(0, 2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-
-    def refresh(self) -> None:
-        self.matrix.setHidden(self._session.theme.is_for_projector)
+        self.keep_off_stage(matrix)
 
     def figures(self) -> dict[str, Figure]:
         """That of the selected link if this step found it, or else the step's first."""

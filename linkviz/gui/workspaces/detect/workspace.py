@@ -27,7 +27,7 @@ from linkviz.draw.views import VIEWS, applies
 from linkviz.formats.saving import learned_document
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Banner, Offer
-from linkviz.gui.widgets.controls import column, framed, label
+from linkviz.gui.widgets.controls import column, framed
 from linkviz.gui.widgets.knobs import Knob
 from linkviz.gui.widgets.timeline import Track
 from linkviz.gui.workspaces.base import END, RunWorkspace
@@ -87,11 +87,9 @@ class DetectWorkspace(RunWorkspace):
             "hunt": self.hunt,
             "compare": self.compare,
         }
-        self.current_line = label(role="current")  # stands in for the listing on a projector
-        self.current_line.hide()
         self.edit_notice = Banner()
         middle = framed(
-            column(self.current_line, self.edit_notice, self.middle, spacing=0, grow=self.middle)
+            column(self.edit_notice, self.middle, spacing=0, grow=self.middle)
         )
         self.arrange(self.controls, middle, panels, self.timeline, share=0.53)
         self.tabs.currentChanged.connect(self._share_width)
@@ -176,10 +174,6 @@ class DetectWorkspace(RunWorkspace):
             ) or is_unreadable(result, self.canvas.area)
         super().refresh()
         self.controls.listing.update()
-        self.current_line.setVisible(self.is_presenting and self.inspector.is_fine)
-        self.current_line.setText(
-            "".join(self.runner.method.pseudocode[self._line() :][:1]).strip()
-        )
         outcome, playhead, problem = self.outcome, self.playhead, self.runner.problem
         if not outcome or playhead.count != outcome.run.steps:
             self.timeline.say(
@@ -222,7 +216,6 @@ class DetectWorkspace(RunWorkspace):
 
     def set_presenting(self, is_presenting: bool) -> None:
         super().set_presenting(is_presenting)
-        self.matrix.controls.setHidden(is_presenting)
         self.share_width()
         self._share_width()
 

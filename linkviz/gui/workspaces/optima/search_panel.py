@@ -64,6 +64,7 @@ class SearchPanel(Panel):
         splitter.addWidget(framed(row(self.raster, self.raster.rows, spacing=0, grow=self.raster)))
         splitter.setSizes([4500, 5500])
         self.setLayout(column(self._choices, splitter, spacing=0, grow=splitter))
+        self.keep_off_stage(self._choices)
         runner.finished.connect(self._take_run)
 
     @property
@@ -114,7 +115,6 @@ class SearchPanel(Panel):
         search = self.search
         self.chart.setVisible(self.climb is not None)
         self.climber.setEnabled(self.climb is not None)
-        self._choices.setHidden(self._session.theme.is_for_projector)
         self.pair.display(" ".join(str(optimum + 1) for optimum in self.picked))
         if search and search.climbs:
             if self.climber.maximum() != len(search.climbs):

@@ -146,12 +146,6 @@ class OptimaWorkspace(RunWorkspace):
     def knobs(self) -> dict[str, Knob]:
         return self.settings.knobs()
 
-    def set_presenting(self, is_presenting: bool) -> None:
-        super().set_presenting(is_presenting)
-        for panel in self.heatmaps, self.dendrogram:
-            panel.controls.setHidden(is_presenting)
-            panel.readout.setHidden(is_presenting)
-
     def _describe_groups(self, outcome: Outcome) -> str:
         run, title = outcome.run, outcome.method.title
         if run.threshold is not None:
