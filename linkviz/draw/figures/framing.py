@@ -101,7 +101,9 @@ class CloseUpPicture(GraphPicture):
             parts.append((f"({self.close_up.left_out:,} not shown)", theme.muted))
         left, size = self.locator.right() + 10, BODY + 1
         needed = sum(text_width(text, size, True) + size for text, _ in parts)
-        size = max(min(size, int(size * (self._top.right() - left) / needed)), 8, least_size(painter))
+        size = max(
+            min(size, int(size * (self._top.right() - left) / needed)), 8, least_size(painter)
+        )
         for text, colour in parts:
             width = text_width(text, size, True) + 0.8 * size
             if least_size(painter) and left + width > self._top.right() + size:

@@ -9,7 +9,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from linkviz.draw.figures.graph_frame import GraphFrame
-from linkviz.draw.figures.graph_legend import ERRORS, FIXED_KEYS, legend_texts, outline_key, shades_errors
+from linkviz.draw.figures.graph_legend import (
+    ERRORS,
+    FIXED_KEYS,
+    legend_texts,
+    outline_key,
+    shades_errors,
+)
 from linkviz.draw.figures.graph_legend import legend_keys as legend_keys
 from linkviz.draw.figures.graph_names import PRINTED_DISC, name_tag, paint_name, printed_radius
 from linkviz.draw.primitives import block_labels

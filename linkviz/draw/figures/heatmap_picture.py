@@ -159,7 +159,7 @@ class HeatmapPicture:
         colours = maps.table[maps.measures.shades(values)]
         for (y, x), text in texts.items():
             ink = ink_on(QColor(*colours[y, x].tolist()))
-            write(painter, grid.cell(rows[y], columns[x]), text, ink, size)
+            write(painter, grid.cell(rows.item(y), columns.item(x)), text, ink, size)
 
     def _paint_outlines(self, painter: QPainter, grid: CellGrid) -> None:
         pitch, window = grid.camera.zoom, grid.window

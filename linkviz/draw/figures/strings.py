@@ -7,7 +7,17 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from linkviz.draw.primitives.figure import RIGHT, box, eased, magnified, signed, strip, text_width, write, write_variable
+from linkviz.draw.primitives.figure import (
+    RIGHT,
+    box,
+    eased,
+    magnified,
+    signed,
+    strip,
+    text_width,
+    write,
+    write_variable,
+)
 from linkviz.draw.primitives.theme import SMALL, Theme, faded, ink_on, pen
 from linkviz.methods.evidence.decision_tree import LEAF, StepDetail
 from linkviz.problem.model import Problem
@@ -41,7 +51,7 @@ class StringTable:
     @cached_property
     def grouped(self) -> Ints:
         """Places in `rows` by class, the highest df first, and then by the tested bits."""
-        bits = self.strings[np.ix_(self.rows, sorted(self.tested[:_SORTING_BITS]))]
+        bits = self.strings[self.rows][:, sorted(self.tested[:_SORTING_BITS])]
         return np.lexsort([*bits.T[::-1], -self.detail.classes[self.rows]])
 
     @cached_property
@@ -154,7 +164,9 @@ class StringTable:
             head = box(column.center().x(), pane.top() + HEADER / 2, self.pitch - 1, HEADER)
             write_variable(painter, head, self.problem.name(variable), theme.ink, 13)
         for offset, title in (self.number_width, "f"), (0, "df"):
-            head = QRectF(pane.right() - offset - self.number_width, pane.top(), self.number_width - 6, HEADER)
+            head = QRectF(
+                pane.right() - offset - self.number_width, pane.top(), self.number_width - 6, HEADER
+            )
             write(painter, head, title, theme.ink, 13, RIGHT, bold=True)
         painter.setPen(pen(theme.line))
         painter.drawLine(
@@ -196,7 +208,9 @@ class StringTable:
                     SMALL + 1,
                     bold=matters,
                 )
-        df = QRectF(line.right() - self.number_width + 4, line.top() + 1, self.number_width - 4, ROW - 1)
+        df = QRectF(
+            line.right() - self.number_width + 4, line.top() + 1, self.number_width - 4, ROW - 1
+        )
         write(
             painter,
             df.translated(-self.number_width - 4, 0).adjusted(-2, 0, -2, 0),

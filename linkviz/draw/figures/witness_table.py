@@ -89,7 +89,14 @@ class WitnessTable:
                 write(painter, place.translated(8, 0), text, theme.ink, BODY, LEFT, True)
             name, partner = map(self.problem.name, self.witness[:2])
             last = QRectF(small.left(), table.bottom() - _ROW, small.width(), _ROW)
-            write(painter, last, f"Flipping {partner} changes the df of {name}.", theme.accent, SMALL, bold=True)
+            write(
+                painter,
+                last,
+                f"Flipping {partner} changes the df of {name}.",
+                theme.accent,
+                SMALL,
+                bold=True,
+            )
 
     def _paint_bits(
         self, painter: QPainter, first: QRectF, tops: list[float], columns: list[int], theme: Theme

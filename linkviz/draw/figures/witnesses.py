@@ -65,7 +65,9 @@ def witness_figure(problem: Problem, witness: Witness, progress: float = 1.0) ->
                 if index <= progress * len(last):
                     _paint_halving(painter, row, problem, halving, search[0].size, theme)
             area = area.adjusted(0, 8, 0, 0)
-        area = heading(f"That leaves {partner}. " * bool(search) + f"The witness of {name}–{partner}")
+        area = heading(
+            f"That leaves {partner}. " * bool(search) + f"The witness of {name}–{partner}"
+        )
         table.paint(painter, area, theme)
 
     return paint

@@ -40,7 +40,9 @@ class FigureView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self.session.theme
-        with StagePainter(self, theme.scale) if theme.is_for_projector else QPainter(self) as painter:
+        with (
+            StagePainter(self, theme.scale) if theme.is_for_projector else QPainter(self) as painter
+        ):
             painter.fillRect(self.rect(), QColor(theme.paper))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(theme.scale, theme.scale)

@@ -87,7 +87,9 @@ class _Plot(FigureView):
     def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         if block := self._editor.block:
             with magnified(painter, area, self._magnification):
-                self._placed(block, self._drag[0].span if self._drag else None).paint(painter, theme)
+                self._placed(block, self._drag[0].span if self._drag else None).paint(
+                    painter, theme
+                )
         else:
             message("Select variables on the canvas and press B to make a block.")(
                 painter, area, theme

@@ -88,9 +88,7 @@ class DetectWorkspace(RunWorkspace):
             "compare": self.compare,
         }
         self.edit_notice = Banner()
-        middle = framed(
-            column(self.edit_notice, self.middle, spacing=0, grow=self.middle)
-        )
+        middle = framed(column(self.edit_notice, self.middle, spacing=0, grow=self.middle))
         self.arrange(self.controls, middle, panels, self.timeline, share=0.53)
         self.tabs.currentChanged.connect(self._share_width)
         self._sought: Link | None = None  # a link to go to once its finding is known
