@@ -71,6 +71,8 @@ VIEWS = {
     "growth": View("Growth"),
     "success": View("Success rate"),
     "bisection": View("One bisection"),
+    "title": View("Title"),
+    "text": View("Text"),
 }
 DRAWN_WITHOUT_WINDOW = [name for name, view in VIEWS.items() if view.suffixes]
 

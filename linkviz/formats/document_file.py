@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from linkviz.document.markup import escape
 from linkviz.document.model import Advance, Document, KnobName, Point, Scene, Shows
 from linkviz.formats.files import write_bytes
 from linkviz.formats.outside.saved import from_saved, to_saved
@@ -158,6 +159,7 @@ def parse_document(text: str, folder: Path) -> Document:
                 state["link"] = tuple(sorted(_from_zero(scene.link, before.problem, "link")))
             if file.version == 1:
                 state["view"], state["state"] = _unpacked(scene.view)
+                state |= {key: escape(state[key]) for key in ("title", "caption")}  # no markup yet
             scenes.append(Scene(before, **state))
     except RecursionError:
         raise InputError("It is nested too deeply to be a document.") from None

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from linkviz.analysis.outcome import run_and_score
+from linkviz.document.markup import plain
 from linkviz.formats.document_file import VERSION, save_document
 from linkviz.formats.sources import Reading, open_source
 from tests.support.published import FIXTURES
@@ -53,6 +54,8 @@ def test_saving_a_document_again_loses_nothing(name):
     for scene in old.get("scenes", []) + new.get("scenes", []):
         scene["view"] = scene["view"].partition(":")[0]
         scene.pop("state", None)
+    for scene in new.get("scenes", []):
+        scene |= {key: plain(scene[key]) for key in ("title", "caption") if key in scene}
     assert without_empty(new) == without_empty(old)
 
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from linkviz.document.markup import plain
 from linkviz.formats.sources import bundled, open_source
 from tests.support.driver import naming_file, pressing
 
@@ -61,7 +62,7 @@ def test_a_lesson_plays_to_its_end_and_back(launch, on_screen, name):
     for key, indices in ("PgDown", range(len(scenes))), ("PgUp", reversed(range(len(scenes)))):
         for index in indices:
             shown = on_screen(app)
-            for text in scenes[index].caption, *FIGURES[name].get(index, []):
+            for text in plain(scenes[index].caption), *FIGURES[name].get(index, []):
                 assert text in shown
             assert app.window.size().toTuple() == (1280, 720)
             app.press(key)

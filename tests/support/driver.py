@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 
+from linkviz.gui.widgets.caption import Caption
 from linkviz.runtime.arrays import as_links
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -63,9 +64,8 @@ class Driver:
 
     @property
     def texts(self):
-        return "\n".join(
-            widget.text() for widget in self.window.findChildren(QLabel) if widget.isVisible()
-        )
+        widgets = self.window.findChildren(QLabel) + self.window.findChildren(Caption)
+        return "\n".join(widget.text() for widget in widgets if widget.isVisible())
 
     def links(self, style):
         """Those that the canvas draws in a style, counted from 1."""

@@ -139,7 +139,12 @@ class LessonBar(QFrame):
         self.setVisible(self.index is not None and not self._is_presenting)
         if self.index is not None:
             scene = self.scenes[self.index]
-            self.caption.set_caption(scene.title, scene.caption[:LONGEST_CAPTION])
+            workspace = self._workspaces.built.get(scene.workspace)
+            if workspace and workspace.has_own_words:  # which an edit or an undo may have changed
+                workspace.show_scene(scene)
+                self.caption.set_plain("")
+            else:
+                self.caption.set_caption(scene.title, scene.caption[:LONGEST_CAPTION])
             self.place.setText(f"{self.index + 1} / {len(self.scenes)}")
             self.back.setEnabled(self.index > 0)
             self.forward.setEnabled(self.index < len(self.scenes) - 1)

@@ -26,5 +26,6 @@ WORKSPACES = {
     ),
     "optimise": Entry("Optimise", "optimise.workspace:OptimiseWorkspace", optimise_commands),
     "id3": Entry("", "id3:Id3Workspace"),
+    "words": Entry("", "words:WordsWorkspace"),
 }
 TABS = {name: entry.title for name, entry in WORKSPACES.items() if entry.title}
