@@ -27,6 +27,7 @@ class Outcome:
     score: Score | None
     doubt: str = ""
     is_on_masked_copy: bool = False  # and not on the problem as the user has it
+    is_hidden: bool = False  # its score, and whatever else would give the answer away
 
     @property
     def method(self) -> Method:
@@ -43,6 +44,8 @@ class Outcome:
     @property
     def invitation(self) -> str:
         """The label of a button that leads to its explanation, where there is something to read."""
+        if self.is_hidden:
+            return ""
         if self.doubt or (self.score and not self.score.exact):
             return "Why?"
         return "How sure?" if self.run.behaviour.notes or self.run.audit_evaluations else ""

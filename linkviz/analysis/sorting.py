@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linkviz.analysis.hiding import shuffled
 from linkviz.analysis.outcome import Outcome
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Ints
@@ -19,6 +20,8 @@ BY_LEAVES = "cluster"  # the dendrogram's own order, which a scene may also ask 
 
 def sortings_for(outcome: Outcome | None) -> dict[str, str]:
     """Those that have a meaning for a run."""
+    if outcome and outcome.is_hidden:
+        return {DEFAULT_SORTING: "As in the ring"}
     needs_truth = ("structure", "errors") if outcome and not outcome.score else ()
     return {key: title for key, title in SORTINGS.items() if key not in needs_truth}
 
@@ -28,6 +31,8 @@ def row_order(problem: Problem, outcome: Outcome, sorting: str) -> Ints:
     run, score = outcome.run, outcome.score
     if sorting == BY_LEAVES and run.hierarchy:
         return run.hierarchy.leaves
+    if outcome.is_hidden:
+        return shuffled(problem.variables)
     if sorting == "structure" and score:
         return _by_blocks(problem)
     if sorting == "degree":

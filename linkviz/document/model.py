@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from linkviz.analysis.hiding import Answer
 from linkviz.methods.custom import code_of, digest_of
 from linkviz.methods.outside_result import OutsideResult
 from linkviz.methods.registry import FOR_OPTIMA, OUTSIDE, settings_named, shows_optima
@@ -92,6 +93,8 @@ class Scene:
     part: int | None = None  # of a step that is opened into its parts
     selected: tuple[int, ...] = ()
     link: Link | None = None  # a selected link
+    answer: Answer = "shown"
+    guesses: tuple[Link, ...] = ()  # the class's, where the answer is hidden or revealed
 
     # On stage:
     shows: Shows = "both"

@@ -74,6 +74,7 @@ VIEWS = {
     "title": View("Title"),
     "text": View("Text"),
 }
+NEED_THE_ANSWER = "structure", "why", "hunt", "compare"
 DRAWN_WITHOUT_WINDOW = [name for name, view in VIEWS.items() if view.suffixes]
 
 

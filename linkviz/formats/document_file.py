@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from linkviz.analysis.hiding import Answer
 from linkviz.document.markup import escape
 from linkviz.document.model import Advance, Document, KnobName, Point, Scene, Shows
 from linkviz.formats.files import write_bytes
@@ -22,6 +23,7 @@ from linkviz.problem.code import FileFunction, IohProblem
 from linkviz.problem.functions import BY_ONES, TABLE
 from linkviz.problem.model import Problem
 from linkviz.runtime import limits
+from linkviz.runtime.arrays import Link
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.user_code import TIMEOUT
 
@@ -91,6 +93,8 @@ class _Scene(_Record, kw_only=True):
     part: int | None = None
     selected: tuple[int, ...] = ()
     link: tuple[int, int] | None = None
+    answer: Answer = "shown"
+    guesses: tuple[tuple[int, int], ...] = ()
     shows: Shows = "both"
     knobs: tuple[KnobName, ...] = ()
     advance: Advance = "scene"
@@ -125,6 +129,7 @@ def format_document(document: Document, folder: Path) -> str:
         state: dict[str, Any] = vars(scene) | {"content": content}
         state |= {key: _from_one(state[key]) for key in _SCENE_VARIABLES}
         state["link"] = scene.link and _from_one(scene.link)
+        state["guesses"] = tuple(map(_from_one, scene.guesses))
         before = state.pop("document")
         scenes.append(_Scene(**state))
     entries = {"format": "linkviz", "version": VERSION}
@@ -157,6 +162,7 @@ def parse_document(text: str, folder: Path) -> Document:
             state |= {key: _from_zero(state[key], before.problem, key) for key in _SCENE_VARIABLES}
             if scene.link:
                 state["link"] = tuple(sorted(_from_zero(scene.link, before.problem, "link")))
+            state["guesses"] = _guesses(scene.guesses, before.problem)
             if file.version == 1:
                 state["view"], state["state"] = _unpacked(scene.view)
                 state |= {key: escape(state[key]) for key in ("title", "caption")}  # no markup yet
@@ -203,6 +209,13 @@ def _from_zero(numbers: tuple[int, ...], problem: Problem, key: str) -> tuple[in
     if not all(1 <= number <= problem.variables for number in numbers):
         raise InputError(f"“{key}” must name variables from 1 to {problem.variables}.")
     return tuple(number - 1 for number in numbers)
+
+
+def _guesses(pairs: tuple[Link, ...], problem: Problem) -> tuple[Link, ...]:
+    if any(i == j for i, j in pairs):
+        raise InputError("Each of the “guesses” must name two different variables.")
+    ends = (_from_zero(pair, problem, "guesses") for pair in pairs)
+    return tuple(dict.fromkeys((min(pair), max(pair)) for pair in ends))
 
 
 def _content(document: Document, folder: Path) -> _Content:

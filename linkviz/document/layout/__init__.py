@@ -1,6 +1,6 @@
 """Where the variables go. Layouts are seeded, and need neither Qt nor SciPy."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -41,7 +41,7 @@ def lay_out(problem: Problem, kind: str = "auto", seed: int = 0) -> Floats:
     for members in sets:
         sets_by_part[labels[members[0]]].append(tuple(numbers[v] for v in members))
     shapes = [
-        _shape(len(part), within, kind, seed)
+        shape_of(len(part), within, kind, seed)
         for part, within in zip(parts, sets_by_part, strict=True)
     ]
     positions = np.zeros((problem.variables, 2))
@@ -79,7 +79,7 @@ def as_array(points: tuple[Point, ...]) -> Floats:
     return np.array(points, float).reshape(-1, 2)
 
 
-def _shape(variables: int, sets: list[tuple[int, ...]], kind: str, seed: int) -> Floats:
+def shape_of(variables: int, sets: list[tuple[int, ...]], kind: str, seed: int) -> Floats:
     if variables == 1 or (len(sets) == 1 and kind != "force"):
         return ring(variables)
     closed = {"circle": True, "chain": False}.get(kind)
@@ -90,7 +90,7 @@ def _shape(variables: int, sets: list[tuple[int, ...]], kind: str, seed: int) ->
         return np.stack([zigzag * 0.6, zigzag % 2], axis=1) * SPACING
     if kind == "auto" and (width := lattice_width(variables, sets)):
         return grid(variables, width)
-    if kind == "circle" or (kind == "auto" and _is_dense(variables, sets)):
+    if kind == "circle" or (kind == "auto" and is_dense(variables, sets)):
         return ring(variables)
     positions = force_directed(variables, sets, seed)
     length, width = np.ptp(positions, axis=0)
@@ -99,7 +99,7 @@ def _shape(variables: int, sets: list[tuple[int, ...]], kind: str, seed: int) ->
     return positions
 
 
-def _is_dense(variables: int, sets: list[tuple[int, ...]]) -> bool:
+def is_dense(variables: int, sets: Sequence[tuple[int, ...]]) -> bool:
     """Forces only make a knot of a dense graph."""
     if len(sets) <= variables / 2:
         return False

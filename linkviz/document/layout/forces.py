@@ -36,10 +36,10 @@ def force_directed(
     lengths = np.tile(table[:, 2], 2)
     count = variables + len(hubs)
     pivots = np.arange(count) if count <= _ALL_PIVOTS else rng.choice(count, _PIVOTS, False)
-    distance = _hops(count, ends, pivots) * (lengths.mean() if len(lengths) else SPACING)
+    distance = hops(count, ends, pivots) * (lengths.mean() if len(lengths) else SPACING)
 
     if start is None:
-        points = _classical_scaling(distance)
+        points = classical_scaling(distance)
     else:
         points = np.vstack([start, *(start[list(members)].mean(axis=0) for members in hubs)])
     points = (points @ [1, 1j]) + rng.normal(0, SPACING / 8, (count, 2)) @ [1, 1j]
@@ -56,7 +56,7 @@ def force_directed(
     positions = np.stack([points.real, points.imag], axis=1)[:variables]
     if start is not None:
         positions[list(held)] = start[list(held)]
-    return _apart(positions, held)
+    return apart(positions, held)
 
 
 def _wanted(points: np.ndarray, anchors: np.ndarray, distance: Floats) -> np.ndarray:
@@ -66,7 +66,7 @@ def _wanted(points: np.ndarray, anchors: np.ndarray, distance: Floats) -> np.nda
     return wanted
 
 
-def _hops(count: int, ends: Ints, pivots: Ints) -> Floats:
+def hops(count: int, ends: Ints, pivots: Ints) -> Floats:
     """Graph distances with shape (points, pivots), by one breadth-first search for all pivots."""
     # networkx would stall the window for 150 ms as it loads, and at 10,000 variables its 40
     # searches take 520 ms against 280 ms.
@@ -84,7 +84,7 @@ def _hops(count: int, ends: Ints, pivots: Ints) -> Floats:
     return np.where(hops < 0, level + 1, hops)
 
 
-def _classical_scaling(distance: Floats) -> Floats:
+def classical_scaling(distance: Floats) -> Floats:
     squares = distance**2
     centred = squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean()
     axes = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
@@ -93,7 +93,7 @@ def _classical_scaling(distance: Floats) -> Floats:
     return scaled
 
 
-def _apart(positions: Floats, held: Sequence[int]) -> Floats:
+def apart(positions: Floats, held: Sequence[int]) -> Floats:
     """Push overlapping variables apart. In a large layout, each gets a cell of a grid instead."""
     count = len(positions)
     if count > _ALL_PIVOTS:

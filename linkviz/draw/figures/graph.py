@@ -32,6 +32,7 @@ from linkviz.draw.primitives.figure import (
     paint_dots,
     paint_legend,
     text_width,
+    write,
 )
 from linkviz.draw.primitives.hulls import (
     Hull,
@@ -40,6 +41,7 @@ from linkviz.draw.primitives.hulls import (
 )
 from linkviz.draw.primitives.links import LinkPainter
 from linkviz.draw.primitives.theme import (
+    LARGE,
     LINK_LOOKS,
     SMALL,
     Theme,
@@ -57,6 +59,7 @@ _LINK_REACH = 7.0  # pixels from a link within which the pointer is on it
 _MOST_SEARCHED = 100_000  # links under the pointer; more would make it lag
 _CROWD = 300  # links that can hide a smaller layer
 _PAINT_ORDER = list(LINK_LOOKS)
+_HEADLINE = 30  # its height
 _OUT_OF_SIGHT = -1e7
 _DARKEST_SHADE, _DOT_SHADES = 0.9, 5
 _LARGEST_PRINTED_FIT = 20.0  # no real limit, since a page is to be filled
@@ -68,7 +71,9 @@ class GraphPicture:
     def __init__(self, frame: GraphFrame, area: QRectF, camera: Camera | None = None) -> None:
         self.frame, self._whole = frame, area
         self._keys = legend_texts(frame, area.width())
-        self.area = self.label_area = above_legend(area, self._keys)
+        self.area = self.label_area = above_legend(area, self._keys).adjusted(
+            0, _HEADLINE * (frame.headlines is not None), 0, 0
+        )
         self.layers = [
             layer for layer in frame.layers if LINK_LOOKS[layer.style].legend not in frame.hidden
         ]
@@ -170,11 +175,22 @@ class GraphPicture:
         if self.frame.with_legend:
             keys = legend_keys(self.frame, theme)
             paint_legend(painter, self._whole, keys, theme, self.frame.hidden)
+        if headlines := self.frame.headlines:
+            widths = np.array([text_width(text, LARGE, True) + 2 * LARGE for text, _ in headlines])
+            shrink = min(self._whole.width() / widths.sum(), 1)
+            left = self._whole.center().x() - shrink * widths.sum() / 2
+            for (text, role), width in zip(headlines, (shrink * widths).tolist(), strict=True):
+                place = QRectF(left, self._whole.top() + 2, width, _HEADLINE)
+                colour = faded(getattr(theme, role), self.frame.truth_opacity)
+                write(painter, place, text, colour, int(LARGE * shrink), bold=True)
+                left += width
 
     def paint_structure(self, painter: QPainter, theme: Theme) -> None:
-        frame = self.frame
+        frame, opacity = self.frame, painter.opacity()
+        painter.setOpacity(opacity * frame.truth_opacity)
         for index, (outlines, hulls) in enumerate(zip(frame.outlines, self.hulls, strict=True)):
             paint_hulls(painter, hulls, outlines, self.radius, self._lit(index), theme)
+        painter.setOpacity(opacity)
         if frame.lit_link and (frame.shown is None or np.isin(frame.lit_link, frame.shown).all()):
             bows = all(layer.bows for layer in frame.layers)
             self.links.paint_glow(painter, as_links(frame.lit_link), bows, theme)
@@ -186,9 +202,11 @@ class GraphPicture:
             self.links.paint(painter, layer, theme)
         self._paint_variables(painter, theme)
         size = SMALL if theme.is_for_print else block_labels.label_size(self.radius)
+        painter.setOpacity(opacity * frame.truth_opacity)
         for index, outlines in enumerate(frame.outlines if theme.with_labels else ()):
             places = self.label_places(index, size)
             block_labels.paint_labels(painter, places, self.hulls[index], outlines, size, theme)
+        painter.setOpacity(opacity)
 
     def label_places(self, index: int, size: int) -> dict[int, QRectF]:
         """By block, for one of the frame's sets of outlines, in type of some size."""
@@ -293,6 +311,7 @@ class GraphPicture:
 
 def fitted_camera(frame: GraphFrame, area: QRectF) -> Camera:
     has_labels = any(len(outlines.labels) for outlines in frame.outlines)
+    has_labels |= frame.headlines is not None  # so that revealing them moves nothing
     world = bounds(frame.positions, RADIUS * (3.4 if has_labels else 2.4))
     pad = 14 if has_labels else 4
     return Camera.fitting(world, area.adjusted(pad, pad, -pad, -pad), _LARGEST_FIT)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,11 @@ _NEW = 1.7  # the thickness of a wrong link in the step that brings it
 _MOST_WITH_GROWING_BLOCKS = 40  # variables; across a larger ring the outlines hide everything
 _MOST_POINTED_OUT = 40  # blocks that are no node of a tree
 _EFFECT: dict[str, Any] = {"keyed": False, "is_effect": True}
+
+
+class Headline(NamedTuple):
+    text: str
+    colour: str  # a field of the theme
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +58,8 @@ class GraphFrame:
     focus: int | None = None  # the variable to show close up, where the whole cannot be read
     closes_up: bool = True  # or the whole view is the user's choice
     final_links: int = 0  # of the run, so that all its steps are framed alike
+    headlines: Sequence[Headline] | None = None  # side by side above it; None keeps no room
+    truth_opacity: float = 1.0  # of outlines and headlines, as they are revealed
 
     # Of a close-up:
     shown: Ints | None = None  # the only variables

@@ -71,6 +71,9 @@ class LinkLook(NamedTuple):
 
 
 LINK_LOOKS = {
+    "guess": LinkLook("guess", "odd", 8.0),
+    "right guess": LinkLook("right guess", "right", 8.0),
+    "wrong guess": LinkLook("wrong guess", "odd", 8.0, (0.1, 13)),
     "true": LinkLook("true link", "line", 1.8),
     "expected": LinkLook("expected link", "line", 1.8),
     "sign": LinkLook("sign link", "accent", 2.6),

@@ -9,6 +9,7 @@ from linkviz.document.model import Scene
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.caption import Caption
 from linkviz.gui.widgets.controls import button, label, row
+from linkviz.gui.workspaces.base import RunWorkspace
 from linkviz.gui.workspaces.stack import WorkspaceStack
 
 LONGEST_CAPTION = 700  # characters, so that the bar leaves room for the figure
@@ -57,6 +58,7 @@ class LessonBar(QFrame):
         selected = tuple(sorted(self._session.selection.variables))
         name, state = self._workspaces.current_name, self._workspaces.current.scene_state()
         spotlight = tuple(sorted(self._session.spotlight))
+        state |= {"answer": self._session.answer, "guesses": self._session.guesses}
         return Scene(document, workspace=name, selected=selected, spotlight=spotlight, **state)
 
     def go(self, index: int) -> None:
@@ -71,6 +73,7 @@ class LessonBar(QFrame):
             f"Go to scene {self.index + 1}",
             replace(scene.document, scenes=now.scenes, title=now.title, notes=now.notes),
         )
+        self._session.set_answer(scene.answer, scene.guesses)
         self._session.select(frozenset(scene.selected), link=scene.link)
         self._session.set_spotlight(frozenset(scene.spotlight))
         self._workspaces.switch_to(scene.workspace).show_scene(scene)
@@ -83,6 +86,13 @@ class LessonBar(QFrame):
         """A clicker's forward button: through the scene's run, if it asks for that, and then on."""
         scene, playhead = self.scene, self._workspaces.current.playhead
         is_stepping = scene.advance != "scene" if scene else not self.scenes
+        if quiz := self._hiding_workspace:
+            if quiz.runner.slot.is_busy:  # a click too early must not give the answer away
+                return
+            if quiz.playhead.is_over:
+                quiz.reveal()
+                return
+            is_stepping = True
         if not is_stepping or not playhead or (scene and playhead.is_over):
             self.turn(1)
         elif not scene or scene.advance == "step":
@@ -96,7 +106,12 @@ class LessonBar(QFrame):
 
     def retreat(self) -> None:
         scene, playhead = self.scene, self._workspaces.current.playhead
-        if playhead and not self.scenes:
+        if self._session.answer == "revealed" and (not scene or scene.answer == "hidden"):
+            self._session.set_answer("hidden")
+        elif scene and scene.advance != "step" and self.has_stepped_on and self._hiding_workspace:
+            self._hiding_workspace.playhead.pause()  # and the class keeps its guesses
+            self._hiding_workspace.go_when_ready(scene.step, scene.part)
+        elif playhead and not self.scenes:
             playhead.back()
         elif not scene or not playhead or scene.advance == "scene" or not self.has_stepped_on:
             self.turn(-1)
@@ -105,6 +120,11 @@ class LessonBar(QFrame):
         else:
             playhead.pause()
             self.go(self.index or 0)
+
+    @property
+    def _hiding_workspace(self) -> RunWorkspace | None:
+        current = self._workspaces.current
+        return current if self._session.is_hiding and isinstance(current, RunWorkspace) else None
 
     @property
     def has_stepped_on(self) -> bool:
@@ -119,6 +139,7 @@ class LessonBar(QFrame):
             return False
         is_there = not workspace.playhead or workspace.playhead.is_at(scene.step, scene.part)
         is_same_run = self._session.document.content == scene.document
+        is_same_run &= self._session.answer == scene.answer
         return is_same_run and (is_there or scene.advance == "play")
 
     def leave(self) -> None:

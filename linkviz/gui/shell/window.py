@@ -69,6 +69,7 @@ class MainWindow(QMainWindow):
         parts = self._top, self.formula, *strips, body, self.lesson, self.stage
         self.setCentralWidget(framed(column(*parts, spacing=0, grow=body)))
         session.changed.connect(self._follow_document)
+        session.answer_changed.connect(self._follow_document)
         session.selection_changed.connect(self._refresh_commands)
         session.view_changed.connect(self._refresh_commands)
         session.history.indexChanged.connect(self._refresh_commands)
@@ -125,6 +126,8 @@ class MainWindow(QMainWindow):
     def _follow_workspace(self, name: str) -> None:
         if name in TABS:
             self.tabs.setCurrentIndex(list(TABS).index(name))
+        if not isinstance(self.workspaces.current, RunWorkspace):  # the others rest on the blocks
+            self.session.set_answer("shown")
         self.workspaces.focus_current()
         self.commands.refresh()
 
@@ -160,6 +163,7 @@ class MainWindow(QMainWindow):
     def _follow_document(self) -> None:
         session = self.session
         name = session.path.name if session.path else session.document.title or "Untitled"
+        name = "A hidden structure" if session.is_hiding else name
         self.setWindowTitle(f"{name[:_LONGEST_TITLE]}{' •' * session.has_unsaved_work} – linkviz")
         if not session.has_unsaved_work and self.notice.text.text() == self._recovery_message:
             self.notice.hide()

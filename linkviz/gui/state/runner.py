@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from linkviz.analysis.difference import Difference, difference
+from linkviz.analysis.hiding import without_blocks, without_score
 from linkviz.analysis.outcome import Outcome
 from linkviz.analysis.score import score_run
 from linkviz.gui.state.session import Session
@@ -17,7 +18,10 @@ from linkviz.problem.model import Problem
 
 
 class Runner(QObject):
-    """`outcome` belongs to `problem`. It is stale while those are not the document's."""
+    """`outcome` belongs to `problem`. It is stale while those are not the document's.
+
+    While the answer is hidden they have no score and no blocks, so no view can give it away.
+    """
 
     finished = Signal()  # the outcome is another, or gone
     subject_changed = Signal()
@@ -27,7 +31,8 @@ class Runner(QObject):
         super().__init__(parent)
         self._is_for_optima = workspace == "optima"
         self.outcome: Outcome | None = None
-        self.problem = Problem()
+        self.problem = self.whole_problem = Problem()  # the second is for workers only
+        self._scored: Outcome | None = None
         self.explanation: Explanation | None = None
         self.subject: Outcome | None = None  # of that: the outcome, up to the generation in view
         self.edited: Difference | None = None  # what the last save of a detector changed
@@ -38,6 +43,7 @@ class Runner(QObject):
         self._is_active = False
         session.changed.connect(self._follow)
         session.opened.connect(self._forget)
+        session.answer_changed.connect(self._follow_answer)
 
     @property
     def settings(self) -> Settings:
@@ -51,7 +57,7 @@ class Runner(QObject):
     @property
     def is_current(self) -> bool:
         problem = self._session.document.problem
-        return bool(self.outcome) and self.problem == problem and self._ran_with == self.settings
+        return self._ran_with == self.settings and self.whole_problem == problem
 
     @property
     def _ran_with(self) -> Settings | None:
@@ -68,7 +74,7 @@ class Runner(QObject):
 
     def explain(self) -> None:
         """Start on what the explanation still lacks: first the diagnosis, then the remedies."""
-        if not self.subject or self.explaining.is_busy:
+        if not self.subject or self.subject.is_hidden or self.explaining.is_busy:
             return
         run = self.problem, self.subject
         if not self.explanation:
@@ -85,12 +91,18 @@ class Runner(QObject):
             return
         if (position := max(position, 1)) != self.subject.run.steps:
             run = self.outcome.run.until_generation(position)
-            self._set_subject(Outcome(run, score_run(self.problem, run)))
+            self._set_subject(
+                Outcome(run, score_run(self.problem, run), is_hidden=self.outcome.is_hidden)
+            )
             self._explain_if_free()
 
     def _forget(self) -> None:
         if not self.is_current:
             self._take(None)
+
+    def _follow_answer(self) -> None:
+        if self.outcome and self.outcome.is_hidden != self._session.is_hiding:
+            self._take(self._scored)
 
     def _follow(self) -> None:
         problem = self._session.document.problem
@@ -104,11 +116,11 @@ class Runner(QObject):
         if not problem.variables:
             self.slot.cancel()
             return
-        same_function = problem.box == self.problem.box and (
-            problem.box or problem.blocks == self.problem.blocks
+        same_function = problem.box == self.whole_problem.box and (
+            problem.box or problem.blocks == self.whole_problem.blocks
         )
         is_reusable = problem.box or (self.outcome and self.outcome.run.weights)
-        earlier = self.outcome if same_function and is_reusable else None
+        earlier = self._scored if same_function and is_reusable else None
         doing = (
             "Running" if self.outcome else "Preparing the run (the very first one compiles kernels)"
         )
@@ -117,14 +129,15 @@ class Runner(QObject):
     def _arrive(self, outcome: Outcome) -> None:
         assert self._asked
         if outcome.run.variables == self._session.document.problem.variables:
-            (problem, settings), before = self._asked, self.outcome
+            (problem, settings), before = self._asked, self._scored
             is_edit = (
                 before
-                and problem == self.problem
+                and problem == self.whole_problem
+                and not self._session.is_hiding
                 and before.run.settings != settings
                 and replace(before.run.settings, agreed=settings.agreed) == settings
             )
-            self.problem = problem
+            self.whole_problem = problem
             self._take(
                 outcome, difference(problem, before, outcome) if before and is_edit else None
             )
@@ -132,6 +145,9 @@ class Runner(QObject):
             self._asked = None
 
     def _take(self, outcome: Outcome | None, edited: Difference | None = None) -> None:
+        self._scored, self.problem = outcome, self.whole_problem
+        if outcome and self._session.is_hiding:
+            outcome, self.problem = without_score(outcome), without_blocks(self.problem)
         self.outcome, self.edited = outcome, edited
         self._set_subject(outcome)
         self.finished.emit()

@@ -11,6 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from linkviz.analysis.hiding import Answer, without_blocks
 from linkviz.analysis.sorting import DEFAULT_SORTING
 from linkviz.document import edits
 from linkviz.document.layout import as_array, laid_out
@@ -23,6 +24,7 @@ from linkviz.draw.primitives.theme import LIGHT, Theme
 from linkviz.gui.workers import tasks
 from linkviz.gui.workers.worker import Slot, Worker
 from linkviz.methods.settings import Settings
+from linkviz.problem.model import Problem
 from linkviz.problem.truth import Truth
 from linkviz.runtime.arrays import Floats, Link
 from linkviz.runtime.errors import InputError
@@ -69,6 +71,7 @@ class Session(QObject):
     changed = Signal()
     selection_changed = Signal()
     view_changed = Signal()  # how the structure is shown: its true links, a filter, the camera
+    answer_changed = Signal()  # it is hidden, revealed, or shown as usual
     sorting_changed = Signal()
     theme_changed = Signal()
     said = Signal()  # a workspace has a new sentence
@@ -90,6 +93,8 @@ class Session(QObject):
         self.hidden_keys: frozenset[str] = frozenset()  # of the legends
         self.sorting = DEFAULT_SORTING  # of the rows of every matrix and heatmap
         self.spotlight: frozenset[int] = frozenset()  # variables; the others are dimmed
+        self.answer: Answer = "shown"
+        self.guesses: tuple[Link, ...] = ()  # in the order made
         self.animates = True
         self.snaps = self.focuses = self.lassos = False
         self.new_function = "trap"  # of the next block made
@@ -129,6 +134,7 @@ class Session(QObject):
         self.select()
         self.history.clear()
         self.show(document)
+        self.set_answer("shown")
         self.opened.emit()
 
     def mark_saved(self, origin: Origin) -> None:
@@ -182,6 +188,7 @@ class Session(QObject):
             old = before.problem
             if problem.variables != old.variables or len(problem.blocks) != len(old.blocks):
                 self.selection, self.spotlight = Selection(), frozenset()
+                self.guesses = ()
         self.changed.emit()
         self.selection_changed.emit()
 
@@ -197,6 +204,7 @@ class Session(QObject):
         self.selection_changed.emit()
 
     def select_blocks(self, blocks: frozenset[int]) -> None:
+        blocks = frozenset() if self.is_hiding else blocks
         self.select(
             frozenset(v for n in blocks for v in self.document.problem.blocks[n].variables), blocks
         )
@@ -216,6 +224,29 @@ class Session(QObject):
     def set_spotlight(self, variables: frozenset[int]) -> None:
         self.spotlight = variables
         self.view_changed.emit()
+
+    @property
+    def is_hiding(self) -> bool:
+        return self.answer == "hidden"
+
+    @property
+    def visible_problem(self) -> Problem:
+        return without_blocks(self.document.problem) if self.is_hiding else self.document.problem
+
+    def set_answer(self, answer: Answer, guesses: tuple[Link, ...] | None = None) -> None:
+        """The guesses stay unless others are given, or the answer is shown as usual."""
+        before, self.answer = self.answer, answer
+        self.guesses = () if answer == "shown" else self.guesses if guesses is None else guesses
+        if answer != before:
+            if self.is_hiding and self.selection.blocks:
+                self.select()
+            self.answer_changed.emit()
+        self.view_changed.emit()
+
+    def toggle_guess(self, i: int, j: int) -> None:
+        link = min(i, j), max(i, j)
+        others = tuple(guess for guess in self.guesses if guess != link)
+        self.set_answer(self.answer, others if link in self.guesses else (*others, link))
 
     def set_sorting(self, sorting: str) -> None:
         self.sorting = sorting
@@ -238,7 +269,7 @@ class Session(QObject):
 
     @property
     def file_stem(self) -> str:
-        name = self.path.stem if self.path else self.document.title
+        name = "" if self.is_hiding else self.path.stem if self.path else self.document.title
         return re.sub(r"[^\w-]+", "-", name).strip("-")[:_LONGEST_STEM] or "structure"
 
     @property
@@ -265,9 +296,9 @@ class Session(QObject):
     def frame(self) -> GraphFrame:
         """The structure with no links, for each workspace to add its own to."""
         return GraphFrame(
-            self.document.problem,
+            self.visible_problem,
             self.positions,
-            outlines=[self.outlines],
+            outlines=[Outlines([]) if self.is_hiding else self.outlines],
             selected=self.selection.variables,
             pinned=self.document.pinned,
             lit_blocks=self.selection.blocks,

@@ -20,6 +20,7 @@ class Sorter(QObject):
         super().__init__(parent)
         self._session, self._runner = session, runner
         self.order: RowOrder | None = None  # where the rows come to rest
+        self._run: object = None
         self._start: Floats | None = None  # the places that they slide from
         self.sliding = Transition(session, self, self.moved.emit)
         session.sorting_changed.connect(self._slide)
@@ -35,6 +36,8 @@ class Sorter(QObject):
         sorting = self._session.sorting
         if sorting in self.offered:
             return sorting
+        if "index" not in self.offered:
+            return DEFAULT_SORTING
         return DEFAULT_SORTING if sorting in (BY_LEAVES, *sortings_for(None)) else "index"
 
     @property
@@ -53,7 +56,8 @@ class Sorter(QObject):
 
     def _take_run(self) -> None:
         """Another run has other cells, so there is nothing for the eye to follow."""
-        self.order = None
+        run = self._runner.outcome and self._runner.outcome.run
+        self.order, self._run = self.order if run is self._run else None, run
         self._slide()
 
     def _slide(self) -> None:

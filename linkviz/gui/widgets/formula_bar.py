@@ -42,6 +42,7 @@ _LONGEST = 3000  # variables and values in a formula that is still shown
 _LONGEST_WAIT = 5000  # ms that Save waits for a family to be generated
 _HINT = "A formula such as trap4(s1..s4) + trap4(s3..s6), or a family such as C4_10"
 _BOX_HINT = "Type or draw the blocks that you expect, to compare."
+_HIDDEN_HINT = "The answer is hidden. Q reveals it."
 _FILE_NAME = re.compile(r".+\.\w+")
 # By level: the size of the type, and how far it is lowered, in sizes of the line's type.
 _LEVELS = {"base": (1.0, 0.0), "subscript": (0.75, 0.22), "superscript": (0.75, -0.38)}
@@ -141,6 +142,7 @@ class FormulaBar(QWidget):
         self._slot.changed.connect(self._follow_slot)
         session.changed.connect(self._follow)
         session.opened.connect(self._start_afresh)
+        session.answer_changed.connect(self.revert)
         session.view_changed.connect(self._count)
         session.theme_changed.connect(self._restyle)
         self._restyle()
@@ -149,7 +151,9 @@ class FormulaBar(QWidget):
     def summaries(self) -> Iterator[Line] | None:
         """None if there is no formula, or something else has been typed."""
         problem = self._shown
-        if not problem or not problem.blocks or self.line.toPlainText() != self._text:
+        if not problem or not problem.blocks or self._session.is_hiding:
+            return None
+        if self.line.toPlainText() != self._text:
             return None
         start = heading(problem) if self._lead.isHidden() else []
         return (start + line for line in summaries(problem, self._family, self._source))
@@ -163,19 +167,21 @@ class FormulaBar(QWidget):
         self.line.selectAll()
 
     def revert(self) -> None:
-        problem = self._shown = self._session.document.problem
+        self._shown, problem = self._session.document.problem, self._session.visible_problem
         lengths = (block.order + len(block.values) for block in problem.blocks)
         is_long = any(length > _LONGEST for length in accumulate(lengths))
         hint = _BOX_HINT if problem.box else _HINT
+        is_box = problem.box and not self._session.is_hiding
+        hint = _HIDDEN_HINT if self._session.is_hiding else hint
         self.line.setPlaceholderText(
             "Too long to show here. Typing replaces it." if is_long else hint
         )
         self._text = "" if is_long or not problem.blocks else format_formula(problem)
-        self._source = self._file.describe(problem) if self._file else ""
+        self._source = self._file.describe(self._shown) if self._file else ""
         self._name_family()
         self.line.setPlainText(self._text)
         self.line.document().setModified(False)
-        self._lead.setText("Expected:" if problem.box else "f =")
+        self._lead.setText("Expected:" if is_box else "f =")
         self._lead.setHidden(not problem.box and self.line.toPlainText().startswith("f("))
         self._show_error(None)
         self._count()
@@ -290,7 +296,7 @@ class FormulaBar(QWidget):
         ]
         if truth and not problem.box:
             parts.append(count(len(truth.links), "link"))
-        self.summary.setText(" · ".join(parts))
+        self.summary.setText(" · ".join(parts[:1] if self._session.is_hiding else parts))
 
     def _restyle(self) -> None:
         self.line.setFixedHeight(round(19 * self._session.theme.scale) + 11)

@@ -14,7 +14,7 @@ from linkviz.analysis.optimising.standings import Standings
 from linkviz.analysis.outcome import Outcome, compare_methods, run_and_score
 from linkviz.analysis.score import score_run
 from linkviz.analysis.weighing import Profile, Quality, profile, quality_by_generation
-from linkviz.document.layout import laid_out, rearranged
+from linkviz.document.layout import gathering, laid_out, rearranged
 from linkviz.document.model import Document
 from linkviz.draw.export.request import Request
 from linkviz.formats.outside.request import ReadResult
@@ -61,6 +61,10 @@ def lay_out(
     progress: Progress, problem: Problem, old: Floats, kind: str, pinned: frozenset[int], seed: int
 ) -> Floats:
     return rearranged(problem, old, kind, pinned, seed)
+
+
+def gather(progress: Progress, outcome: Outcome) -> gathering.Gathering:
+    return gathering.gather(outcome.run, progress)
 
 
 def truth(progress: Progress, problem: Problem) -> Truth:

@@ -14,9 +14,11 @@ from linkviz.analysis.outcome import Outcome
 from linkviz.document.model import Scene, Shows
 from linkviz.draw.figures.framing import framed_figure
 from linkviz.draw.figures.graph_frame import GraphFrame
-from linkviz.draw.primitives.figure import Figure
+from linkviz.draw.figures.quiz import hidden_frame, revealed_frame
+from linkviz.draw.primitives.figure import Figure, eased
 from linkviz.draw.views import VIEWS, ViewState
 from linkviz.gui.dialogs.consent import ask_consent
+from linkviz.gui.state.arranger import Arranger
 from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
@@ -252,7 +254,9 @@ class RunWorkspace(Workspace):
         self.sorter = Sorter(session, self.runner, self)
         self.playhead = Playhead(session, self)
         self.timeline = Timeline(session, self.playhead)
-        self.canvas = Canvas(session, self.frame)
+        self.arranger = Arranger(session, self.runner, name, self)
+        self.canvas = Canvas(session, self._arranged_frame)
+        self._is_revealing = False
         self.activity = Activity(
             self.runner.slot, lambda: retry_offer(self, self.runner.slot, self.runner.run_again)
         )
@@ -262,6 +266,10 @@ class RunWorkspace(Workspace):
         self._destination: tuple[int, int | None] | None = None
         self.runner.finished.connect(self._take_run)
         self.runner.explained.connect(self.refresh)
+        self.arranger.jumped.connect(self.canvas.glide)
+        self.playhead.frame_advanced.connect(self.canvas.refresh)
+        self.playhead.moved.connect(self._end_reveal)
+        session.answer_changed.connect(self.refresh)
         self.playhead.moved.connect(self.refresh)
         session.selection_changed.connect(self.refresh)
         self.tabs.currentChanged.connect(self._follow_view)
@@ -272,6 +280,37 @@ class RunWorkspace(Workspace):
     def place_playhead(self) -> None:
         """Give the playhead the length of a new run, and a position in it."""
         raise NotImplementedError
+
+    @property
+    def steps_done(self) -> int:
+        """Of the run. One that has no steps counts its result as one."""
+        return self.playhead.position - (self.playhead.part is not None)
+
+    @property
+    def step_progress(self) -> float:
+        """The playhead's, unless that is the progress of a reveal."""
+        return 1.0 if self._is_revealing else self.playhead.progress
+
+    def reveal(self) -> None:
+        """The playhead times it, so whatever films a step films this too."""
+        self.playhead.pause()
+        self.session.set_answer("revealed")
+        self.playhead.go(self.playhead.stop, self.playhead.part, animate=True)
+        self._is_revealing = True
+
+    def _end_reveal(self) -> None:
+        self._is_revealing = False
+
+    def _arranged_frame(self) -> GraphFrame:
+        frame, session, playhead = self.frame(), self.session, self.playhead
+        if self.arranger.is_on:
+            is_moving = playhead.part is None and not playhead.is_past_end
+            share = eased(self.step_progress) if is_moving else 1.0
+            frame = replace(frame, positions=self.arranger.positions(self.steps_done, share))
+        if session.answer == "revealed" and self.outcome:
+            shown = eased(playhead.progress) if self._is_revealing else 1.0
+            return revealed_frame(frame, self.outcome, self.steps_done, session.guesses, shown)
+        return frame if session.answer == "shown" else hidden_frame(frame, session.guesses)
 
     @property
     def outcome(self) -> Outcome | None:

@@ -73,7 +73,7 @@ class HeatmapPanel(Panel):
         optima = min(self._playhead.position, len(run.optima)) if run.optima else None
         is_stepped = run.generations or (run.hierarchy and run.steps)
         position = self._playhead.position if is_stepped else optima
-        key = run, self._state, None if self._with_dendrogram and run.optima else position
+        key = outcome, self._state, None if self._with_dendrogram and run.optima else position
         if not self._cached or self._cached[0] != key:
             problem, state = self._runner.problem, self._state | {"order": "index"}
             self._cached = (

@@ -67,8 +67,25 @@ def run_commands(context: Context) -> Menus:
         workspaces.current.show_view("why")
         return panels().why
 
+    def may_explain() -> bool:
+        return in_run() and not session.is_hiding
+
     def has_link() -> bool:
-        return in_run() and bool(session.selection.link)
+        return may_explain() and bool(session.selection.link)
+
+    def hide_or_reveal() -> None:
+        if not in_run():
+            workspaces.switch_to("detect")
+        workspace = cast(RunWorkspace, workspaces.current)
+        if session.is_hiding:
+            workspace.reveal()
+        elif session.answer == "revealed":
+            session.set_answer("hidden")
+        else:
+            session.set_camera(None)
+            session.set_answer("hidden")
+            workspace.playhead.pause()
+            workspace.go_when_ready(0)
 
     def apply_remedy() -> None:
         panels().why.apply_main_remedy()
@@ -86,9 +103,26 @@ def run_commands(context: Context) -> Menus:
             Command("new-seed", "New seed", "R", lambda: panels().settings.new_seed(), has_seed),
             Command("cancel", "Cancel the work under way", "Ctrl+.", session.cancel_work),
         ],
+        "Run/answer": [
+            Command("answer", "Hide the answer, or reveal it", "Q", hide_or_reveal),
+            Command(
+                "unguess",
+                "Take back the last guess",
+                "U",
+                lambda: session.toggle_guess(*session.guesses[-1]),
+                lambda: session.is_hiding and session.guesses,
+            ),
+            Command(
+                "show-answer",
+                "Show the answer as usual",
+                "Shift+Q",
+                lambda: session.set_answer("shown"),
+                lambda: session.answer != "shown",
+            ),
+        ],
         "Run/explain": [
-            Command("why", "Why?", "W", show_why, in_run),
-            Command("remedy", "Apply the remedy", "Shift+W", apply_remedy, in_run),
+            Command("why", "Why?", "W", show_why, may_explain),
+            Command("remedy", "Apply the remedy", "Shift+W", apply_remedy, may_explain),
             Command(
                 "test-link", "Test the selected link", "T", lambda: show_why().test_link(), has_link
             ),

@@ -69,6 +69,7 @@ class Canvas(StructureView):
         self.setMinimumSize(200, 120)
         session.changed.connect(self._follow_positions)
         session.view_changed.connect(self.refresh)
+        session.answer_changed.connect(lambda: self._light(frozenset()))
         session.selection_changed.connect(self.refresh)
 
     def frame(self) -> GraphFrame:
@@ -113,11 +114,20 @@ class Canvas(StructureView):
     def _follow_positions(self) -> None:
         positions, self._hovered = self.session.positions, frozenset()
         was_dragged, self._gesture = bool(self._gesture), None
+        if was_dragged:
+            self._painted = None  # they have travelled already
         has_moved = positions.shape == self._move_to.shape and (positions != self._move_to).any()
         if has_moved and not was_dragged:
-            self._move_from = self._picture.frame.positions if self._picture else self._move_to
-            self._moving.play(_MOVE if self.isVisible() else 0)
+            self.glide()
         self._move_to = positions
+        self.refresh()
+
+    def glide(self) -> None:
+        """Let the variables travel from where they were last seen to their new places."""
+        if self._painted and not self._gesture:
+            seen = getattr(self._painted, "whole_frame", self._painted.frame)
+            self._move_from = seen.positions
+            self._moving.play(_MOVE if self.isVisible() else 0)
         self.refresh()
 
     def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
@@ -189,6 +199,8 @@ class Canvas(StructureView):
             self.mousePressEvent(event)
         elif self._gliding.progress < 1 or picture.key_at(point) or is_on_locator(picture, point):
             return  # the first click has changed what is under the pointer
+        elif self.session.answer != "shown":
+            self.mousePressEvent(event)
         elif picture.variable_at(point) is None:
             self.hold_still()
             assert self.session.camera
@@ -209,7 +221,7 @@ class Canvas(StructureView):
         self._light(frozenset())
 
     def _hover(self, point: QPointF) -> None:
-        picture, problem = self.picture(), self.session.document.problem
+        picture, problem = self.picture(), self.session.visible_problem
         variable = picture.variable_at(point)
         tip = "Click to show or hide" if picture.key_at(point) else ""
         tip = "The whole structure. Click to go there" if is_on_locator(picture, point) else tip
@@ -220,6 +232,9 @@ class Canvas(StructureView):
         if variable is None:
             self.setToolTip(tip)
             self._light(frozenset(picture.blocks_at(point)[:1]))
+            return
+        if self.session.is_hiding:
+            self.setToolTip("Click two variables, or drag from one to the other, to guess a link")
             return
         numbers = problem.block_numbers_of(variable)
         blocks = listing([problem.blocks[n].label for n in numbers[:_MOST_NAMED]], most=5)

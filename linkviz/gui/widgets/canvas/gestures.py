@@ -160,7 +160,7 @@ class DragVariables(Gesture):
             self.before = GraphPicture(
                 self.before.whole_frame, self.canvas.area, self.session.camera
             )
-        self.positions = self.session.positions.copy()
+        self.positions = self.before.frame.positions.copy()
         shift = np.array((point - self.start).toTuple()) / self.before.camera.zoom
         if self.session.snaps:
             anchor = self.positions[self._anchor]
@@ -216,6 +216,39 @@ class DragVariables(Gesture):
             write(painter, tag, hint, theme.paper, SMALL)
 
 
+class Guess(Gesture):
+    """Two clicks or one drag guess a link. The same again takes it back."""
+
+    def __init__(self, canvas: StructureView, start: QPointF, variable: int) -> None:
+        super().__init__(canvas, start)
+        self._variable = variable
+
+    def click(self, keys: Keys) -> None:
+        chosen = self.session.selection.variables
+        if keys & _ADDING:
+            super().click(keys)
+        elif len(chosen) == 1:
+            self._join(min(chosen))
+        else:
+            self.session.select(frozenset({self._variable}))
+
+    def drop(self, keys: Keys) -> None:
+        self._join(self.canvas.picture().variable_at(self.now))
+
+    def _join(self, other: int | None) -> None:
+        self.session.select()
+        if other is not None and other != self._variable:
+            self.session.toggle_guess(self._variable, other)
+
+    def paint(self, painter: QPainter, theme: Theme) -> None:
+        if self._is_dragging:
+            picture = self.canvas.picture()
+            other = picture.variable_at(self.now)
+            end = self.now if other is None else QPointF(*picture.points[other])
+            painter.setPen(pen(faded(theme.odd, 0.5), 6))
+            painter.drawLine(QPointF(*picture.points[self._variable]), end)
+
+
 def start_gesture(canvas: StructureView, event: QMouseEvent) -> Gesture:
     point, picture, keys = canvas.place(event), canvas.picture(), event.modifiers()
     if event.button() != Qt.MouseButton.LeftButton:
@@ -228,6 +261,10 @@ def start_gesture(canvas: StructureView, event: QMouseEvent) -> Gesture:
             return Gesture(
                 canvas, point
             )  # it is not where it lies, so it cannot be moved from here
+    if variable is not None and canvas.session.is_hiding:
+        return Guess(canvas, point, variable)
+    if canvas.session.answer != "shown":  # the run places the variables
+        return Gesture(canvas, point)
     if variable is not None:
         return DragVariables(canvas, point, variable)
     # A block moves once it is selected. Until then a drag across it selects variables.

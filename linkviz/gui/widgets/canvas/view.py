@@ -45,7 +45,8 @@ class StructureView(ZoomView[GraphPicture]):
 
     def reveal(self, variables: frozenset[int]) -> None:
         """Bring variables into view, close enough to read."""
-        picture, world = self.picture(), self.session.positions[list(variables)]
+        picture = self.picture()
+        world = picture.frame.positions[list(variables)]
         if isinstance(picture, CloseUpPicture):
             return
         in_view = all(picture.area.contains(QPointF(*picture.points[v])) for v in variables)

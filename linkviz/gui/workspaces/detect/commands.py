@@ -20,6 +20,9 @@ def detect_commands(context: Context) -> Menus:
     def detect() -> "DetectWorkspace":
         return cast("DetectWorkspace", context.workspaces.named("detect"))
 
+    def may_judge() -> bool:
+        return in_view() and not context.session.is_hiding
+
     def is_fine() -> bool:
         return in_view() and detect().inspector.is_fine
 
@@ -72,10 +75,10 @@ def detect_commands(context: Context) -> Menus:
         ],
         "Run/play": [Command("fine", "Fine steps", "D", toggle_fine, in_view, is_fine)],
         "Run/explain": [
-            Command("mistake", "Next mistake", "N", lambda: detect().next_mistake(), in_view),
-            Command("hunt", "Hunt over many seeds", "H", hunt, in_view),
-            Command("shrink", "Shrink the failure", "K", shrink, in_view),
-            Command("keep", "Keep this run to compare", "C", keep, in_view),
-            Command("compare", "Compare all methods", "Shift+C", compare, in_view),
+            Command("mistake", "Next mistake", "N", lambda: detect().next_mistake(), may_judge),
+            Command("hunt", "Hunt over many seeds", "H", hunt, may_judge),
+            Command("shrink", "Shrink the failure", "K", shrink, may_judge),
+            Command("keep", "Keep this run to compare", "C", keep, may_judge),
+            Command("compare", "Compare all methods", "Shift+C", compare, may_judge),
         ],
     }

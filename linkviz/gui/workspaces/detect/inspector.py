@@ -119,7 +119,7 @@ class Inspector(QObject):
                 "",
                 partial(self._take, outcome),
                 tasks.step_detail,
-                self._runner.problem,
+                self._runner.whole_problem,
                 outcome,
                 step,
             )

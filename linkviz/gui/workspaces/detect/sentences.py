@@ -28,6 +28,7 @@ def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
         return f"{closing} This run shows how it fails."
     if not position:
         invitation = ", or click the variable to perturb first" * outcome.method.follows_order
+        invitation = ", or click two variables to guess a link" if outcome.is_hidden else invitation
         return f"{describe_run(outcome)} is ready. Press → to step or Space to play{invitation}."
     sentence = describe_step(problem, outcome, position - 1)
     if position < steps:

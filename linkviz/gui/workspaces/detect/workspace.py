@@ -23,7 +23,7 @@ from linkviz.draw.figures.graph_frame import (
 )
 from linkviz.draw.figures.pseudocode import pseudocode_figure
 from linkviz.draw.primitives.figure import Figure
-from linkviz.draw.views import VIEWS, applies
+from linkviz.draw.views import NEED_THE_ANSWER, VIEWS, applies
 from linkviz.formats.saving import learned_document
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Banner, Offer
@@ -126,9 +126,13 @@ class DetectWorkspace(RunWorkspace):
             return difference_frame(base, self.outcome, self.runner.edited)
         if playhead.is_past_end and playhead.has_finale:
             return result_frame(base, self.outcome, self._unconfirmed)
-        progress = playhead.progress if playhead.part is None else 0.0
+        progress = self.step_progress if playhead.part is None else 0.0
         frame = run_frame(base, self.outcome, playhead.position, progress, self._unconfirmed)
         return frame if playhead.part is None else before_its_links(frame)
+
+    @property
+    def steps_done(self) -> int:
+        return super().steps_done if self.playhead.count else 1
 
     def place_playhead(self) -> None:
         self._unconfirmed = NO_LINKS
@@ -166,6 +170,7 @@ class DetectWorkspace(RunWorkspace):
             is_one_picture = self.outcome.run.weights and not self.outcome.run.witnesses
             self.playhead.has_finale = bool(
                 is_one_picture
+                or self.session.answer != "shown"
                 or self.outcome.run.as_found
                 or self.outcome.run.learned
                 or self.outcome.run.steps == 1
@@ -326,7 +331,6 @@ class DetectWorkspace(RunWorkspace):
         self.place_playhead()
 
     def _draw_frame(self) -> None:
-        self.canvas.refresh()
         if self.playhead.part is not None or self.view in ("witness", "learning"):
             self.panels[self.view].redraw()
 
@@ -345,7 +349,8 @@ class DetectWorkspace(RunWorkspace):
         ]
         # The weights' profile is of one moment only, and one heatmap is enough for a single tree.
         spare = "weights" if "generations" in offered else "heatmaps" * ("dendrogram" in offered)
-        offered = [name for name in offered if name != spare]
+        withheld = NEED_THE_ANSWER if self.session.is_hiding else ()
+        offered = [name for name in offered if name not in (spare, *withheld)]
         with QSignalBlocker(self.tabs):
             wanted = self.view if self.view in offered else offered[0]
             for index, name in enumerate(self.panels):

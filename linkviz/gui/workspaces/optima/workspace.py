@@ -15,7 +15,7 @@ from linkviz.gui.widgets.controls import action_button, column, framed, label, r
 from linkviz.gui.widgets.knobs import Knob
 from linkviz.gui.widgets.settings_form import SettingsForm
 from linkviz.gui.widgets.timeline import Track
-from linkviz.gui.workspaces.base import RunWorkspace
+from linkviz.gui.workspaces.base import END, RunWorkspace
 from linkviz.gui.workspaces.heatmap_panel import HeatmapPanel
 from linkviz.gui.workspaces.optima.search_panel import SearchPanel
 from linkviz.gui.workspaces.weights_panel import WeightsPanel
@@ -92,6 +92,10 @@ class OptimaWorkspace(RunWorkspace):
             base, layers=found.layers, outlines=outlines, errors=found.errors, shades_errors=True
         )
 
+    @property
+    def steps_done(self) -> int:
+        return END if self._climb is None and self.playhead.is_at_end else 0
+
     def place_playhead(self) -> None:
         optima, climb, problem = self._optima, self._climb, self.runner.problem
         if (optima, climb) == self._followed:
@@ -109,6 +113,9 @@ class OptimaWorkspace(RunWorkspace):
         self.playhead.set_count(steps, position)
 
     def refresh(self) -> None:
+        if self.session.is_hiding and self.view == "why":
+            self.show_view("heatmaps")
+        self.tabs.setTabVisible(self.tabs.indexOf(self.why), not self.session.is_hiding)
         super().refresh()
         outcome, optima = self.outcome, self._optima
         if not outcome or not optima:
