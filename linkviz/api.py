@@ -246,7 +246,8 @@ def optimise(
     seed = draw_seed() if seed is None else FIRST_SEED.checked(seed)
     model = model.links if isinstance(model, Result) else model
     entrant, found = read_entrant(optimiser, model, document, seed)
-    return Course(document.problem, Terms(budget, target, population), found).run(entrant, seed)
+    entrant.check(terms := Terms(budget, target, population))
+    return Course(document.problem, terms, found).run(entrant, seed)
 
 
 def show(subject: Problem | Result | Source | None = None) -> None:

@@ -41,6 +41,7 @@ def optimise(
     terms = Terms(BUDGET.read(budget), TARGET.read(target), POPULATION.read(population))
     seed = draw_seed() if seed is None else FIRST_SEED.checked(seed)
     entrant, found = read_entrant(optimiser, model, document, seed, found_as)
+    entrant.check(terms)
     with progress_bar() as progress:
         search = Course(document.problem, terms, found, progress).run(entrant, seed)
     string = strings_as_text(search.string[None])[0]
@@ -62,7 +63,7 @@ def optimise(
 def _verdict(search: Search, goal: str) -> str:
     best = f"The best string has f = {rounded(search.best)}"
     if search.target is None:
-        return f"{best}. The optimum is not known."
+        return f"{best}. There is no target to hold it against."
     if search.solved:
         return f"{best}, which reaches the {goal}."
     return f"{best}, short of the {goal} of {rounded(search.target)}."

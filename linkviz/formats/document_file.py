@@ -63,7 +63,7 @@ class _Race(_Record):
     budget: int | None = None
     target: float | None = None
     population: int | None = None
-    seeds: int = Race.seeds
+    seeds: int | None = None
     seed: int = Race.seed
 
 

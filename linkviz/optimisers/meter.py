@@ -10,6 +10,7 @@ from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Bits, Floats
 from linkviz.runtime.progress import Progress, silent
 
+_SHARES_AT_ONCE = 1 << 18
 _ROUNDING = 2.0**-46  # of the largest value: what adding the same terms in another order may do
 
 
@@ -62,8 +63,7 @@ class Meter:
         strings = strings[: self.left].astype(np.uint8, copy=False)
         if not len(strings):
             return np.zeros(0)
-        box = self._problem.box
-        values = (box or self._problem.lookup).evaluate(strings).astype(np.float64, copy=False)
+        values = self._values(strings)
         self.evaluations += len(values)
         top = int(values.argmax())
         self._largest = max(self._largest, abs(values[top]), abs(values.min()))
@@ -71,6 +71,19 @@ class Meter:
             self.best, self.string = float(values[top]), strings[top].copy()
             self.improvements.append((self.evaluations, self.best))
         return values
+
+    def _values(self, strings: Bits) -> Floats:
+        if box := self._problem.box:
+            return box.evaluate(strings).astype(np.float64, copy=False)
+        from linkviz.optimisers.sum_kernel import block_shares  # loads numba
+
+        # NumPy adds the shares up, so that f is the problem's own to the last digit.
+        tables = self._problem.lookup.tables
+        batch = 1 + _SHARES_AT_ONCE // (1 + len(tables.origin))
+        parts = (
+            np.ascontiguousarray(strings[at : at + batch]) for at in range(0, len(strings), batch)
+        )
+        return np.concatenate([block_shares(*tables[:5], part).sum(axis=1) for part in parts])
 
     def check(self) -> None:
         if self.is_solved or self.left <= 0:

@@ -29,7 +29,7 @@ OPTIMISERS = {
 FOUND = "found"  # the model of a detector's or a file's result, which is given apart
 MODELS = {
     "none": "no linkage",
-    "positions": "neighbours",
+    "positions": "positions",
     "true": "true linkage",
     "wrong": "wrong linkage",
     "tree": "linkage tree",
@@ -50,7 +50,7 @@ POPULATION = Option(
     least=2,
     most=limits.POPULATION,
 )
-SEEDS = Option("seeds", "Seeds", "How many runs each makes.", int, 10, "10", least=1, most=100)
+SEEDS = Option("seeds", "Seeds", "How many runs each makes.", int, None, "auto", least=1, most=100)
 FIRST_SEED = Option(
     "seed", "Seed", "The same seed gives the same race.", int, 1, "1", least=0, most=2**63 - 101
 )
@@ -81,6 +81,10 @@ class Entrant:
         optimiser, _, model = (part.strip() for part in name.lower().partition(":"))
         known = OPTIMISERS.get(optimiser)
         return cls(optimiser, model or (known.default_model if known else ""))
+
+    def check(self, terms: Terms) -> None:
+        if terms.population and not self.kind.has_population:
+            raise InputError(f"“{self.optimiser}” has no population to set. The GA has.")
 
     @property
     def name(self) -> str:
@@ -114,7 +118,7 @@ class Terms:
 class Race:
     entrants: tuple[Entrant, ...] = ()  # none: those that suit the problem
     terms: Terms = Terms()
-    seeds: int = SEEDS.default
+    seeds: int | None = None
     seed: int = FIRST_SEED.default  # the others follow it
 
     def __post_init__(self) -> None:

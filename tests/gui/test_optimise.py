@@ -20,8 +20,8 @@ def lanes_of(app):
 def test_one_click_races_no_linkage_against_the_true_one(launch):
     app = launch(TRAPS, "probe")
     click_optimise(app)
-    assert "GA, no linkage: 0 of 10 solved within 100,000 evaluations" in app.sentence
-    assert "GA, true linkage: 10 of 10 solved" in app.sentence
+    assert "GA, no linkage: 0 of 10 runs solved within 100,000 evaluations" in app.sentence
+    assert "GA, true linkage: 10 of 10 runs solved" in app.sentence
     shot, (blind, informed) = Shot.of_widget(app.workspace.race.board), lanes_of(app)
     solved, broken = (bit_colour(kind, 1, LIGHT) for kind in (SOLVED, BROKEN))
     assert shot.mask(solved, informed).sum() > 20 * shot.mask(solved, blind).sum()
@@ -46,7 +46,7 @@ def test_a_tiny_problem_says_so_and_offers_a_harder_one(launch):
     app.press("Ctrl+5")
     assert "only 64 strings" in app.sentence
     app.push("Race on ten")
-    assert "0 of 10 solved" in app.sentence
+    assert "0 of 10 runs solved" in app.sentence
     app.press("Ctrl+Z")
     assert "only 64 strings" in app.sentence
 
@@ -72,5 +72,5 @@ def test_does_it_matter_races_the_links_of_the_run_in_view(launch):
     app = launch(TRAPS, population=60)
     app.press("W")
     app.push("Does it matter?")
-    assert app.sentence.startswith("GA, links from ILI: 0 of 10 solved")
-    assert "GA, true linkage: 10 of 10 solved" in app.sentence
+    assert app.sentence.startswith("GA, links from ILI: 0 of 10 runs solved")
+    assert "GA, true linkage: 10 of 10 runs solved" in app.sentence

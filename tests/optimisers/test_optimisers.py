@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import linkviz
 from linkviz import InputError, Problem, UnsettledError
 from linkviz.analysis.optimising.blocks import Effect
-from linkviz.analysis.optimising.race import run_race
+from linkviz.analysis.optimising.race import Racing
 from linkviz.optimisers.crossover import crossover_masks
 from linkviz.optimisers.linkage import Linkage, Masks, groups_covering
 from linkviz.optimisers.meter import Meter
@@ -234,7 +234,7 @@ def test_a_cut_block_is_named_with_what_it_did_to_f():
 def test_every_step_that_a_race_keeps_really_had_those_values():
     problem = linkviz.load("circle(trap4, 12, shuffle=true, mask=true)")
     entrants = Entrant("ga", "none"), Entrant("ga", "true"), Entrant()
-    *_, standings = run_race(problem, Race(entrants, Terms(9000), seeds=2), None)
+    standings = Racing(problem, Race(entrants, Terms(9000), seeds=2), None).run()
     for lane in standings.lanes:
         steps = [step for moment in lane.moments for step in moment.crossings]
         assert steps
@@ -248,6 +248,27 @@ def test_every_step_that_a_race_keeps_really_had_those_values():
             problem, lane.entrant.optimiser, lane.entrant.model, 9000, seed=1
         )
         assert unwatched.evaluations == lane.searches[0].evaluations == lane.moments[-1].evaluations
+
+
+def test_a_race_does_not_credit_an_optimiser_with_what_detection_tried():
+    box = Counted(linkviz.load("separate(trap5, blocks=8)")).box  # probing starts at its optimum
+    race = Race((Entrant("ga", "probe"),), Terms(target=40), seeds=1)
+    search = Racing(box, race, None).run().lanes[0].searches[0]
+    assert search.improvements[0, 0] > search.detection > 0
+    assert search.improvements[0, 1] < 40
+
+
+def test_a_slow_race_shows_its_first_run_while_it_is_on(monkeypatch):
+    monkeypatch.setattr("linkviz.analysis.optimising.race._BETWEEN_SHOWINGS", 0)
+    shown = []
+    Racing(traps(10, 1), Race(terms=Terms(3000), seeds=1), None, show=shown.append).run()
+    assert any("So far: GA, no linkage: running" in one.verdict(traps(10, 1)) for one in shown)
+
+
+def test_solving_every_block_proves_the_optimum_of_a_wide_problem():
+    solved = linkviz.optimise("maxsat(80, 240, seed=2)", seed=1)
+    assert (solved.solved, solved.target, solved.best) == (True, 0, 0)
+    assert linkviz.optimise("maxsat(80, 900)", budget=500, seed=1).solved is None
 
 
 def test_the_command_prints_a_string_that_eval_takes(cli):

@@ -5,12 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
+from linkviz.analysis.optimising.standings import fitness_text
 from linkviz.optimisers.record import Crossing
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import Bits, Flags
-from linkviz.runtime.words import count, listing, rounded
+from linkviz.runtime.arrays import Bits, Flags, Floats
+from linkviz.runtime.words import count, listing
 
 _NAMED = 5  # variables of a block
+
+
+def highest_shares(problem: Problem) -> Floats:
+    lookup = problem.lookup
+    return np.maximum.reduceat(lookup.tables.values, lookup.first_value[:-1])
 
 
 def solved_blocks(problem: Problem, strings: Bits) -> Flags:
@@ -18,8 +24,7 @@ def solved_blocks(problem: Problem, strings: Bits) -> Flags:
     if problem.box or not problem.blocks:
         return np.zeros((len(strings), len(problem.blocks)), bool)
     lookup = problem.lookup
-    highest = np.maximum.reduceat(lookup.tables.values, lookup.first_value[:-1])
-    is_solved: Flags = lookup.shares(strings) >= highest - lookup.block_rounding
+    is_solved: Flags = lookup.shares(strings) >= highest_shares(problem) - lookup.block_rounding
     return is_solved
 
 
@@ -72,12 +77,12 @@ class Effect:
     @property
     def sentence(self) -> str:
         crossing = self.crossing
-        before, after = rounded(crossing.parent_fitness, 6), rounded(crossing.child_fitness, 6)
+        before, after = map(fitness_text, (crossing.parent_fitness, crossing.child_fitness))
         change = f"f stayed at {after}" if before == after else f"f went from {before} to {after}"
         if crossing.mutated is None:
             change += f", so the change was {'kept' if crossing.is_kept else 'taken back'}"
-        elif flips := int(crossing.mutated.sum()):
-            change = f"With {count(flips, 'bit')} then mutated, {change}"
+        elif flips := np.flatnonzero(crossing.mutated).tolist():
+            change = f"Mutation then flipped {name_of_variables(self.problem, flips)}, and {change}"
         return f"{self.headline} {change}."
 
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import NamedTuple
 
 import numpy as np
 
+from linkviz.analysis.optimising.blocks import highest_shares
 from linkviz.methods.registry import METHODS, method_of
 from linkviz.methods.run import Run, UnsettledError
 from linkviz.methods.running import run_detector
@@ -24,7 +27,7 @@ from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.progress import Progress, silent
 
-_LEAST_BUDGET, _BUDGET_A_VARIABLE, _MOST_BUDGET = 100_000, 2000, 2_000_000
+_LEAST_BUDGET, _BUDGET_A_VARIABLE, _MOST_BUDGET = 100_000, 2000, 1_000_000
 _UNLIMITED = 2**62
 
 
@@ -36,7 +39,10 @@ class _Detection(NamedTuple):
 
 
 class Course:
-    """`found` is the method, or the outside result, of the model of that name."""
+    """`found` is the method, or the outside result, of the model of that name.
+
+    With `credits_detection`, the strings that a detector tries on a black box can be the best.
+    """
 
     def __init__(
         self,
@@ -44,6 +50,7 @@ class Course:
         terms: Terms,
         found: Settings | None = None,
         progress: Progress = silent,
+        credits_detection: bool = True,
     ) -> None:
         if not problem.variables:
             raise InputError("The problem has no variables.")
@@ -52,6 +59,8 @@ class Course:
         self.problem, self.terms, self.found, self.progress = problem, terms, found, progress
         usual = min(max(_BUDGET_A_VARIABLE * problem.variables, _LEAST_BUDGET), _MOST_BUDGET)
         self.budget = terms.budget or usual
+        self.search_so_far: Callable[[], Search] | None = None  # while an optimiser runs
+        self._credits_detection = credits_detection
         self._detections: dict[Settings, _Detection] = {}
 
     @cached_property
@@ -61,6 +70,17 @@ class Course:
         optimum = find_optimum(self.problem)
         return optimum.value if optimum else None
 
+    @cached_property
+    def _ceiling(self) -> float | None:
+        """The target or else what all blocks solved would give, which proves itself if reached."""
+        if self.target is not None or self.problem.box:
+            return self.target
+        return float(highest_shares(self.problem).sum())
+
+    def judged(self, search: Search) -> Search:
+        is_late = search.target is None and self.target is not None
+        return replace(search, target=self.target, solved=False) if is_late else search
+
     def detection_cost(self, entrant: Entrant, seed: int) -> int:
         settings = self._detector(entrant, seed)
         return self._detect(settings).cost if settings else 0
@@ -68,7 +88,7 @@ class Course:
     def run(self, entrant: Entrant, seed: int, watch: bool = False, budget: int = 0) -> Search:
         """Unless a budget is given, detection comes on top of the usual one."""
         budget = budget or self.terms.budget or self.budget + self.detection_cost(entrant, seed)
-        meter = Meter(self.problem, budget, self.target, self.progress)
+        meter = Meter(self.problem, budget, self._ceiling, self.progress)
         history = History(self.problem.variables) if watch else None
         rng, detection = np.random.default_rng(seed), 0
         notes: list[str] = []
@@ -80,31 +100,39 @@ class Course:
                 meter.continue_from(seen)
         else:
             linkage = self._given_linkage(entrant.model, rng)
-        with suppress(Finished):
-            meter.check()
-            search = resolve_name(entrant.kind.search)
-            notes.append(search(meter, linkage, rng, self.terms.population, history))
+
+        def so_far() -> Search:
+            return Search(
+                meter.best,
+                meter.string,
+                meter.evaluations,
+                None if self.target is None else bool(meter.is_solved),
+                self.target,
+                budget,
+                seed,
+                detection,
+                tuple(filter(None, notes)),
+                np.array(meter.improvements, float).reshape(-1, 2),
+                tuple(history.moments if history else ()),
+            )
+
+        self.search_so_far = so_far
+        try:
+            with suppress(Finished):
+                meter.check()
+                search = resolve_name(entrant.kind.search)
+                notes.append(search(meter, linkage, rng, self.terms.population, history))
+        finally:
+            self.search_so_far = None
+        if meter.is_solved:
+            self.target = self._ceiling
         if not entrant.model:
             detection = meter.evaluations - any(notes)
             if not any(notes):
-                ending = "it met the target" if meter.is_solved else "the budget ran out"
-                notes.append(f"It was still learning the function when {ending}.")
-        moments = history.moments if history else []
-        if history and not moments:
-            moments = [Moment(0, meter.evaluations, meter.string[None], 1, [])]
-        return Search(
-            meter.best,
-            meter.string,
-            meter.evaluations,
-            None if self.target is None else bool(meter.is_solved),
-            self.target,
-            budget,
-            seed,
-            detection,
-            tuple(filter(None, notes)),
-            np.array(meter.improvements, float).reshape(-1, 2),
-            tuple(moments),
-        )
+                notes.append(f"It was still learning the function when {_ending(meter)}.")
+        if history and not history.moments:
+            history.moments.append(Moment(0, meter.evaluations, meter.string[None], 1, []))
+        return so_far()
 
     def _given_linkage(self, model: str, rng: np.random.Generator) -> Linkage:
         problem = self.problem
@@ -146,14 +174,18 @@ class Course:
             cost = run.evaluations + run.search_evaluations + run.audit_evaluations
             if cost < budget:
                 return _Detection(_linkage_of(run), cost, None, doubt)
-        meter = Meter(self.problem, budget, self.target)
+        meter = Meter(self.problem, budget, self.target if self._credits_detection else None)
         try:
             run, doubt = _settled_or_not(meter.as_problem(), settings, self.progress)
         except Finished:
-            ending = "it met the target" if meter.is_solved else "the budget ran out"
-            note = f"{title} was still looking for links when {ending}."
+            note = f"{title} was still looking for links when {_ending(meter)}."
             return _Detection(Linkage(), meter.evaluations, meter, (note,))
-        return _Detection(_linkage_of(run), meter.evaluations, meter, doubt)
+        seen = meter if self._credits_detection else None
+        return _Detection(_linkage_of(run), meter.evaluations, seen, doubt)
+
+
+def _ending(meter: Meter) -> str:
+    return "it met the target" if meter.is_solved else "the budget ran out"
 
 
 def _settled_or_not(

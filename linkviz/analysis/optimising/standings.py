@@ -13,13 +13,24 @@ from linkviz.optimisers.settings import Entrant, Race
 from linkviz.problem.model import Problem
 from linkviz.runtime.words import count, rounded
 
+_SEEDS, _FEW_SEEDS, _LARGE = 10, 3, 500  # few for a black box, or past so many variables
 _TINY = 8  # variables, whose strings an optimiser can simply try
+
+
+def fitness_text(fitness: float) -> str:
+    """With a real minus sign."""
+    return rounded(fitness, 6).replace("-", "−")
 
 
 def entrants_of(race: Race, problem: Problem) -> tuple[Entrant, ...]:
     """By default, no linkage against the true one or, where that is unknown, a learned one."""
     informed = Entrant("ga", "true") if problem.blocks else Entrant()
     return race.entrants or (Entrant("ga", "none"), informed)
+
+
+def seeds_of(race: Race, problem: Problem) -> int:
+    is_costly = problem.box or problem.variables > _LARGE
+    return race.seeds or (_FEW_SEEDS if is_costly else _SEEDS)
 
 
 def is_tiny(problem: Problem) -> bool:
@@ -41,6 +52,7 @@ class Lane:
     searches: tuple[Search, ...] = ()  # by seed; the first has the moments
     tallies: tuple[Tally, ...] = ()  # by moment
     failure: str = ""
+    is_running: bool = False  # its only search is not over
 
     @property
     def moments(self) -> tuple[Moment, ...]:
@@ -66,15 +78,17 @@ class Lane:
     @property
     def score(self) -> str:
         if not self.searches:
-            return "no run"
+            return "no run" if self.failure else "waiting"
+        if self.is_running:
+            return f"running, best {fitness_text(self.searches[0].best)}"
         if self.searches[0].target is None:
-            return f"median best {rounded(median(s.best for s in self.searches), 6)}"
-        return f"{len(self.solved)} of {len(self.searches)} solved"
+            return f"median best {fitness_text(median(s.best for s in self.searches))}"
+        return f"{len(self.solved)} of {count(len(self.searches), 'run')} solved"
 
     @property
     def summary(self) -> str:
-        if not self.searches:
-            return f"{self.title}: no run."
+        if not self.searches or self.is_running:
+            return f"{self.title}: {self.score}."
         text = f"{self.title}: {self.score}"
         if solved := self.solved:
             cost = count(round(median(search.evaluations for search in solved)), "evaluation")
@@ -93,6 +107,7 @@ class Standings:
     lanes: tuple[Lane, ...]
     target: float | None
     budget: int
+    is_over: bool = True
 
     @cached_property
     def stops(self) -> list[int]:
@@ -104,6 +119,8 @@ class Standings:
         return "optimum" if self.race.terms.target is None else "target"
 
     def verdict(self, problem: Problem) -> str:
+        if not self.is_over:
+            return "So far: " + " ".join(lane.summary for lane in self.lanes)
         all_solved = all(len(lane.solved) == len(lane.searches) > 0 for lane in self.lanes)
         if all_solved and is_tiny(problem):
             return (

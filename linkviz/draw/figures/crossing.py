@@ -8,8 +8,11 @@ from PySide6.QtGui import QPainter
 
 from linkviz.analysis.optimising.blocks import Effect, name_of_block
 from linkviz.draw.figures.block_bits import (
+    BROKEN,
     LABELS,
     MASK,
+    PLAIN,
+    SOLVED,
     STRIP,
     Columns,
     bit_colour,
@@ -28,11 +31,22 @@ from linkviz.draw.primitives.figure import (
     strip,
     write,
 )
-from linkviz.draw.primitives.theme import BODY, SMALL, Theme, ink_on
+from linkviz.draw.primitives.theme import (
+    BODY,
+    NEUTRAL,
+    RIGHT_TINT,
+    SMALL,
+    WRONG_TINT,
+    Theme,
+    ink_on,
+)
 from linkviz.runtime.words import count
 
 _CELL, _LARGEST_CELL, _LEAST_WITH_DIGIT = 15, 34, 10  # pixels
 _SHARE, _TITLE, _MASK_ROW, _GAP = 52, 18, 8, 10
+_TINTS = {PLAIN: NEUTRAL, SOLVED: RIGHT_TINT, BROKEN: WRONG_TINT}
+_LABELS = {PLAIN: "", SOLVED: "solved", BROKEN: "broken"}
+_MOST_SHOWN_WHOLE = 100  # variables, up to which the whole mask says more than one block's names
 _MOST_LIT = 12  # blocks on the canvas
 
 
@@ -40,12 +54,17 @@ def crossing_frame(base: GraphFrame, effect: Effect) -> GraphFrame:
     """The child on the canvas, with the mask behind it."""
     telling = np.flatnonzero(effect.broken if effect.broken.any() else effect.gained)
     lit = frozenset(telling[:_MOST_LIT].tolist())
+    kinds, problem = kinds_of(effect)[2].tolist(), effect.problem
+    tints, labels = [_TINTS[kind] for kind in kinds], [_LABELS[kind] for kind in kinds]
+    outlines = [replace(blocks, tints=tints, labels=labels) for blocks in base.outlines[:1]]
+    is_large = problem.variables > _MOST_SHOWN_WHOLE
     return replace(
         base,
+        outlines=outlines,
         bits=effect.crossing.child,
         from_donor=effect.crossing.mask,
         lit_blocks=base.lit_blocks or lit,
-        focus=effect.problem.blocks[min(lit)].variables[0] if lit else None,
+        focus=problem.blocks[min(lit)].variables[0] if lit and is_large else None,
     )
 
 

@@ -34,7 +34,8 @@ def outline_key(frame: GraphFrame, outlines: Outlines) -> str:
 def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
     keys = [link_key(layer.style, theme) for layer in frame.layers if layer.keyed]
     for outlines in frame.outlines:
-        if len(outlines.members) and (outlines.are_groups or not outlines.are_tangled):
+        is_drawn = outlines.are_groups or not outlines.are_tangled
+        if len(outlines.members) and is_drawn and not outlines.tints:  # tinted ones have labels
             sample = partial(_outline_sample, outlines.are_groups, theme)
             key = outline_key(frame, outlines)
             if theme.is_for_print and key not in frame.hidden and len(set(outlines.labels)) == 1:

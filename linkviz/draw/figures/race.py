@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from linkviz.analysis.optimising.blocks import Effect
-from linkviz.analysis.optimising.standings import Lane, Standings
+from linkviz.analysis.optimising.standings import Lane, Standings, Tally
 from linkviz.draw.figures.block_bits import (
     LABELS,
     STRIP,
@@ -31,7 +31,7 @@ from linkviz.draw.primitives.figure import (
 from linkviz.draw.primitives.theme import BODY, LARGE, LIGHT, SMALL, Theme, pen
 from linkviz.optimisers.record import Moment
 from linkviz.problem.model import Problem
-from linkviz.runtime.words import count
+from linkviz.runtime.words import count, percent
 
 _CHART = 0.33  # of the width
 _LINE, _GAP = 20, 14  # pixels
@@ -93,8 +93,11 @@ def _paint_lane(
         message(lane.failure or _before_start(lane))(painter, rest, theme)
         return
     moment = lane.moments[place]
+    if _counts_breaks(lane):
+        rest, line = strip(rest, rest.height() - _LINE)
+        _paint_tally(painter, line, lane.tallies[place], theme)
     if _has_steps(lane) and area.height() >= _LEAST_WITH_STEP:
-        rest, step = strip(rest, rest.height() - STRIP - 2 * _LINE - 8)
+        rest, step = strip(rest, rest.height() - STRIP - _LINE - 8)
         _paint_step(painter, step.adjusted(0, 6, 0, 0), columns, lane, evaluations, theme)
     rows = rest.adjusted(LABELS, 0, 0, 0)
     rows.setHeight(min(rows.height(), _TALLEST_ROW * len(moment.strings)))
@@ -118,6 +121,8 @@ def _has_steps(lane: Lane) -> bool:
 
 
 def _before_start(lane: Lane) -> str:
+    if not lane.searches:
+        return ""
     if not lane.entrant.model:
         return "Learning the function…"
     cost = lane.searches[0].detection
@@ -129,17 +134,20 @@ def _paint_runs(
 ) -> None:
     """A dot for each seed, filled once its run is solved or, for all, the one in view ends."""
     runs = lane.searches
-    is_over = bool(runs) and evaluations >= runs[0].evaluations
+    is_over = not runs or evaluations >= runs[0].evaluations
     solved = [bool(run.solved) and (is_over or run.evaluations <= evaluations) for run in runs]
     has_target = bool(runs) and runs[0].target is not None
     text = lane.score if is_over else f"{sum(solved)} of {len(runs)} solved so far" * has_target
     write(painter, area, text, theme.ink, BODY, LEFT)
     left = area.left() + text_width(text) + _DOT
-    if has_target and left + _DOT * len(runs) <= area.right() + _DOT / 2:
+    pitch = min(_DOT, (area.right() + _DOT / 2 - left) / max(len(runs), 1))
+    if has_target and pitch >= _DOT / 2:
         painter.setPen(pen(colour, 1.4))
         for number, is_solved in enumerate(solved):
             painter.setBrush(colour if is_solved else QColor(theme.paper))
-            painter.drawEllipse(box(left + _DOT * number, area.center().y(), 9, 9))
+            painter.drawEllipse(
+                box(left + pitch * number, area.center().y(), 0.7 * pitch, 0.7 * pitch)
+            )
 
 
 def _paint_caption(
@@ -168,11 +176,16 @@ def _paint_step(
     heading, rest = strip(area, _LINE)
     text = f"A {kind.step_name} of {kind.round_name} {moment.number:,}"
     write(painter, heading.adjusted(LABELS, 0, 0, 0), text, theme.muted, SMALL, LEFT)
-    rows, rest = strip(rest, STRIP)
-    paint_crossing(painter, rows, columns, Effect(columns.problem, crossing), theme)
-    tally = lane.tallies[lane.place_at(evaluations) or 0]
-    if tally.at_stake and crossing.mutated is not None:
-        text = f"Broke {tally.broken:,} of {count(tally.at_stake, 'solved block')} sampled"
-        size = BODY if text_width(text, BODY, True) <= rest.width() - LABELS else SMALL
-        rest.adjust(LABELS * (text_width(text, size, True) <= rest.width() - LABELS), 0, 0, 0)
-        write(painter, rest, text, theme.wrong if tally.broken else theme.right, size, LEFT, True)
+    paint_crossing(painter, rest, columns, Effect(columns.problem, crossing), theme)
+
+
+def _counts_breaks(lane: Lane) -> bool:
+    """Mixing takes back what it breaks, so only a crossover's count tells anything."""
+    return lane.entrant.kind.has_population and any(tally.at_stake for tally in lane.tallies)
+
+
+def _paint_tally(painter: QPainter, area: QRectF, tally: Tally, theme: Theme) -> None:
+    if tally.at_stake:
+        text = f"Broke {percent(tally.broken / tally.at_stake)} of solved blocks"
+        size = BODY if text_width(text, BODY, True) <= area.width() else SMALL
+        write(painter, area, text, theme.wrong if tally.broken else theme.right, size, RIGHT, True)

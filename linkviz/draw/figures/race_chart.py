@@ -20,7 +20,7 @@ def paint_race_chart(
     painter: QPainter, area: QRectF, standings: Standings, evaluations: int, theme: Theme
 ) -> None:
     """The run in view is the thick line of each colour."""
-    runs = [search for lane in standings.lanes for search in lane.searches]
+    runs = [run for lane in standings.lanes for run in lane.searches if len(run.improvements)]
     if not runs:
         return
     target, last = standings.target, max(search.evaluations for search in runs)
@@ -30,7 +30,9 @@ def paint_race_chart(
     highest = max(*(search.best for search in runs), lowest if target is None else target)
     margin = 0.07 * (highest - lowest or abs(highest) or 1)
     values = Axis(lowest - margin, highest + 1.5 * margin, "best f")
-    counts = Axis(log10(max(first, 1)) - 0.1, log10(last) + 0.1, "evaluations", is_log=True)
+    counts = Axis(
+        log10(max(first, 1)) - 0.1, log10(last) + 0.1, "evaluations", is_log=True, is_brief=True
+    )
     plot = area.adjusted(values.room_beside(area.height()), 4, -22, -ROOM_BELOW)
     paint_x_axis(painter, plot, counts, theme)
     paint_y_axis(painter, plot, values, theme)

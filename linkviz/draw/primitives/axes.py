@@ -1,5 +1,6 @@
 """Axes of numbers, for charts, the plot of a sub-function and the dendrogram."""
 
+import re
 from dataclasses import dataclass
 from math import ceil, floor, inf, log10
 
@@ -24,6 +25,7 @@ class Axis:
     title: str = ""
     is_log: bool = False
     is_whole: bool = False  # its values are counts
+    is_brief: bool = False  # thousands as k, where there is little room
     ceiling: float = inf  # there are no ticks above it
 
     def share(self, value: float) -> float:
@@ -45,6 +47,11 @@ class Axis:
                 power + log10(digit): _text(digit * 10.0**power) * (digit in written)
                 for power in range(floor(low), ceil(high) + 1, label_stride(per_decade, 1))
                 for digit in (range(1, 10) if per_decade >= 1 else written)
+            }
+        if self.is_brief:
+            ticks = {
+                at: re.sub(",000$", "k", re.sub(",000,000$", "M", text))
+                for at, text in ticks.items()
             }
         return {at: text for at, text in ticks.items() if low <= at <= min(high, self.ceiling)}
 

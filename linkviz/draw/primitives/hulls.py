@@ -36,6 +36,7 @@ class Outlines:
     members: Sequence[Sequence[int]]
     labels: Sequence[str] = ()
     are_groups: bool = False
+    tints: Sequence[int] = ()  # by block, where its colour has a meaning
 
     @classmethod
     def of_blocks(cls, problem: Problem) -> Self:
@@ -151,8 +152,9 @@ def hulls_in_view(
             path = shape.translated(*origin)
         reach = (corners @ DIRECTIONS.T).max(axis=0) + margin
         colour = number % _COLOURS_IN_TURN if outlines.are_tangled else outlines.colours[number]
+        colour = outlines.tints[number] if outlines.tints else colour
         hulls.append(Hull(number, path, corners, margin, reach, colour, is_scattered))
-    return hulls if outlines.are_groups or len(hulls) < 2 else _recoloured(hulls)
+    return hulls if outlines.are_groups or outlines.tints or len(hulls) < 2 else _recoloured(hulls)
 
 
 def touch(reach: Floats, others: Floats) -> Flags:

@@ -18,6 +18,7 @@ BLUE, VERMILION, PURPLE = "#0072B2", "#D55E00", "#CC79A7"
 _CLASSES = (SKY, ORANGE, GREEN, YELLOW, PURPLE, BLUE, "#999999")
 # The first four take turns. The rest, from Paul Tol's colours, are for blocks that touch them all.
 _BLOCKS = (ORANGE, GREEN, PURPLE, SKY, "#7B61C9", "#999933", "#A9714B", "#7F8C9A")
+NEUTRAL, RIGHT_TINT, WRONG_TINT = -1, -2, -3  # in place of a block colour's number
 _GOLDEN_ANGLE = 137.5  # degrees of hue, at which further colours stay farthest apart
 
 # Without colour, classes differ in their level of grey, and blocks in their dashes too.
@@ -156,6 +157,10 @@ class Theme:
 
     def block_colour(self, number: int) -> QColor:
         """No two numbers have the same, except in greyscale."""
+        if number < 0:
+            return QColor(
+                {NEUTRAL: self.line, RIGHT_TINT: self.right, WRONG_TINT: self.wrong}[number]
+            )
         if self.is_grey:
             return self._grey(_GREY_BLOCKS[number % len(_GREY_BLOCKS)])
         if number < len(_BLOCKS):

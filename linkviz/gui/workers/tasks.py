@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import inf
 from pathlib import Path
-from time import monotonic
 
 import numpy as np
 
@@ -20,6 +18,7 @@ from linkviz.draw.export.request import Request
 from linkviz.formats.outside.request import ReadResult
 from linkviz.formats.saving import save_as
 from linkviz.formats.sources import Opened, Reading, open_source, outside_document
+from linkviz.gui.workers.worker_process import Reporter
 from linkviz.methods import running
 from linkviz.methods.evidence.decision_tree import StepDetail
 from linkviz.methods.evidence.witness import Witness
@@ -37,7 +36,6 @@ from linkviz.runtime.errors import InputError
 from linkviz.runtime.progress import Progress
 
 _MOST_LINKS_TO_ELIMINATE = 300_000
-_BETWEEN_STANDINGS = 1.0  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,17 +170,10 @@ def compare(progress: Progress, problem: Problem, settings: Settings, mask: bool
     return compare_methods(problem, settings, progress, mask)
 
 
-def race(
-    progress: Progress, problem: Problem, race: Race, found: Settings | None
-) -> Iterator[Standings]:
-    """Standings hold pictures, so only the first, the last and a few between are sent."""
-    from linkviz.analysis.optimising.race import run_race
+def race(progress: Reporter, problem: Problem, race: Race, found: Settings | None) -> Standings:
+    from linkviz.analysis.optimising.race import Racing
 
-    sent = -inf
-    for done, standings in enumerate(run_race(problem, race, found, progress), start=1):
-        if done == race.seeds or monotonic() - sent > _BETWEEN_STANDINGS:
-            yield standings
-            sent = monotonic()
+    return Racing(problem, race, found, progress, progress.send_item).run()
 
 
 def sweep(progress: Progress, plan: Plan, done: set[tuple[str, str, int]]) -> Iterator[Row]:

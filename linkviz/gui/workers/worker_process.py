@@ -3,12 +3,14 @@
 import traceback
 from collections.abc import Callable, Generator
 from contextlib import closing
+from dataclasses import dataclass
 from queue import SimpleQueue
 from time import monotonic
 from typing import Any, NamedTuple
 
 from linkviz.runtime.child import connect_to_parent
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.progress import Progress
 
 _REPORT_EVERY = 0.05  # seconds
 _CANCEL = "cancel"
@@ -26,6 +28,17 @@ class Request(NamedTuple):
     arguments: tuple[Any, ...]
     fresh: dict[int, Any]  # to hold from now on
     kept: set[int]  # all others are dropped
+
+
+@dataclass(frozen=True)
+class Reporter:
+    """A task's `Progress`, through which it can also send what it has so far."""
+
+    progress: Progress
+    send_item: Callable[[Any], None]
+
+    def __call__(self, share: float, doing: str) -> None:
+        self.progress(share, doing)
 
 
 class _CancelledError(BaseException):
@@ -70,14 +83,17 @@ class _Server:
 
     def _run(self, task: Callable[..., Any], arguments: list[Any]) -> Any:
         self._reported = monotonic()
-        result = task(self._progress, *arguments)
+        result = task(Reporter(self._progress, self._send_item), *arguments)
         if not isinstance(result, Generator):
             return result
         with closing(result):
             for item in result:
-                self._send(("item", item))
-                self._progress(-1, "")
+                self._send_item(item)
         return None
+
+    def _send_item(self, item: Any) -> None:
+        self._send(("item", item))
+        self._progress(-1, "")
 
     def _progress(self, share: float, doing: str) -> None:
         if self._cancelled == self._number:

@@ -46,6 +46,8 @@ def result(problem: Problem, outcome: Outcome) -> str:
         return f"{_closing(outcome)} To show how it fails, here is {describe_run(outcome)}."
     how_to_step = "Press Home and → to see each step." * (run.before_threshold.steps > 1)
     remark = _TRANSFORM if run.advice else describe_blocks(problem, outcome.score)
+    if run.learned and run.notes and not remark:  # the model's size, and its error
+        remark = run.notes[0].partition(". ")[0] + "."
     return f"{_closing(outcome)} {remark or how_to_step}".strip()
 
 

@@ -46,13 +46,10 @@ class Racer(QObject):
         self._asked, self.problem = wanted, document.problem
         self._take(None)
         if document.problem.variables:
-            self.slot.start("Racing", self._finish, tasks.race, *wanted, item=self._take)
+            self.slot.start("Racing", self._take, tasks.race, *wanted, item=self._take)
         else:
             self.slot.cancel()
 
     def _take(self, standings: Standings | None) -> None:
         self.standings = standings
-        self.changed.emit()
-
-    def _finish(self, nothing: None) -> None:
         self.changed.emit()

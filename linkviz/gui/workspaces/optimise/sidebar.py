@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from linkviz.analysis.optimising.standings import entrants_of
+from linkviz.analysis.optimising.standings import entrants_of, fitness_text, seeds_of
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Choice, Field, button, column, form, framed, label, row
 from linkviz.gui.widgets.knobs import Knob
@@ -26,7 +26,6 @@ from linkviz.optimisers.settings import (
     Entrant,
     Race,
 )
-from linkviz.runtime.words import rounded
 
 _TERMS = BUDGET, TARGET, POPULATION
 
@@ -89,11 +88,12 @@ class RaceSidebar(QWidget):
             self.models[number].setVisible(bool(entrant.model))
             self._removers[number].setVisible(len(race.entrants) > 1)
         self._add.setVisible(len(race.entrants) < MOST_ENTRANTS)
-        hints = {}
+        hints = {SEEDS: f"auto: {seeds_of(race, document.problem)}"}
+        hints |= {TARGET: "none"} if document.problem.box else {}
         if standings:
             hints[BUDGET] = f"auto: {standings.budget:,}"
             hints[TARGET] = (
-                "none" if standings.target is None else f"optimum: {rounded(standings.target, 6)}"
+                "none" if standings.target is None else f"optimum: {fitness_text(standings.target)}"
             )
         for option, field in self.fields.items():
             field.display(

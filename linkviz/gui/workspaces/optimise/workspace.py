@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 
-from linkviz.analysis.optimising.standings import is_tiny
+from linkviz.analysis.optimising.standings import fitness_text, is_tiny
 from linkviz.draw.figures.crossing import crossing_frame
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.primitives.figure import Figure
@@ -19,7 +19,7 @@ from linkviz.gui.workspaces.base import END, Workspace, retry_offer
 from linkviz.gui.workspaces.optimise.panels import CrossingPanel, RacePanel, TreePanel
 from linkviz.gui.workspaces.optimise.racer import Racer
 from linkviz.gui.workspaces.optimise.sidebar import RaceSidebar
-from linkviz.runtime.words import count, listing, rounded
+from linkviz.runtime.words import count, listing
 
 _PLAYING_SECONDS = 25  # for a whole race, at the speed that it sets
 _HARDER = "separate(trap5, blocks=10)"
@@ -71,7 +71,9 @@ class OptimiseWorkspace(Workspace):
         return figures
 
     def go_when_ready(self, position: int, part: int | None = None) -> None:
-        self._destination = END if self.racer.standings else position
+        self._destination = (
+            END if self.racer.standings and self.racer.standings.is_over else position
+        )
         self.playhead.go(position)
 
     def refresh(self) -> None:
@@ -120,7 +122,7 @@ class OptimiseWorkspace(Workspace):
                 if lane.searches
                 else []
             )
-            parts += [f"{rounded(best, 6)} ({lane.title})" for best in seen[-1:]]
+            parts += [f"{fitness_text(best)} ({lane.title})" for best in seen[-1:]]
         return f"The best f so far: {listing(parts)}." if parts else ""
 
     def _take_standings(self) -> None:
@@ -128,6 +130,7 @@ class OptimiseWorkspace(Workspace):
         if not standings:
             playhead.pause()
             playhead.set_count(0, 0)
+            self.tabs.setTabVisible(self.tabs.indexOf(self.tree), self.view == "learned-tree")
             return
         for name, panel in ("crossing", self.crossing), ("learned-tree", self.tree):
             if self.view == name and not panel.lanes:
@@ -136,7 +139,8 @@ class OptimiseWorkspace(Workspace):
         if playhead.count != (steps := len(standings.stops) - 1):
             self.timeline.set_speed(max(1.5 * steps / _PLAYING_SECONDS, 1))
             playhead.set_count(steps, self._destination)
-        self._destination = END
+        if standings.is_over:
+            self._destination = END
         self.refresh()
 
     def _open_step(self, lane: int) -> None:
