@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from linkviz.analysis.hiding import Answer
+from linkviz.document.experiment import Experiment
 from linkviz.methods.custom import code_of, digest_of
 from linkviz.methods.outside_result import OutsideResult
 from linkviz.methods.registry import FOR_OPTIMA, OUTSIDE, settings_named, shows_optima
@@ -88,13 +89,14 @@ class Scene:
     notes: str = ""  # for the speaker
     workspace: str = "detect"
     view: str = ""  # the workspace's panel; empty for its first
-    state: Mapping[str, Any] = field(default_factory=dict, hash=False)  # of that view
+    state: Mapping[str, Any] = field(default_factory=dict, hash=False)  # what else is seen
     step: int = 0  # steps done, or optima added
     part: int | None = None  # of a step that is opened into its parts
     selected: tuple[int, ...] = ()
     link: Link | None = None  # a selected link
     answer: Answer = "shown"
     guesses: tuple[Link, ...] = ()  # the class's, where the answer is hidden or revealed
+    experiment: Experiment | None = None  # the results in view
 
     # On stage:
     shows: Shows = "both"

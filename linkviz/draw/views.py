@@ -1,17 +1,14 @@
 """The table of views, which panels, exports and scenes all read. It loads no Qt."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
+from linkviz.draw.view_state import ViewState, completed
 from linkviz.methods.contract import Method
 from linkviz.methods.run import Run
 
 STILLS = (".svg", ".pdf", ".png")
 FILMS = (".gif", ".mp4")
 TEX = (".tex", ".tikz")
-
-ViewState = Mapping[str, Any]  # plain data, which a scene saves as it is
 
 
 @dataclass(frozen=True)
@@ -22,15 +19,8 @@ class View:
     evidence: tuple[str, ...] = ()  # fields of a run, of which it must have one
     state: ViewState = field(default_factory=dict)  # the defaults of its choices
 
-    def changes(self, state: ViewState) -> ViewState:
-        return {name: value for name, value in state.items() if value != self.state[name]}
-
     def completed(self, changes: ViewState) -> ViewState:
-        """A scene may have been typed by hand, so what does not fit is left at its default."""
-        return {
-            name: changes[name] if type(changes.get(name)) is type(default) else default
-            for name, default in self.state.items()
-        }
+        return completed(self.state, changes)
 
 
 # The workspace keeps these two for its panels. A scene that names no order is by index.
@@ -40,6 +30,9 @@ _MAPS = {"show": "similarity", "outlines": "none", "colours": "Viridis", "range"
 _MATRIX = _SORTED | _ENLARGEABLE
 _HEATMAPS = _MAPS | _MATRIX
 _BESIDE_DENDROGRAM = _MAPS | _ENLARGEABLE | {"show": "phi", "outlines": "found"}
+
+_PLOT = {"zoom": None, "log_x": False}
+_GROWTH = _PLOT | {"log_y": False, "measure": "population", "fit": "log"}
 
 VIEWS = {
     "graph": View("Graph", STILLS + TEX + FILMS, state={"whole": False}),
@@ -68,9 +61,9 @@ VIEWS = {
     "facts": View("Facts"),
     "generate": View("Generate"),
     "history": View("History"),
-    "growth": View("Growth"),
-    "success": View("Success rate"),
-    "bisection": View("One bisection"),
+    "growth": View("Growth", state=_GROWTH),
+    "success": View("Success rate", state=_PLOT),
+    "bisection": View("One bisection", state={"zoom": None, "log_y": False, "bisection": 1}),
     "title": View("Title"),
     "text": View("Text"),
 }

@@ -14,6 +14,7 @@ from linkviz.document.markup import escape
 from linkviz.document.model import Advance, Document, KnobName, Point, Scene, Shows
 from linkviz.formats.files import write_bytes
 from linkviz.formats.outside.saved import from_saved, to_saved
+from linkviz.formats.saved_experiment import SavedExperiment, packed, unpacked
 from linkviz.formats.saved_settings import read_settings, relative, saved_settings
 from linkviz.formats.text import checked_name
 from linkviz.optimisers.settings import Entrant, Race, Terms
@@ -95,6 +96,7 @@ class _Scene(_Record, kw_only=True):
     link: tuple[int, int] | None = None
     answer: Answer = "shown"
     guesses: tuple[tuple[int, int], ...] = ()
+    experiment: int = 0  # among the file's, from 1
     shows: Shows = "both"
     knobs: tuple[KnobName, ...] = ()
     advance: Advance = "scene"
@@ -106,6 +108,7 @@ class _File(_Content, kw_only=True):
     format: str
     version: int
     scenes: tuple[_Scene, ...] = ()
+    experiments: tuple[SavedExperiment, ...] = ()
 
 
 class _Stamp(msgspec.Struct):
@@ -124,17 +127,20 @@ def save_document(document: Document, path: Path) -> bytes:
 def format_document(document: Document, folder: Path) -> str:
     """`folder` is where the file will lie: the path of a fitness file is kept relative to it."""
     scenes, before = [], document.content
+    experiments = list(dict.fromkeys(filter(None, (s.experiment for s in document.scenes))))
     for scene in document.scenes:
         content = None if scene.document == before else _content(scene.document, folder)
         state: dict[str, Any] = vars(scene) | {"content": content}
         state |= {key: _from_one(state[key]) for key in _SCENE_VARIABLES}
         state["link"] = scene.link and _from_one(scene.link)
         state["guesses"] = tuple(map(_from_one, scene.guesses))
+        state["experiment"] = experiments.index(scene.experiment) + 1 if scene.experiment else 0
         before = state.pop("document")
         scenes.append(_Scene(**state))
     entries = {"format": "linkviz", "version": VERSION}
     entries |= msgspec.to_builtins(_content(document, folder), enc_hook=_plain_number)
     entries |= {"scenes": scenes} if scenes else {}
+    entries |= {"experiments": list(map(packed, experiments))} if experiments else {}
     body = ",\n".join(f'  "{key}": {_lines(value)}' for key, value in entries.items())
     return "{\n" + body + "\n}\n"
 
@@ -154,7 +160,7 @@ def parse_document(text: str, folder: Path) -> Document:
             raise InputError(f"There is no format version {file.version}.")
         document = _document(file, folder)
         before = document.content
-        scenes = []
+        scenes, experiments = [], [None, *unpacked(file.experiments)]
         for scene in file.scenes:
             state = msgspec.structs.asdict(scene)
             if content := state.pop("content"):
@@ -163,6 +169,9 @@ def parse_document(text: str, folder: Path) -> Document:
             if scene.link:
                 state["link"] = tuple(sorted(_from_zero(scene.link, before.problem, "link")))
             state["guesses"] = _guesses(scene.guesses, before.problem)
+            if not 0 <= scene.experiment < len(experiments):
+                raise InputError(f"There is no experiment {scene.experiment} among “experiments”.")
+            state["experiment"] = experiments[scene.experiment]
             if file.version == 1:
                 state["view"], state["state"] = _unpacked(scene.view)
                 state |= {key: escape(state[key]) for key in ("title", "caption")}  # no markup yet
@@ -191,7 +200,7 @@ def _with_line(message: str, text: str) -> str:
 
 def _lines(value: object) -> str:
     """One line of JSON, or a line for each record of a list."""
-    if isinstance(value, list | tuple) and value and isinstance(value[0], dict | _Record):
+    if isinstance(value, list | tuple) and value and isinstance(value[0], dict | msgspec.Struct):
         return "[\n    " + ",\n    ".join(map(_lines, value)) + "\n  ]"
     encoded = msgspec.json.encode(value, enc_hook=_plain_number)
     return msgspec.json.format(encoded, indent=0).decode()

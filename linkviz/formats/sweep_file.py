@@ -40,7 +40,7 @@ class SweepFile:
 
     def read(self) -> list[Row]:
         rows = {}
-        for record in _records(self._path, whole_lines=True) if self._path.exists() else []:
+        for record in _whole_records(self._path):
             row, plan = _row(self._path, record), self._plan
             if row.problem not in self._subjects or row.method not in plan.methods:
                 self._refuse(f"it has rows for {row.method} on {row.problem}")
@@ -69,12 +69,16 @@ class SweepFile:
             raise InputError(f"Cannot write {self._path}: {error.strerror}.") from error
 
     def write(self) -> None:
-        """Write all the rows, in an order that does not depend on who finished first."""
+        write_text(self._path, self.text)
+
+    @property
+    def text(self) -> str:
+        """All the rows, in an order that does not depend on who finished first."""
         place = {name: index for index, name in enumerate(self._subjects)}
         rows = sorted(self.rows, key=lambda row: (place[row.problem], row.method, row.trial))
         first, last = (_ATTEMPTS, ()) if self._plan.terms else (_BISECTIONS, ("trail",))
         columns = (*first, *self._settings(), "fingerprint", "series", "x", "x_label", *last)
-        write_text(self._path, format_csv([columns, *map(self._cells, rows)]))
+        return format_csv([columns, *map(self._cells, rows)])
 
     def _refuse(self, why: str) -> None:
         raise InputError(
@@ -120,21 +124,25 @@ def _is_sweep(text: str) -> bool:
 
 
 def read_sweep(path: Path) -> tuple[list[Row], str]:
+    return parse_sweep(read_text(path), path)
+
+
+def parse_sweep(text: str, source: Path | str) -> tuple[list[Row], str]:
     """The rows, and the name of the swept parameter."""
-    records = _records(path)
-    if records and _is_cut_short(path, records[-1]):
+    records = _records(text, source)
+    if records and _is_cut_short(text, records[-1]):
         records.pop()
     x_label = records[0].get("x_label") if records else ""
-    return [_row(path, record) for record in records], x_label or "variables"
+    return [_row(source, record) for record in records], x_label or "variables"
 
 
-def _is_cut_short(path: Path, last: dict[str, str]) -> bool:
+def _is_cut_short(text: str, last: dict[str, str]) -> bool:
     """As by a kill. A last line that only lacks its line break, as an editor leaves it, is not."""
     if "trail" in last:
         is_whole = bool(re.fullmatch(r"(\d+(:\d+){4} ?)+", last["trail"]))
     else:
         is_whole = last.get("x_label") != ""
-    return not is_whole and not read_text(path).endswith("\n")
+    return not is_whole and not text.endswith("\n")
 
 
 def saved_seed(path: Path) -> int | None:
@@ -148,13 +156,16 @@ def saved_mask(path: Path) -> bool | None:
 
 
 def _first_record(path: Path) -> dict[str, str]:
-    return next(iter(_records(path, whole_lines=True) if path.exists() else []), {})
+    return next(iter(_whole_records(path)), {})
 
 
-def _records(path: Path, whole_lines: bool = False) -> list[dict[str, str]]:
-    text = read_text(path)
+def _whole_records(path: Path) -> list[dict[str, str]]:
+    return _records(read_text(path), path, whole_lines=True) if path.exists() else []
+
+
+def _records(text: str, source: Path | str, whole_lines: bool = False) -> list[dict[str, str]]:
     if text.strip() and not _is_sweep(text):
-        raise InputError(f"{path} exists and is not a sweep's results. Choose another file.")
+        raise InputError(f"{source} exists and is not a sweep's results. Choose another file.")
     if whole_lines:  # a kill may have cut the last one short
         text = text[: text.rfind("\n") + 1]
     delimiter = next((mark for mark in ";\t" if mark in text.partition("\n")[0]), ",")
@@ -165,7 +176,7 @@ def _records(path: Path, whole_lines: bool = False) -> list[dict[str, str]]:
     return [record for record in records if any(record.values())]
 
 
-def _row(path: Path, record: dict[str, str]) -> Row:
+def _row(source: Path | str, record: dict[str, str]) -> Row:
     try:
         verdicts = (
             [int(part) for part in entry.split(":")] for entry in record.get("trail", "").split()
@@ -193,4 +204,4 @@ def _row(path: Path, record: dict[str, str]) -> Row:
         )
     except (KeyError, ValueError, InputError) as error:
         where = f"trial {record.get('trial')} of {record.get('problem')}"
-        raise InputError(f"{path}: the row for {where} cannot be read ({error}).") from error
+        raise InputError(f"{source}: the row for {where} cannot be read ({error}).") from error

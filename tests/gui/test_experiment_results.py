@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from linkviz.analysis.experiments.plan import Plan, Protocol, Row, Subject, Verdict
+from linkviz.document.experiment import Details
 from linkviz.formats.sweep_file import SweepFile, read_sweep
 from linkviz.gui.state.preferences import data_folder
-from linkviz.gui.workspaces.experiments.archive import Details, KeptExperiment, kept_results
+from linkviz.gui.workspaces.experiments.archive import KeptExperiment, kept_results
 from linkviz.problem.generators import generate_named
 from linkviz.problem.model import Problem
 from tests.support.driver import Driver, naming_file, pressing, wait_until

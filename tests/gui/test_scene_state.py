@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+from PySide6.QtCore import QPoint
+
 from linkviz.formats.sources import open_source
 from tests.support.driver import naming_file
 from tests.support.published import FIXTURES
@@ -38,3 +40,56 @@ def test_a_view_s_state_comes_from_an_old_file_is_saved_as_data_and_comes_back(l
     assert app.optima.heatmaps.board.maps.measures.show == "phi"
     app.press("PgDown")
     assert shown_choices(app) == ["similarity", "index", "none"]
+
+
+def saved(app, name="mine.linkviz"):
+    app.answer(naming_file(Path(name).resolve()))
+    app.press("Ctrl+S")
+    return open_source(name).document
+
+
+def test_a_typed_string_comes_back_with_its_shares_and_goes_with_the_next_scene(launch):
+    app = launch("separate(trap3, 2)")
+    app.press("Ctrl+1")
+    app.enter(app.design.bits, "111 000")
+    app.press("Ctrl+Shift+A")
+    app.push("Clear")
+    app.press("Ctrl+Shift+A")
+
+    app = launch(saved(app))
+    assert app.design.bits.text() == "111000"
+    assert app.design.shares.tolist() == [3, 2]
+    assert "f = 5" in app.texts
+    app.press("PgDown")
+    assert app.design.string is None
+
+
+def run_experiment(app, trials):
+    app.press("Ctrl+4")
+    app.choose(app.experiments.form.source, "current")
+    app.enter(app.experiments.form.trials, str(trials))
+    app.push("Start")
+    return sorted(app.experiments.results.rows)
+
+
+def test_results_are_saved_once_come_back_uncomputed_and_spare_the_user_s_own(launch):
+    app = launch("separate(trap3, 2)")
+    rows = run_experiment(app, 3)
+    app.click(app.experiments.growth.log_x, QPoint(8, 8))
+    app.press("Ctrl+Shift+A")
+    app.open_tab("One bisection")
+    app.press("Ctrl+Shift+A")
+    document = saved(app)
+    assert len(json.loads(Path("mine.linkviz").read_text())["experiments"]) == 1
+
+    app = launch(document)
+    assert sorted(app.experiments.results.rows) == rows
+    assert app.experiments.growth.view.chart.log_x
+    assert not app.session.workers["experiments"]._child
+
+    own = run_experiment(app, 2)
+    app.press("PgDown")
+    assert len(app.experiments.results.rows) == 3
+    app.push("My experiment")
+    assert sorted(app.experiments.results.rows) == own
+    assert app.experiments.form.trials.value() == 2

@@ -40,7 +40,8 @@ from linkviz.draw.primitives.cells import RowOrder
 from linkviz.draw.primitives.chart_view import chart_figure
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.primitives.hulls import Outlines
-from linkviz.draw.views import FILMS, TEX, VIEWS, ViewState
+from linkviz.draw.view_state import ViewState
+from linkviz.draw.views import FILMS, TEX, VIEWS
 from linkviz.formats.files import write_text
 from linkviz.methods.running import step_detail
 from linkviz.runtime import limits

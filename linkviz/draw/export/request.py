@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from linkviz.draw.views import DRAWN_WITHOUT_WINDOW, FILMS, STILLS, VIEWS, ViewState, applies
+from linkviz.draw.view_state import ViewState
+from linkviz.draw.views import DRAWN_WITHOUT_WINDOW, FILMS, STILLS, VIEWS, applies
 from linkviz.methods.contract import Method
 from linkviz.methods.run import Run
 from linkviz.runtime.errors import InputError

@@ -14,7 +14,7 @@ from linkviz.draw.figures.measures import FOURFOLD, PAIRS, Measures
 from linkviz.draw.primitives.cells import Colours, RowOrder
 from linkviz.draw.primitives.diverging import UNDEFINED, diverging_table
 from linkviz.draw.primitives.theme import COLOUR_MAPS, colour_table, rgb
-from linkviz.draw.views import ViewState
+from linkviz.draw.view_state import ViewState
 from linkviz.methods.evidence.generation import NOTHING, Generation
 from linkviz.methods.run import Run
 from linkviz.problem.model import Problem

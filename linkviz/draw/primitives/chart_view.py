@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
@@ -38,8 +39,30 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self._inside = self.plotItem.addLegend(verSpacing=-4)
         self._below = pg.LegendItem(colCount=2, verSpacing=-7)  # for more than fit in a corner
         self.plotItem.layout.addItem(self._below, 4, 1)
+        self._window: Sequence[float] | None = None
+        self.plotItem.vb.sigRangeChangedManually.connect(self._note_zoom)
+        self.plotItem.autoBtn.clicked.connect(self._show_whole)
+
+    @property
+    def seen(self) -> Sequence[float] | None:
+        """The left, bottom, width and height that have been zoomed to, in the axes' own units."""
+        return self._window
+
+    @seen.setter
+    def seen(self, window: Sequence[float] | None) -> None:
+        before, self._window = self._window, window
+        if window or before:
+            self.set_chart(self.chart)
+
+    def _note_zoom(self) -> None:
+        self._window = self.plotItem.vb.viewRect().getRect()
+
+    def _show_whole(self) -> None:
+        self.seen = None
 
     def set_chart(self, chart: Chart, theme: Theme | None = None) -> None:
+        if _axes_of(chart) != _axes_of(self.chart):
+            self._window = None
         self.chart, self._theme = chart, theme or self._theme
         theme, plot = self._theme, self.plotItem
         size = round((SMALL + 1) * theme.scale)
@@ -63,6 +86,8 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         across = {x for curve in chart.curves for x in self._scaled(curve.x, curve.y)[0].tolist()}
         if len(across) == 1:  # pyqtgraph would keep whatever width it had
             plot.setXRange(min(across) - 1, min(across) + 1)
+        if self._window:
+            plot.vb.setRange(QRectF(*self._window), padding=0)
         self._inside.anchor(*self._free_corner())
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
@@ -193,6 +218,10 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
 
     def _clicked(self, item: Any, points: Any, event: Any) -> None:
         self.point_clicked.emit(item.curve_number, points[0].index())
+
+
+def _axes_of(chart: Chart) -> tuple[object, ...]:
+    return chart.x_label, chart.y_label, chart.log_x, chart.log_y
 
 
 def chart_figure(chart: Chart) -> Figure:

@@ -263,6 +263,10 @@ class Camera:
         )
         return cls(world.center().x(), world.center().y(), min(max(zoom, 1e-6), most))
 
+    def window(self, area: QRectF) -> QRectF:
+        """The part of the world that is in view."""
+        return box(self.x, self.y, area.width() / self.zoom, area.height() / self.zoom)
+
     def to_screen(self, points: Floats, area: QRectF) -> Floats:
         screen: Floats = (points - (self.x, self.y)) * self.zoom + area.center().toTuple()
         return screen

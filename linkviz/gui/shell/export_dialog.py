@@ -11,7 +11,8 @@ from linkviz.draw.export.files import DEFAULT_SIZE, page_image, save_figure, the
 from linkviz.draw.export.page import lay_out
 from linkviz.draw.export.request import Page, Request
 from linkviz.draw.primitives.figure import Figure, message
-from linkviz.draw.views import FILMS, STILLS, TEX, ViewState
+from linkviz.draw.view_state import ViewState
+from linkviz.draw.views import FILMS, STILLS, TEX
 from linkviz.gui.dialogs.questions import ask_file_to_save, dialog_buttons
 from linkviz.gui.shell.export_form import ExportForm
 from linkviz.gui.shell.exports import Exports

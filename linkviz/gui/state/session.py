@@ -74,6 +74,7 @@ class Session(QObject):
     answer_changed = Signal()  # it is hidden, revealed, or shown as usual
     sorting_changed = Signal()
     theme_changed = Signal()
+    work_ended = Signal()  # a job of some worker has delivered
     said = Signal()  # a workspace has a new sentence
     noticed = Signal(str, bool)  # something to tell the user, and whether it is a failure
     window_wanted = Signal(object, str)  # for a document with a failing run of some method
@@ -110,6 +111,7 @@ class Session(QObject):
         if worker not in self.workers:
             self.workers[worker] = Worker(self)
         self._slots.append(Slot(self.workers[worker], parent))
+        self._slots[-1].delivered.connect(self.work_ended)
         return self._slots[-1]
 
     def cancel_work(self) -> None:

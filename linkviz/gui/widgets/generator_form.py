@@ -4,9 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QWidget
 
 from linkviz.gui.widgets.controls import Choice, check, clear, column, label, row, spin
+from linkviz.gui.widgets.values import value_of
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.problem.generators import FAMILIES, format_call
-from linkviz.problem.generators.family import Option, Value
+from linkviz.problem.generators.family import Option
 from linkviz.problem.generators.overlaps import RANDOM, split_function
 from linkviz.problem.generators.variations import VARIATIONS
 
@@ -40,7 +41,7 @@ class GeneratorForm(QWidget):
 
     def call(self, **overrides: int) -> str:
         """The PROBLEM text for the form as it stands."""
-        values = {name: _value_of(control) for name, control in self.controls.items()}
+        values = {name: value_of(control) for name, control in self.controls.items()}
         values |= overrides
         if "function" in values:
             values["function"] = f"{values['function']}{values.pop(ORDER)}"
@@ -83,9 +84,3 @@ class GeneratorForm(QWidget):
 
     def _change(self, _: object) -> None:
         self.changed.emit()
-
-
-def _value_of(control: Choice | QSpinBox | QCheckBox) -> Value:
-    if isinstance(control, Choice):
-        return control.key
-    return control.value() if isinstance(control, QSpinBox) else control.isChecked()

@@ -1,10 +1,10 @@
 """Widgets that show figures: as they are, with pan and zoom, or with scroll bars."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Generic, Protocol, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from linkviz.draw.primitives.cells import CellGrid
@@ -15,6 +15,8 @@ from linkviz.runtime.arrays import Link
 _WHEEL_ZOOM = 1.0015  # for an eighth of a degree, which makes a notch about 20%
 _LEAST_ZOOM = 1e-4  # keeps the camera from dividing by zero
 _FEWEST_CELLS = 3  # across a grid: one cell and its neighbours
+
+Window = Sequence[float]  # a part of a figure: its left, top, width and height
 
 
 class FigureView(QWidget):
@@ -67,6 +69,28 @@ class ZoomView(FigureView, Generic[Picture]):
         self.camera: Camera | None = None  # None fits everything
         self._pressed: QPointF | None = None
         self._has_moved = False
+        self._framed: tuple[Camera, Window] | None = None  # a scene's, at whatever size
+
+    @property
+    def chosen_camera(self) -> Camera | None:
+        return self.camera
+
+    @property
+    def seen(self) -> Window | None:
+        camera = self.chosen_camera
+        if self._framed and self._framed[0] is camera:
+            return self._framed[1]
+        return corner_and_size(camera.window(self.area)) if camera else None
+
+    @seen.setter
+    def seen(self, window: Window | None) -> None:
+        camera = Camera.fitting(QRectF(*window), self.area, self.MOST_ZOOM) if window else None
+        self._framed = (camera, window) if camera and window else None
+        self.look(camera)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._framed and self._framed[0] is self.chosen_camera:
+            self.seen = self._framed[1]
 
     def picture(self) -> Picture | None:
         raise NotImplementedError
@@ -109,6 +133,10 @@ class ZoomView(FigureView, Generic[Picture]):
         self._pressed = None
 
 
+def corner_and_size(window: QRectF) -> Window:
+    return window.x(), window.y(), window.width(), window.height()
+
+
 def is_drag(start: QPointF, now: QPointF) -> bool:
     return (now - start).manhattanLength() >= QApplication.startDragDistance() / 2
 
@@ -118,6 +146,15 @@ class GridView(ZoomView[CellGrid]):
 
     MOST_ZOOM = float("inf")  # the limit is a number of cells
     window_of_cells: QRectF | None = None  # None shows them all
+
+    @property
+    def seen(self) -> Window | None:
+        return corner_and_size(self.window_of_cells) if self.window_of_cells else None
+
+    @seen.setter
+    def seen(self, window: Window | None) -> None:
+        self.window_of_cells = QRectF(*window) if window and window[2] >= 1 else None
+        self.update()
 
     def grids(self) -> list[CellGrid]:
         raise NotImplementedError

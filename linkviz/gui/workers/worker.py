@@ -134,6 +134,7 @@ class Slot(QObject):
     """One purpose for a worker, such as the run or its explanation. A new job cancels the last."""
 
     changed = Signal()
+    delivered = Signal()
 
     def __init__(self, worker: Worker, parent: QObject) -> None:
         super().__init__(parent)
@@ -177,6 +178,7 @@ class Slot(QObject):
         self._job = None
         done(result)
         self.changed.emit()
+        self.delivered.emit()
 
     def _fail(self, error: InputError) -> None:
         self._job, self.error = None, error

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
 from linkviz.analysis.outcome import Outcome
 from linkviz.document.model import Scene, Shows
@@ -16,7 +16,8 @@ from linkviz.draw.figures.framing import framed_figure
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.figures.quiz import hidden_frame, revealed_frame
 from linkviz.draw.primitives.figure import Figure, eased
-from linkviz.draw.views import VIEWS, ViewState
+from linkviz.draw.view_state import ViewState, changes, completed
+from linkviz.draw.views import VIEWS
 from linkviz.gui.dialogs.consent import ask_consent
 from linkviz.gui.state.arranger import Arranger
 from linkviz.gui.state.playhead import Playhead
@@ -25,9 +26,12 @@ from linkviz.gui.state.session import Session
 from linkviz.gui.state.sorter import Sorter
 from linkviz.gui.widgets.banner import Activity, Offer
 from linkviz.gui.widgets.canvas.canvas import Canvas
+from linkviz.gui.widgets.canvas.view import CANVAS_STATE
 from linkviz.gui.widgets.controls import column, framed, row, scrolling
+from linkviz.gui.widgets.divider import Divider
 from linkviz.gui.widgets.knobs import Knob
 from linkviz.gui.widgets.timeline import Timeline
+from linkviz.gui.widgets.values import set_values, values_of
 from linkviz.gui.widgets.views import FigureView, GridView
 from linkviz.gui.workers.worker import Slot
 from linkviz.runtime.errors import InputError
@@ -40,6 +44,7 @@ END = sys.maxsize  # as a position in any run
 class Panel(QWidget):
     """One tab beside the canvas."""
 
+    kept: Mapping[str, QWidget] = {}  # the controls whose values are its state
     is_on_stage = False
     _off_stage: tuple[QWidget, ...] = ()
 
@@ -70,11 +75,17 @@ class Panel(QWidget):
         return {}
 
     def state(self) -> ViewState:
-        """Its choices, for a view that has some."""
-        return {}
+        """What a scene keeps of it, under the names that its view declares."""
+        return values_of(self.kept)
 
     def set_state(self, state: ViewState) -> None:
-        pass
+        """It gets the state again as results arrive, for as long as it `is_waiting`."""
+        set_values(self.kept, state)
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a worker has still to deliver what its state speaks of."""
+        return False
 
     def set_enlarged(self, is_enlarged: bool) -> None:
         """For a panel with a matrix, which can take the canvas's place."""
@@ -87,6 +98,7 @@ class Workspace(QWidget):
     sidebar: QWidget | None = None
     has_own_words = False  # whether it shows the scene's title and caption itself
     enlarged: GridView | None = None  # a matrix that has taken the canvas's place
+    own_state: Mapping[str, object] = {}  # the defaults of what it shows beside any of its panels
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -97,9 +109,14 @@ class Workspace(QWidget):
         self.is_presenting = False
         self.shows: Shows = "both"  # on stage
         self._middle: QWidget | None = None
-        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self._splitter = Divider(is_stacked=False)
+        self._splitter.setChildrenCollapsible(False)
         self._usual_share = 0.5
         self._beside = column(self.tabs, spacing=0, grow=self.tabs)
+        self._arriving: Scene | None = None  # one that is waiting for results
+        self._arrived_selection = session.selection
+        self.tabs.currentChanged.connect(self._stop_arriving)
+        session.work_ended.connect(self._arrive_soon)
 
     def arrange(
         self,
@@ -128,8 +145,7 @@ class Workspace(QWidget):
         self.session.theme_changed.connect(self.refresh)
 
     def share_width(self, share: float | None = None) -> None:
-        share = share or self._usual_share
-        self._splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
+        self._splitter.divide(share or self._usual_share)
 
     @property
     def has_middle(self) -> bool:
@@ -201,16 +217,27 @@ class Workspace(QWidget):
             figures = {"Graph": framed_figure(clean)} | figures
         return figures
 
+    @property
+    def _defaults(self) -> ViewState:
+        of_canvas = {**CANVAS_STATE, "divider": None} if self.canvas else {}
+        return {**of_canvas, **self.own_state, **VIEWS[self.view].state}
+
     def view_state(self) -> ViewState:
-        return self.panels[self.view].state()
+        of_canvas = {**self.canvas.state(), "divider": self._splitter.seen} if self.canvas else {}
+        return {**of_canvas, **self.panels[self.view].state()}
 
     def set_view_state(self, state: ViewState) -> None:
+        if self.canvas:
+            self._splitter.seen = state["divider"]
+            self.canvas.set_state(state)
         self.panels[self.view].set_state(state)
 
     def scene_state(self) -> dict[str, Any]:
         state: dict[str, Any] = {"view": self.view}
         if self.panels:
-            state["state"] = VIEWS[self.view].changes(self.view_state())
+            state["state"] = changes(self._defaults, self.view_state())
+        if link := self.session.selection.link:
+            state["link"] = link
         if self.playhead:
             step = self.playhead.stop if self.playhead.has_finale else self.playhead.position
             state |= {"step": step, "part": self.playhead.part}
@@ -220,8 +247,46 @@ class Workspace(QWidget):
         self.set_shows(scene.shows)
         self.show_view(scene.view)
         if self.panels:
-            self.set_view_state(VIEWS[self.view].completed(scene.state))
+            self.set_view_state(completed(self._defaults, scene.state))
         self.go_when_ready(scene.step, scene.part)
+        if self.panels:
+            self._arriving, self._arrived_selection = scene, self.session.selection
+            self._arrive()
+            self._arrive_soon()
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the run or the race in view is not yet the document's."""
+        return False
+
+    def _arrive(self) -> None:
+        """A zoom or a scroll needs what it is of, so the panel gets its state once more."""
+        scene, session = self._arriving, self.session
+        if not scene or self.is_waiting:
+            return
+        is_there = not self.playhead or self.playhead.is_at(scene.step, scene.part)
+        is_same = session.selection == self._arrived_selection and self.isVisible()
+        if is_there and is_same and session.document.content == scene.document:
+            self.show_view(scene.view)
+            self.refresh()
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            self.panels[self.view].set_state(completed(self._defaults, scene.state))
+            self._arriving, self._arrived_selection = scene, session.selection
+            self.refresh()
+        else:  # the user has moved on
+            self._stop_arriving()
+
+    def _arrive_soon(self) -> None:
+        if self._arriving:
+            QTimer.singleShot(0, self, self._arrive_for_good)
+
+    def _arrive_for_good(self) -> None:
+        self._arrive()
+        if not self.is_waiting and not self.panels[self.view].is_waiting:
+            self._stop_arriving()
+
+    def _stop_arriving(self) -> None:
+        self._arriving = None
 
     def go_when_ready(self, position: int, part: int | None = None) -> None:
         if self.playhead:
@@ -315,6 +380,10 @@ class RunWorkspace(Workspace):
     @property
     def outcome(self) -> Outcome | None:
         return self.runner.outcome
+
+    @property
+    def is_waiting(self) -> bool:
+        return not self.runner.is_current
 
     def current_outcome(self) -> Outcome | None:
         if self.outcome and not self.runner.is_current:

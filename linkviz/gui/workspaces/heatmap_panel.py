@@ -9,7 +9,8 @@ from linkviz.draw.figures.heatmap_picture import heatmap_figure
 from linkviz.draw.figures.heatmaps import SHOWS, Heatmaps, choices_for, heatmaps_of
 from linkviz.draw.figures.measures import PAIRS
 from linkviz.draw.primitives.figure import Figure, signed
-from linkviz.draw.views import VIEWS, ViewState, applies
+from linkviz.draw.view_state import ViewState
+from linkviz.draw.views import VIEWS, applies
 from linkviz.gui.widgets.controls import Choice, column, framed, label, row
 from linkviz.gui.workspaces.base import Panel, RunWorkspace
 from linkviz.gui.workspaces.heatmap_board import HeatmapBoard

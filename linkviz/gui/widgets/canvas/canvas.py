@@ -163,6 +163,7 @@ class Canvas(StructureView):
         self.switch.setVisible(is_offered and not self.session.theme.is_for_projector)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self._fit_again()
         self.resized.emit()
 

@@ -13,6 +13,7 @@ from linkviz.document.layout import LAYOUTS
 from linkviz.draw.figures.graph_frame import GraphFrame, structure_layers, with_sign_links
 from linkviz.draw.primitives.figure import signed
 from linkviz.draw.primitives.hulls import Outlines
+from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.canvas.canvas import Canvas
 from linkviz.gui.widgets.controls import (
@@ -28,6 +29,7 @@ from linkviz.gui.widgets.controls import (
     row,
     slider,
 )
+from linkviz.gui.widgets.values import set_values, values_of
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Panel, Workspace
 from linkviz.gui.workspaces.design.blocks_panel import BlocksPanel
@@ -50,6 +52,7 @@ _HINT = (
 
 class DesignWorkspace(Workspace):
     canvas: Canvas
+    own_state: Mapping[str, object] = {"string": "", "weakest": 0, "signs": False}
 
     def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__(session)
@@ -66,6 +69,7 @@ class DesignWorkspace(Workspace):
         self.weakest = slider(100, lambda _: self.canvas.refresh(), "Hide the weaker links")
         self.signs = check("Sign links", lambda _: self.refresh())
         self.signs.setToolTip("Mark the links that change whether a flip gains or loses")
+        self._kept = {"weakest": self.weakest, "signs": self.signs}
         self._signs: tuple[Problem, SignLinks | None] | None = None
         self._finding_signs = session.slot("quick", self)
         self.bits = Field(
@@ -172,6 +176,19 @@ class DesignWorkspace(Workspace):
         self._signs = problem, signs
         self.canvas.refresh()
 
+    def view_state(self) -> ViewState:
+        return {**super().view_state(), **values_of(self._kept), "string": self._string_text}
+
+    def set_view_state(self, state: ViewState) -> None:
+        set_values(self._kept, state)
+        bits = re.sub(r"[\s,]", "", state["string"])
+        self.try_string(np.array(list(bits), np.uint8) if re.fullmatch("[01]+", bits) else None)
+        super().set_view_state(state)
+
+    @property
+    def _string_text(self) -> str:
+        return "" if self.string is None else strings_as_text(self.string[None])[0]
+
     def try_string(self, string: Bits | None) -> None:
         self.string = string
         self._evaluate()
@@ -188,7 +205,7 @@ class DesignWorkspace(Workspace):
                 for text, share in zip(self.session.outlines.labels, self.shares, strict=True)
             ]
             self._outlines = replace(self.session.outlines, labels=labels)
-        self.bits.display("" if self.string is None else strings_as_text(self.string[None])[0])
+        self.bits.display(self._string_text)
         lead = "expected f" if problem.box else "f"
         total = None if self.shares is None else self.shares.sum()
         self.fitness.setText("" if total is None else f"{lead} = {rounded(total)}")

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
@@ -229,10 +228,6 @@ class DetectWorkspace(RunWorkspace):
     def set_fine(self, is_fine: bool) -> None:
         self.controls.fine.setChecked(is_fine)
         self.inspector.set_fine(is_fine)
-
-    def scene_state(self) -> dict[str, Any]:
-        link = self.session.selection.link
-        return super().scene_state() | ({"link": link} if link else {})
 
     def show_scene(self, scene: Scene) -> None:
         self._found = scene.document.run.found

@@ -3,30 +3,18 @@
 import os
 import secrets
 from contextlib import suppress
-from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
 from linkviz.analysis.experiments.plan import Plan, Row, Subject
+from linkviz.document.experiment import Details
 from linkviz.formats.files import write_bytes
 from linkviz.formats.sweep_file import SweepFile
 from linkviz.gui.state.locks import claim
 from linkviz.gui.state.preferences import data_folder
 from linkviz.runtime.errors import InputError
-
-FormState = dict[str, str | int | bool]
-
-
-@dataclass(frozen=True)
-class Details:
-    """What lies beside an experiment's CSV."""
-
-    title: str = ""
-    size: int = 0  # trials in the whole plan
-    form: FormState = field(default_factory=dict)
-    subject: str = ""  # the key of its first problem, since the form may only say "the current one"
 
 
 class KeptExperiment:
@@ -79,7 +67,7 @@ def details_of(path: Path) -> Details:
     if path.parent == _folder():
         with suppress(OSError, ValueError, msgspec.DecodeError):
             return msgspec.json.decode(path.with_suffix(".json").read_bytes(), type=Details)
-    return Details()
+    return Details(file=path.name)
 
 
 def subject_key(subject: Subject) -> str:

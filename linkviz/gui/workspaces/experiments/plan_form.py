@@ -16,6 +16,7 @@ from linkviz.analysis.experiments.presets import (
     QUICK_TRIALS,
     USUAL_OPTIMISERS,
 )
+from linkviz.document.experiment import FormState
 from linkviz.formats.sources import bundled_titles
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import (
@@ -31,7 +32,7 @@ from linkviz.gui.widgets.controls import (
     spin,
 )
 from linkviz.gui.widgets.generator_form import GeneratorForm
-from linkviz.gui.workspaces.experiments.archive import FormState
+from linkviz.gui.widgets.values import set_value, value_of
 from linkviz.methods.registry import METHODS, method_names, method_of, title_of
 from linkviz.optimisers.settings import BUDGET, TARGET, Entrant, Terms
 from linkviz.problem.formula import format_formula
@@ -200,7 +201,7 @@ class PlanForm(QWidget):
         return Subject(f"A problem of {len(problem.blocks):,} blocks", problem)
 
     def state(self) -> FormState:
-        return {name: _value_of(control) for name, control in self._controls()}
+        return {name: value_of(control) for name, control in self._controls()}
 
     def restore(self, state: FormState) -> None:
         if not state:
@@ -208,7 +209,7 @@ class PlanForm(QWidget):
         self._is_source_picked = True
         for name, control in self._controls():
             if name in state:
-                _set_value(control, state[name])
+                set_value(control, state[name])
             if control is self.family.family:
                 control.activated.emit(control.currentIndex())  # which builds its options
         self._show_what_applies()
@@ -296,22 +297,3 @@ class PlanForm(QWidget):
         self.swept.offer(options)
         self.swept.key = chosen if chosen in options else "blocks"
         self._announce()
-
-
-def _value_of(control: _Control) -> str | int | bool:
-    if isinstance(control, Choice):
-        return control.key
-    if isinstance(control, QCheckBox):
-        return control.isChecked()
-    return control.value() if isinstance(control, QSpinBox) else control.text()
-
-
-def _set_value(control: _Control, value: str | int | bool) -> None:
-    if isinstance(control, Choice):
-        control.key = str(value)
-    elif isinstance(control, QCheckBox):
-        control.setChecked(bool(value))
-    elif isinstance(control, QLineEdit):
-        control.setText(str(value))
-    elif isinstance(value, int):
-        control.setValue(min(max(value, control.minimum()), control.maximum()))

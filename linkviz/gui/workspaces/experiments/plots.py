@@ -7,8 +7,9 @@ from statistics import fmean
 
 from PySide6.QtWidgets import QStackedWidget
 
-from linkviz.analysis.experiments.plan import Row
+from linkviz.analysis.experiments.plan import Plan, Row
 from linkviz.analysis.experiments.summary import Series, summarise
+from linkviz.document.experiment import Details, Experiment
 from linkviz.draw.figures.sweep_charts import (
     MEASURES,
     bisection_chart,
@@ -20,6 +21,8 @@ from linkviz.draw.figures.sweep_charts import (
 from linkviz.draw.primitives.chart import Chart
 from linkviz.draw.primitives.chart_view import ChartView, chart_figure
 from linkviz.draw.primitives.figure import Figure, message
+from linkviz.draw.view_state import ViewState
+from linkviz.formats.sweep_file import SweepFile, parse_sweep
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Choice, Part, check, column, label, row, set_quietly, spin
 from linkviz.gui.widgets.views import FigureView
@@ -42,6 +45,27 @@ class Results:
     x_label: str = "variables"
     path: Path | None = None
     is_hardness: bool = False  # with no rows: whether the form asks for that
+    plan: Plan | None = None  # None for results that were opened
+    details: Details = field(default_factory=Details)
+    opened_text: str = ""  # of their file, which may change or go before they are saved
+
+    @classmethod
+    def of(cls, experiment: Experiment, path: Path | None = None) -> "Results":
+        rows, x_label = parse_sweep(experiment.csv, path or "The experiment")
+        is_hardness = any(row.attempt for row in rows)
+        return cls(rows, x_label, path, is_hardness, None, experiment.details, experiment.csv)
+
+    @property
+    def csv(self) -> str:
+        if not self.plan:
+            return self.opened_text
+        file = SweepFile(Path(), self.plan)
+        file.rows = self.rows
+        return file.text
+
+    def become(self, other: "Results") -> None:
+        """In place, since the panels hold on to it."""
+        vars(self).update(vars(other))
 
 
 class _ChartPanel(Panel):
@@ -65,6 +89,11 @@ class _ChartPanel(Panel):
             )
         )
 
+    def set_state(self, state: ViewState) -> None:
+        super().set_state(state)
+        self.refresh()
+        self.view.seen = state["zoom"]  # which other axes would have dropped
+
     def change(self, _: object) -> None:
         self.refresh()
 
@@ -87,12 +116,14 @@ class GrowthPanel(_ChartPanel):
         self.fit = Choice(_FITS, self.change).roomy()
         self.log_x, self.log_y = check("Log x", self.change), check("Log y", self.change)
         self.arrange(self.measure, self.fit, self.log_x, self.log_y)
+        logs = {"log_x": self.log_x, "log_y": self.log_y}
+        self.kept = {"measure": self.measure, "fit": self.fit, **logs, "zoom": self.view}
         self.view.point_clicked.connect(self._pick)
 
     def suit(self, measure: str) -> None:
         """Set the options to what shows such results best."""
         by_order = self.results.x_label == "order"
-        self.measure.key = measure
+        self.measure.key, self.view.seen = measure, None
         self.fit.key = "" if by_order else "log" if measure == "population" else "power"
         self.log_y.setChecked(by_order or measure == "evaluations")
 
@@ -119,6 +150,7 @@ class SuccessPanel(_ChartPanel):
         super().__init__(session, results)
         self.log_x = check("Log x", self.change)
         self.arrange(self.log_x)
+        self.kept = {"log_x": self.log_x, "zoom": self.view}
 
     def chart(self) -> Chart:
         series, log_x = summarise(self.results.rows), self.log_x.isChecked()
@@ -133,8 +165,11 @@ class BisectionPanel(_ChartPanel):
         self.which = spin(1, 1, 1, self.change)
         self.log_y = check("Log y", self.change)
         self.arrange(label("Bisection"), self.which, self.log_y)
+        self.kept = {"bisection": self.which, "log_y": self.log_y, "zoom": self.view}
 
     def chart(self) -> Chart:
         set_quietly(self.which, min(self.which.value(), len(self.results.rows)))
         self.which.setMaximum(len(self.results.rows))
-        return bisection_chart(self.results.rows[self.which.value() - 1], self.log_y.isChecked())
+        # Not as they finished, so that a number means the same one once they have been saved.
+        rows = sorted(self.results.rows, key=lambda row: (row.series, row.x, row.key))
+        return bisection_chart(rows[self.which.value() - 1], self.log_y.isChecked())

@@ -7,16 +7,18 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from linkviz.analysis.experiments.plan import Plan, Row, trial_noun
-from linkviz.document.model import Document
+from linkviz.document.experiment import Details, Experiment, FormState
+from linkviz.document.model import Document, Scene
+from linkviz.draw.view_state import ViewState
 from linkviz.formats.files import write_text
 from linkviz.formats.sources import open_source
-from linkviz.formats.sweep_file import SweepFile, read_sweep
 from linkviz.formats.text import read_text
 from linkviz.gui.dialogs.questions import ask_choice, ask_file_to_save
 from linkviz.gui.state.session import Session
@@ -26,7 +28,6 @@ from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Workspace
 from linkviz.gui.workspaces.experiments import sentences
 from linkviz.gui.workspaces.experiments.archive import (
-    Details,
     KeptExperiment,
     details_of,
     kept_results,
@@ -51,19 +52,21 @@ _MOST_LISTED = 20  # earlier results
 
 
 class ExperimentsWorkspace(Workspace):
+    own_state: Mapping[str, object] = {"form": {}}
+
     def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__(session)
         self.results = Results()
-        self.plan: Plan | None = None  # None for results that were opened
         self.slot = session.slot("experiments", self)
         self._kept: KeptExperiment | None = None
-        self._details = Details()  # of the results in view
-        self._opened_text = ""  # of their file, which may change or go before they are saved
+        # The user's own results, form and plot, while a scene's are in view.
+        self._aside: tuple[Results, FormState, ViewState] | None = None
         self._is_only_in_memory = self._is_paused = False
         self._since = monotonic(), 0  # when this stretch began, and the rows there were
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW)
         self._redraw.timeout.connect(self.refresh)
         self.form = PlanForm(session)
+        self._first_form = self.form.state()
         self.growth = GrowthPanel(session, self.results, self.debug)
         self.start_button = button(
             "Start", self.toggle, "Start, pause or resume (Ctrl+Return)", "primary"
@@ -76,7 +79,8 @@ class ExperimentsWorkspace(Workspace):
         self.reopen = button("Earlier results", self._list_earlier, "Every experiment is kept")
         self.save_button = action_button(actions["save-results"], "Save CSV…")
         running = self.start_button, self.cancel_button, self.progress
-        files = self.reopen, self.save_button
+        self.own = button("My experiment", self.show_own, "Go back to your own results")
+        files = self.own, self.reopen, self.save_button
         bar = row(*running, self.status, *files, margin=10, spacing=10, grow=self.status)
         panels = {
             "growth": self.growth,
@@ -88,7 +92,48 @@ class ExperimentsWorkspace(Workspace):
         self.form.changed.connect(self._follow_form)
         session.changed.connect(self._update_status)
 
+    def view_state(self) -> ViewState:
+        form = self.form.state()
+        is_implied = form == (self.results.details.form or self._first_form)
+        return {**super().view_state(), "form": {} if is_implied else form}
+
+    def set_view_state(self, state: ViewState) -> None:
+        self.form.restore(self._first_form)
+        self.form.restore(state["form"] or self.results.details.form)
+        self._follow_form()
+        super().set_view_state(state)
+
+    def scene_state(self) -> dict[str, Any]:
+        results = self.results
+        experiment = Experiment(results.csv, results.details) if results.rows else None
+        return super().scene_state() | {"experiment": experiment}
+
+    def show_scene(self, scene: Scene) -> None:
+        """An experiment of the user's own is set aside, and runs on."""
+        if not self._aside:
+            self._aside = replace(self.results), self.form.state(), self.growth.state()
+        self.results.become(Results.of(scene.experiment) if scene.experiment else Results())
+        self.refresh()
+        super().show_scene(scene)
+
+    def show_own(self) -> None:
+        if self._aside:
+            (results, form, plot), self._aside = self._aside, None
+            self.results.become(results)
+            self.form.restore(form)
+            self.growth.set_state(plot)
+            self.refresh()
+
+    @property
+    def _is_under_way(self) -> bool:
+        """Of the experiment in view."""
+        return (self.slot.is_busy or self._is_paused) and not self._aside
+
     def toggle(self) -> None:
+        if self._aside and (self.slot.is_busy or self._is_paused):
+            self.show_own()
+            self.session.noticed.emit("Finish or cancel this experiment first.", False)
+            return
         if self.slot.is_busy:
             self._is_paused = True
             self.slot.cancel(by_user=True)
@@ -104,20 +149,18 @@ class ExperimentsWorkspace(Workspace):
 
     def open_results(self, path: Path) -> None:
         with self.session.reporting_errors():
-            text, (rows, x_label) = read_text(path), read_sweep(path)
+            results = Results.of(Experiment(read_text(path), details_of(path)), path)
             if self.may_discard_results():
-                self._show_file(path, text, rows, x_label)
+                self._show_opened(results)
 
-    def _show_file(self, path: Path, text: str, rows: list[Row], x_label: str) -> None:
-        self._is_paused = False
+    def _show_opened(self, results: Results) -> None:
+        self._is_paused, self._aside, rows = False, None, results.rows
         self.slot.cancel()
         self.release_file()
-        self.plan, self._details, self._opened_text = None, details_of(path), text
-        self.form.restore(self._details.form)
+        self.results.become(results)
+        self.form.restore(self.results.details.form)
         if len({row.method for row in rows}) > 1:  # so that Start can carry them on as they began
             self.form.masks.setChecked(rows[0].is_masked)
-        self.results.rows, self.results.x_label, self.results.path = rows, x_label, path
-        self.results.is_hardness = any(row.attempt for row in rows)
         by_cost = self.results.is_hardness or len({row.method for row in rows}) > 1
         self.growth.suit("evaluations" if by_cost else "population")
         self.refresh()
@@ -127,13 +170,9 @@ class ExperimentsWorkspace(Workspace):
             raise InputError("There are no results to save yet.")
         if not (chosen := ask_file_to_save(self, "Save the results", "results", {"CSV": ".csv"})):
             return False
-        if self.plan:
-            file = SweepFile(chosen[0], self.plan)
-            file.rows = self.results.rows
-            file.write()
-        else:
-            write_text(chosen[0], self._opened_text)
-        self._is_only_in_memory = False
+        write_text(chosen[0], self.results.csv)
+        if not self._aside:
+            self._is_only_in_memory = False
         self.session.noticed.emit(f"Saved {chosen[0]}", False)
         return True
 
@@ -141,6 +180,7 @@ class ExperimentsWorkspace(Workspace):
         """Asks only where they could not be kept in the data folder."""
         if not self._is_only_in_memory:
             return True
+        self.show_own()
         question = "The experiment's results could not be kept automatically. Save them first?"
         answer = ask_choice(self, "Unsaved results", question, "Discard them", "Save…")
         with self.session.reporting_errors():
@@ -160,7 +200,11 @@ class ExperimentsWorkspace(Workspace):
                 raise InputError("This trial has no failing run on record.")
             problem, below, now = self._problem_of(row), max(failures), self.session.document
             problem = masked(problem) if row.is_masked else problem
-            swept = self.plan.settings_of(row.method) if self.plan else Settings(row.method)
+            swept = (
+                self.results.plan.settings_of(row.method)
+                if self.results.plan
+                else Settings(row.method)
+            )
             settings = replace(swept, population=below.population, seed=below.failing_seed)
             failing = now.content if now.problem == problem else Document(problem)
             failing = replace(failing.with_settings(settings), title="Failing run")
@@ -175,16 +219,17 @@ class ExperimentsWorkspace(Workspace):
     def refresh(self) -> None:
         self.tabs.setTabVisible(list(self.panels).index("bisection"), not self.results.is_hardness)
         super().refresh()
-        is_busy, rows = self.slot.is_busy, self.results.rows
-        is_under_way = is_busy or self._is_paused
-        self.start_button.setText("Pause" if is_busy else "Resume" if self._is_paused else "Start")
+        is_under_way, rows = self._is_under_way, self.results.rows
+        to_do = "Pause" if self.slot.is_busy else "Resume"
+        self.start_button.setText(to_do if is_under_way else "Start")
+        self.own.setVisible(bool(self._aside and (self._aside[0].rows or self._aside[0].plan)))
         self.cancel_button.setVisible(is_under_way)
         self.progress.setVisible(is_under_way)
         self.form.setEnabled(not is_under_way)
         self.reopen.setVisible(not is_under_way and bool(self._earlier_results()))
         self.save_button.setVisible(bool(rows))
-        if self.plan:
-            self.progress.setRange(0, self.plan.size)
+        if self.results.plan:
+            self.progress.setRange(0, self.results.plan.size)
             self.progress.setValue(len(rows))
         self._update_status()
 
@@ -193,7 +238,7 @@ class ExperimentsWorkspace(Workspace):
         return trial_noun(self.results.is_hardness)
 
     def _problem_of(self, row: Row) -> Problem:
-        for subject in self.plan.subjects if self.plan else ():
+        for subject in self.results.plan.subjects if self.results.plan else ():
             if subject.name == row.problem:
                 return subject.problem
         if not _can_be_rebuilt(row.problem):
@@ -216,14 +261,13 @@ class ExperimentsWorkspace(Workspace):
 
     def _update_status(self) -> None:
         if self.isVisible():
-            is_under_way = self.slot.is_busy or self._is_paused
-            self.status.setText(self._progress() if is_under_way else self._outcome())
+            self.status.setText(self._progress() if self._is_under_way else self._outcome())
 
     def _progress(self) -> str:
-        done, size = len(self.results.rows), self._details.size
+        done, size = len(self.results.rows), self.results.details.size
         text, (began, done_before) = f"{done:,} of {count(size, self._noun)}", self._since
         if not self._is_of_the_form():  # the current problem has been edited meanwhile
-            text += f" of {self._details.title}"
+            text += f" of {self.results.details.title}"
         if self._is_paused:
             return f"{text}, paused."
         if done <= done_before:
@@ -233,8 +277,8 @@ class ExperimentsWorkspace(Workspace):
 
     def _outcome(self) -> str:
         rows = sorted(self.results.rows, key=lambda row: (row.x, row.method, row.problem))
-        size = self._details.size
-        error = str(self.slot.error or "")
+        size = self.results.details.size
+        error = "" if self._aside else str(self.slot.error or "")
         if not rows:
             invitation = sentences.invitation(self.results.is_hardness)
             return f"{error} No {self._noun} finished." if error else invitation
@@ -246,25 +290,25 @@ class ExperimentsWorkspace(Workspace):
         parts = [error]
         if self._is_of_the_form():
             parts += [f"{amount}.", "Start carries on." * (len(rows) < size)]
-        elif self.plan or self._details.form or not self.results.path:
+        elif not self.results.details.file:
             parts.append(f"From an earlier experiment ({subject}): {amount}.")
         else:
-            parts.append(f"From {self.results.path.name} ({subject}): {amount}.")
+            parts.append(f"From {self.results.details.file} ({subject}): {amount}.")
         parts += [sentences.failures(rows), self._invitation_to_click()]
         return " ".join(filter(None, parts))
 
     def _is_of_the_form(self) -> bool:
         """Whether the results in view are those of the experiment that the form describes."""
-        if self.form.state() != self._details.form:
+        if self.form.state() != self.results.details.form:
             return False
         if self.form.source.key != CURRENT:
             return True
-        return self._details.subject == subject_key(self.form.current_subject())
+        return self.results.details.subject == subject_key(self.form.current_subject())
 
     def _invitation_to_click(self) -> str:
         rows = self.results.rows
         has_failure = [any(verdict.failing_seed for verdict in row.trail) for row in rows]
-        has_problems = self.plan or all(map(_can_be_rebuilt, {row.problem for row in rows}))
+        has_problems = self.results.plan or all(map(_can_be_rebuilt, {row.problem for row in rows}))
         if self.view != "growth" or not any(has_failure) or not has_problems:
             return ""
         if not all(has_failure):
@@ -277,11 +321,17 @@ class ExperimentsWorkspace(Workspace):
         if not self.may_discard_results():
             return
         self.release_file()
+        self._aside = None
         self.results.is_hardness = bool(plan.terms)
         names = (subject.name for subject in plan.subjects)
         title = sentences.subject_line(plan.methods, names, self.results.is_hardness)
-        self._details = Details(title, plan.size, self.form.state(), subject_key(plan.subjects[0]))
-        self.plan, self._kept = plan, KeptExperiment(plan, self._details, self.results.path)
+        self.results.details = Details(
+            title, plan.size, self.form.state(), subject_key(plan.subjects[0])
+        )
+        self.results.plan, self._kept = (
+            plan,
+            KeptExperiment(plan, self.results.details, self.results.path),
+        )
         self.results.rows, self.results.path = self._kept.rows, self._kept.path
         self.results.x_label = plan.x_label
         self.growth.suit(self.form.measure)
@@ -290,7 +340,9 @@ class ExperimentsWorkspace(Workspace):
     def _run(self) -> None:
         self._is_paused, self._since = False, (monotonic(), len(self.results.rows))
         done = {row.key for row in self.results.rows}
-        self.slot.start("", lambda _: None, tasks.sweep, self.plan, done, item=self._take_row)
+        self.slot.start(
+            "", lambda _: None, tasks.sweep, self.results.plan, done, item=self._take_row
+        )
 
     def _take_row(self, row: Row) -> None:
         assert self._kept

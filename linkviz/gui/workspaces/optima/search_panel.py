@@ -12,7 +12,7 @@ from linkviz.draw.primitives.chart import Chart, Curve
 from linkviz.draw.primitives.chart_view import ChartView, chart_figure
 from linkviz.draw.primitives.figure import Figure, message
 from linkviz.draw.primitives.theme import Theme
-from linkviz.draw.views import ViewState
+from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session

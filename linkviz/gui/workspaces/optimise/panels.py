@@ -14,7 +14,8 @@ from linkviz.draw.figures.heatmap_picture import heatmap_figure
 from linkviz.draw.figures.heatmaps import heatmaps_of
 from linkviz.draw.figures.race import lane_areas, race_figure
 from linkviz.draw.primitives.figure import Figure, message
-from linkviz.draw.views import VIEWS, ViewState
+from linkviz.draw.view_state import ViewState
+from linkviz.draw.views import VIEWS
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Choice, button, column, framed, row
 from linkviz.gui.widgets.views import FigureView
