@@ -25,6 +25,7 @@ def test_every_documented_key_runs_its_command(launch, monkeypatch):
 
     for key in re.findall(r"`([^`]+)`", PAGE.replace(RECENT_FILES, "")):
         [command] = [command for command in table.commands.values() if key in command.keys.split()]
+        app.window.tools.setVisible(command.submenu == "On stage")
         app.window.workspaces.switch_to("detect")
         if not command.enabled():
             app.window.workspaces.switch_to("experiments")

@@ -7,26 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
-from linkviz.document.model import Scene
 from linkviz.draw.export.files import save_figure
 from linkviz.draw.primitives.mathematics import typeset
 from linkviz.formats.sources import open_source
 from tests.support.published import FIXTURES
-
-
-def lecture(*scenes):
-    document = open_source("chain(trap3, blocks=2)").document
-    return replace(document, scenes=tuple(Scene(document.content, **scene) for scene in scenes))
-
-
-def inked(widget, colour):
-    """Where the widget has just that colour, by row and column."""
-    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
-    pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)
-    return pixels == QColor(colour).rgb()
+from tests.support.scenes import inked, lecture
 
 
 def test_an_old_caption_reads_as_it_did(launch):
@@ -57,8 +44,10 @@ def test_mathematics_stands_on_the_baseline_in_the_theme_s_ink(launch):
         app.press("Ctrl+T")
 
 
-@pytest.mark.parametrize("tex", [r"\frac{a", "x^", r"\nosuch x", "x}", "{}", "{" * 50 + "}" * 50])
-def test_faulty_mathematics_is_not_set(qapp, tex):
+@pytest.mark.parametrize(
+    "tex", [r"\frac{a", "x^", r"\nosuch x", "x}", "{}", r"\left(" * 9 + r"\right)" * 9]
+)
+def test_faulty_or_endless_mathematics_is_not_set(qapp, tex):
     assert typeset(tex) is None
 
 

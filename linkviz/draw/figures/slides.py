@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from linkviz.document.markup import Passage, Span, passages_of, spans_of
+from linkviz.document.markup import Passage, passages_of, spans_of
 from linkviz.draw.primitives.figure import NO_PEN, Figure
-from linkviz.draw.primitives.paragraph import Paragraph, strong
+from linkviz.draw.primitives.paragraph import Paragraph, largest_paragraph, strong
 from linkviz.draw.primitives.theme import Theme
 
 LONGEST_TEXT = 3000  # characters, which is more than a slide can hold legibly
@@ -74,10 +74,14 @@ def _paint_marks(painter: QPainter, slide: _Slide, theme: Theme) -> None:
 
 
 def _title_slide(title: str, caption: str) -> _Slide:
-    head = _largest(strong(spans_of(title)), _TITLE_SIZES, 0.42 * _ROOM.height())
+    head = largest_paragraph(
+        strong(spans_of(title)), _TITLE_SIZES, _ROOM.width(), 0.42 * _ROOM.height()
+    )
     gap = 34
     taken = head.height + 2 * gap + _RULE_HEIGHT
-    below = _largest(spans_of(caption), _SUBTITLE_SIZES, _ROOM.height() - taken)
+    below = largest_paragraph(
+        spans_of(caption), _SUBTITLE_SIZES, _ROOM.width(), _ROOM.height() - taken
+    )
     top = _ROOM.center().y() - (taken + below.height) / 2
     parts = [
         _Placed(head, QPointF(_ROOM.left(), top)),
@@ -87,7 +91,9 @@ def _title_slide(title: str, caption: str) -> _Slide:
 
 
 def _text_slide(title: str, caption: str) -> _Slide:
-    head = _largest(strong(spans_of(title)), _HEADING_SIZES, 0.18 * _ROOM.height())
+    head = largest_paragraph(
+        strong(spans_of(title)), _HEADING_SIZES, _ROOM.width(), 0.18 * _ROOM.height()
+    )
     heading = _Placed(head, _ROOM.topLeft())
     top = heading.bottom + 48 if title else _ROOM.top()
     passages = passages_of(caption)
@@ -114,11 +120,3 @@ def _body(passages: Sequence[Passage], size: int, top: float) -> list[_Placed]:
         parts.append(_Placed(paragraph, QPointF(_ROOM.left() + left, top), "ink", kind == "bullet"))
         top += paragraph.height + _BETWEEN * size
     return parts
-
-
-def _largest(spans: Sequence[Span], sizes: Sequence[int], height: float) -> Paragraph:
-    for size in sizes:
-        paragraph = Paragraph(spans, size, _ROOM.width())
-        if paragraph.height <= height:
-            break
-    return paragraph

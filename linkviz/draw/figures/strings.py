@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
@@ -18,7 +19,7 @@ from linkviz.draw.primitives.figure import (
     write,
     write_variable,
 )
-from linkviz.draw.primitives.theme import SMALL, Theme, faded, ink_on, pen
+from linkviz.draw.primitives.theme import SMALL, VEIL, Theme, faded, ink_on, pen
 from linkviz.methods.evidence.decision_tree import LEAF, StepDetail
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Bits, Ints
@@ -38,6 +39,7 @@ class StringTable:
     strings: Bits
     node: int = 0  # only this node's strings are listed
     most: int | None = None  # and only the first so many
+    lit: frozenset[int] = frozenset()  # in a spotlight
 
     @cached_property
     def rows(self) -> Ints:
@@ -119,7 +121,9 @@ class StringTable:
         columns = list(range(self.problem.variables))
         if len(columns) > (fitting := self.columns_fitting(area.width())):
             # What matters comes first where not everything fits.
-            columns = list(dict.fromkeys([*self.tested, *columns]))[scroll[1] : scroll[1] + fitting]
+            columns = list(dict.fromkeys([*sorted(self.lit), *self.tested, *columns]))[
+                scroll[1] : scroll[1] + fitting
+            ]
         panes, depth = self.panes(area), self.rows_in_pane(area)
         width = len(columns) * self.pitch + 2 * self.number_width
         lefts = [
@@ -150,6 +154,10 @@ class StringTable:
             has_df = stage > DIFFERENCES or (stage == DIFFERENCES and reached)
             line = QRectF(spot.real, spot.imag, width, ROW)
             self._paint_row(painter, line, row, columns, tested, flipped, has_df, theme)
+        for left, (at, variable) in product(lefts, enumerate(columns) if self.lit else ()):
+            if variable not in self.lit:
+                column = QRectF(left + at * self.pitch, area.top(), self.pitch, area.height())
+                painter.fillRect(column, faded(theme.paper, VEIL))
 
     def _paint_header(
         self, painter: QPainter, pane: QRectF, columns: list[int], tested: list[int], theme: Theme

@@ -11,9 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 _EM = 100  # the size at which a formula is set, once for every size at which it is shown
 _LONGEST = 600  # characters
-_DEEPEST = (
-    14  # levels of MathML, of which a fraction takes two; the time doubles with each fraction
-)
+_DEEPEST = 6  # fractions, roots, tables and tall brackets in one another; each doubles the time
 
 
 class Formula(NamedTuple):
@@ -49,7 +47,10 @@ def typeset(tex: str, is_displayed: bool = False) -> Formula | None:
 
 
 def _depth(element: Element) -> int:
-    return 1 + max(map(_depth, element), default=0)
+    is_level = element.tag.endswith(("mfrac", "msqrt", "mroot", "mtable")) or any(
+        child.get("fence") for child in element
+    )
+    return is_level + max(map(_depth, element), default=0)
 
 
 @lru_cache(maxsize=512)

@@ -1,12 +1,13 @@
 """Marked-up words, broken into lines, with their mathematics on the baseline."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QFont, QPainter, QTextCharFormat, QTextLayout, QTextOption
 
-from linkviz.document.markup import Span
+from linkviz.document.markup import Span, spans_of
 from linkviz.draw.primitives.figure import text_width
 from linkviz.draw.primitives.mathematics import Formula, typeset
 from linkviz.draw.primitives.theme import font
@@ -14,6 +15,7 @@ from linkviz.draw.primitives.theme import font
 _ASCENT, _DESCENT = 0.97, 0.29  # ems of a line above and below its baseline
 _MATHEMATICS = 1.15  # times the text's size, which makes their small letters equally high
 _GAP, _LINE_BREAK = "\N{NO-BREAK SPACE}", "\N{LINE SEPARATOR}"
+AFTER_TITLE = Span("\N{EN SPACE} ")
 
 
 class Paragraph:
@@ -85,6 +87,24 @@ class Paragraph:
             self.height += above + below
             self.width = max(self.width, line.naturalTextWidth())
         self._layout.endLayout()
+
+
+@lru_cache(maxsize=16)
+def largest_paragraph(
+    spans: tuple[Span, ...], sizes: tuple[int, ...], width: float, height: float
+) -> Paragraph:
+    """In the first of the sizes that fits, or else in the last."""
+    for size in sizes:
+        paragraph = Paragraph(spans, size, width)
+        if paragraph.height <= height:
+            break
+    return paragraph
+
+
+def titled(title: str, caption: str) -> tuple[Span, ...]:
+    """A caption with its title as a bold lead-in."""
+    between = [AFTER_TITLE] if title and caption else []
+    return *strong(spans_of(title)), *between, *spans_of(caption.strip())
 
 
 def strong(spans: Sequence[Span]) -> tuple[Span, ...]:

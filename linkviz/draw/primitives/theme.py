@@ -55,6 +55,9 @@ COLOUR_MAPS = {"Viridis": "viridis", "Cividis": "cividis", "Magma": "magma", "Gr
 # These lie on a heatmap, whose colours are the same in both themes.
 FOUND_OUTLINE, TRUE_OUTLINE = "#FFFFFF", "#FF7A33"
 
+MARKER, BLANK = "#F0213C", "#000000"  # on stage: the pen and the pointer, and a blank screen
+VEIL = 0.82  # the opacity of the paper over what is outside a spotlight
+
 SMALL, BODY, LARGE = 12, 14, 17  # type sizes, in pixels
 
 

@@ -79,6 +79,10 @@ class LessonBar(QFrame):
         self._workspaces.switch_to(scene.workspace).show_scene(scene)
         self._follow()
 
+    @property
+    def next_index(self) -> int:
+        return self._resume_at if self.index is None else self.index + 1
+
     def turn(self, by: int) -> None:
         self.go(self._resume_at if self.index is None else self.index + by)
 

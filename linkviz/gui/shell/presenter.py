@@ -14,6 +14,7 @@ _LEAST_PROPORTION = 0.8  # so that presenting never makes text smaller
 
 class Presenter(QObject):
     toggled = Signal(bool)
+    took_display = Signal()
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
@@ -55,6 +56,7 @@ class Presenter(QObject):
         self._set_presenting(True)
         window.setGeometry(screen.geometry())
         window.showFullScreen()
+        self.took_display.emit()
 
     def _set_presenting(self, is_presenting: bool) -> None:
         self.is_presenting = is_presenting

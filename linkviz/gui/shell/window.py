@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QMainWindow, QTabBar
 
-from linkviz.gui.shell.commands import editing, files, lessons, running, structure, viewing
+from linkviz.gui.shell.commands import editing, files, lessons, running, staging, structure, viewing
 from linkviz.gui.shell.commands.table import CommandTable
 from linkviz.gui.shell.exports import Exports
 from linkviz.gui.shell.lesson import LessonBar
@@ -17,7 +17,9 @@ from linkviz.gui.shell.recent import RecentMenu
 from linkviz.gui.shell.recovery_bar import RecoveryBar
 from linkviz.gui.shell.saving import Saving
 from linkviz.gui.shell.scene_editor import SceneEditor
+from linkviz.gui.shell.speaker import SpeakerView
 from linkviz.gui.shell.stage_bar import StageBar
+from linkviz.gui.shell.stage_tools import StageTools
 from linkviz.gui.state.consent import DetectorWatch
 from linkviz.gui.state.preferences import is_on, remember
 from linkviz.gui.state.recovery import Recovery
@@ -58,6 +60,8 @@ class MainWindow(QMainWindow):
         self.recovery_bar = RecoveryBar(session, self.recovery, saving.may_discard)
         self.lesson = LessonBar(session, workspaces)
         self.stage = StageBar(session, workspaces, self.lesson, self.formula)
+        self.tools = StageTools(self, session, self.lesson)
+        self.speaker = SpeakerView(self, session, self.lesson, self.tools)
         self.scenes = SceneEditor(session, self.lesson, workspaces)
         self.opener = Opener(session, workspaces, self.loading, saving, self.lesson, self.notice)
         self.recent = RecentMenu(self, self.opener.open)
@@ -78,6 +82,7 @@ class MainWindow(QMainWindow):
         workspaces.added.connect(self._connect_workspace)
         workspaces.switched.connect(self._follow_workspace)
         self.presenter.toggled.connect(self._set_presenting)
+        self.presenter.took_display.connect(self.speaker.start)
         self.recovery_bar.recovered.connect(self._show_recovered)
         self.lesson.moved.connect(self._refresh_commands)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
@@ -95,6 +100,7 @@ class MainWindow(QMainWindow):
             running.run_commands(context),
             viewing.view_commands(context, self.presenter, self._escape),
             lessons.lesson_commands(context, opener, self.lesson, self.scenes, self.stage),
+            staging.stage_commands(self.session, self.tools, self.speaker),
             viewing.help_commands(self, table.actions),
         ]
         table.fill(shared + [e.commands(context) for e in WORKSPACES.values() if e.commands])
@@ -142,11 +148,14 @@ class MainWindow(QMainWindow):
             self.formula.revert()
         elif canvas and canvas.abandon_gesture():
             return
+        elif self.tools.tool:
+            self.tools.toggle(self.tools.tool)
         elif self.presenter.is_presenting:
             self.presenter.toggle()
         else:
             self.notice.hide()
             self.session.select()
+            self.session.set_spotlight(frozenset())
         self.workspaces.focus_current()
 
     def _set_presenting(self, is_presenting: bool) -> None:
@@ -158,6 +167,9 @@ class MainWindow(QMainWindow):
         for workspace in self.workspaces.built.values():
             workspace.set_presenting(is_presenting)
         self.stage.set_presenting(is_presenting)
+        self.tools.set_presenting(is_presenting)
+        self.commands.set_presenting(is_presenting)
+        self.speaker.hide()
         self.workspaces.focus_current()
 
     def _follow_document(self) -> None:
@@ -204,6 +216,8 @@ class MainWindow(QMainWindow):
             return
         for workspace in workspaces:
             workspace.release_file()
+        self.tools.set_presenting(False)  # which gives the cursor back
+        self.speaker.hide()
         remember("geometry", self.presenter.usual_geometry)
         remember("workspace", self.workspaces.current_name)
         self.session.blockSignals(True)

@@ -69,6 +69,7 @@ class _Swap(QUndoCommand):
 class Session(QObject):
     opened = Signal()  # another document, after `changed`
     changed = Signal()
+    spotlight_changed = Signal()
     selection_changed = Signal()
     view_changed = Signal()  # how the structure is shown: its true links, a filter, the camera
     answer_changed = Signal()  # it is hidden, revealed, or shown as usual
@@ -225,6 +226,7 @@ class Session(QObject):
 
     def set_spotlight(self, variables: frozenset[int]) -> None:
         self.spotlight = variables
+        self.spotlight_changed.emit()
         self.view_changed.emit()
 
     @property

@@ -7,14 +7,13 @@ from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from linkviz.document.markup import Span, spans_of
-from linkviz.draw.primitives.paragraph import Paragraph, strong
+from linkviz.document.markup import Span
+from linkviz.draw.primitives.paragraph import AFTER_TITLE, Paragraph, titled
 from linkviz.draw.primitives.theme import SMALL
 from linkviz.gui.state.session import Session
 
 _SIZE = 14.8  # before the theme's scale: 22 px on stage at 1280×720, and 15 px off it
 _USUAL_LINES, _MOST_LINES = 2, 6  # the rest is cut off, so that the views keep their room
-_AFTER_TITLE = Span("\N{EN SPACE} ")
 
 
 class Caption(QWidget):
@@ -28,8 +27,7 @@ class Caption(QWidget):
         session.theme_changed.connect(self._refit)
 
     def set_caption(self, title: str, caption: str) -> None:
-        between = [_AFTER_TITLE] if title and caption else []
-        self._show((*strong(spans_of(title)), *between, *spans_of(caption.strip())))
+        self._show(titled(title, caption))
 
     def set_plain(self, text: str) -> None:
         """A sentence of linkviz's own, in which users' names must stay text."""
@@ -58,7 +56,7 @@ class Caption(QWidget):
     def _show(self, spans: tuple[Span, ...]) -> None:
         if spans != self._spans:
             self._spans = spans
-            words = (": " if span is _AFTER_TITLE else span.tex or span.text for span in spans)
+            words = (": " if span is AFTER_TITLE else span.tex or span.text for span in spans)
             self.setAccessibleName("".join(words))
             self._refit()
 

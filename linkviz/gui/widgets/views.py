@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
+from linkviz.draw.figures.spotlight import spotlight_grid
 from linkviz.draw.primitives.cells import CellGrid
 from linkviz.draw.primitives.figure import Camera, Figure, StagePainter, box
 from linkviz.gui.state.session import Session
@@ -28,6 +29,7 @@ class FigureView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(60, 40)
         session.theme_changed.connect(self.redraw)
+        session.spotlight_changed.connect(self.redraw)
 
     def redraw(self) -> None:
         self.update()
@@ -161,6 +163,14 @@ class GridView(ZoomView[CellGrid]):
 
     def picture(self) -> CellGrid | None:
         return next(iter(self.grids()), None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        theme, lit = self.session.theme, self.session.spotlight
+        for grid in self.grids() if lit else ():
+            with QPainter(self) as painter:
+                painter.scale(theme.scale, theme.scale)
+                spotlight_grid(painter, theme, grid, lit)
 
     def cell_at(self, point: QPointF) -> Link | None:
         return next((cell for grid in self.grids() if (cell := grid.cell_at(point))), None)

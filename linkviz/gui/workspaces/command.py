@@ -21,6 +21,7 @@ class Command:
     enabled: Callable[[], object] = lambda: True
     checked: Callable[[], bool] | None = None  # for a switch
     submenu: str = ""
+    stage_keys: str = ""  # which it takes from other commands during a presentation
 
 
 # By menu and section, such as "Run/explain". Whoever names a section adds to its end.

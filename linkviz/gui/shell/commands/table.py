@@ -40,6 +40,14 @@ class CommandTable:
             if command.checked:
                 self.actions[name].setChecked(command.checked())
 
+    def set_presenting(self, is_presenting: bool) -> None:
+        commands = self.commands.values()
+        taken = {key for command in commands for key in command.stage_keys.split() if is_presenting}
+        for command in commands:
+            keys = [key for key in command.keys.split() if key not in taken]
+            keys += command.stage_keys.split() if is_presenting else []
+            self.actions[command.name].setShortcuts([QKeySequence(key) for key in keys])
+
     def show_context_menu(self, point: QPoint) -> None:
         self.context_menu.clear()
         for section in _CONTEXT_MENU:

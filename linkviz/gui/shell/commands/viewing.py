@@ -153,7 +153,7 @@ def view_commands(context: Context, presenter: Presenter, escape: Callable[[], N
             ),
         ],
         "View/present": [
-            Command("present", "Present", "F5", presenter.toggle),
+            Command("present", "Present", "F5 Shift+F5", presenter.toggle),
             *submenu("Present on", displays),
             Command("escape", "Leave the presentation, or clear the selection", "Esc", escape),
         ],

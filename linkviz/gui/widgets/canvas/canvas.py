@@ -18,6 +18,7 @@ from linkviz.draw.figures.framing import (
 )
 from linkviz.draw.figures.graph import GraphPicture
 from linkviz.draw.figures.graph_frame import GraphFrame, focused, on_stage
+from linkviz.draw.figures.spotlight import spotlight_graph
 from linkviz.draw.primitives.figure import message
 from linkviz.draw.primitives.theme import Theme
 from linkviz.gui.state.session import Selection, Session
@@ -143,6 +144,7 @@ class Canvas(StructureView):
             self._gliding.play(_GLIDE if is_calm and is_same else 0)
         self._painted = picture
         paint_glide(painter, theme, self._glide_from or picture, picture, self._gliding.progress)
+        spotlight_graph(painter, area, theme, picture, self.session.spotlight)
         self._offer_switch(picture)
         if self._gesture:
             self._gesture.paint(painter, theme)

@@ -1,5 +1,7 @@
 """The Strings panel: the histogram of df above the table of strings."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
@@ -61,9 +63,9 @@ class StringsPanel(Panel):
         self.show_part(self.histogram, self.table)
 
     def figures(self) -> dict[str, Figure]:
-        table = self.table
-        if not table:
+        if not self.table:
             return {}
+        table = replace(self.table, lit=frozenset())
         scroll = self.view.rows.value(), self.view.columns.value()
         return {
             "Strings": lambda painter, area, theme: table.paint(painter, area, theme, scroll),
@@ -82,6 +84,8 @@ class StringsPanel(Panel):
         if not table:
             message("The strings, with f and df, appear here.")(painter, area, theme)
             return
+        if table.lit != self._session.spotlight:
+            table = self.table = replace(table, lit=self._session.spotlight)
         moment = (
             (self._playhead.part, self._playhead.progress)
             if self._playhead.position
