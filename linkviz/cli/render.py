@@ -41,13 +41,18 @@ def render(
     whole: Annotated[
         bool, Option("--whole", help="Show a step in the whole structure, however large.")
     ] = False,
+    hide_answer: Annotated[
+        bool,
+        Option("--hide-answer", help="Show only what the run finds. A film ends by revealing it."),
+    ] = False,
     run: RunOptions,
     reading: ReadOptions,
 ) -> None:
     """Draw a figure or a film, with no display."""
     look = Look(dark, greyscale, not no_legend, not no_labels)
     extent = _read_page(width, type_size, size) or _read_size(size)
-    request = Request(output, view, step, extent, pages, look, {"whole": whole})
+    state = {"whole": whole, **({"answer": "hidden"} if hide_answer else {})}
+    request = Request(output, view, step, extent, pages, look, state)
     if request.suffix == ".mp4":
         import_extra("av", "av", "MP4")
     require_libraries(for_window=False)

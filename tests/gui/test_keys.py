@@ -29,9 +29,13 @@ def test_every_documented_key_runs_its_command(launch, monkeypatch):
         app.window.workspaces.switch_to("detect")
         if not command.enabled():
             app.window.workspaces.switch_to("experiments")
+        if not command.enabled():
+            app.window.workspaces.switch_to("detect")
+            session.set_answer("hidden", ((0, 1),))
         ran.clear()
         app.press(key)
         assert ran == [command], key
+        session.set_answer("shown")
 
     assert RECENT_FILES in PAGE
     app.press("Alt+F")

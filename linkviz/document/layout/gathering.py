@@ -12,7 +12,7 @@ import numpy as np
 
 from linkviz.analysis.hiding import shuffled
 from linkviz.document.layout import as_points
-from linkviz.document.layout.parts import Part, Spots, grown_part, tidy_part
+from linkviz.document.layout.parts import Part, Spots, grown_part, middle_of, tidy_part
 from linkviz.document.layout.regular import SPACING, pack, ring
 from linkviz.document.model import Document
 from linkviz.methods.run import Run
@@ -20,7 +20,7 @@ from linkviz.problem.graphs import components, members_by_label
 from linkviz.runtime.arrays import NO_LINKS, Floats, Links, as_links, link_keys, links_of_keys
 from linkviz.runtime.progress import Progress, silent
 
-_EFFORT = 1_200_000  # pictures times variables squared, which bounds the time that they take
+_EFFORT = 2_400_000  # pictures times variables squared, which bounds the time that they take
 _MOST_PICTURES, _FEWEST_PICTURES = 200, 6
 _MOST_GATHERED = 600  # variables; more go from the ring to their places in the last step
 _GAP = 0.9 * SPACING  # between two parts, and between a part and the ring
@@ -43,8 +43,11 @@ class Gathering:
         return after if share == 1 else before + (after - before) * share
 
 
-def neutral_ring(variables: int) -> Floats:
-    return ring(variables)[np.argsort(shuffled(variables))]
+def waiting(variables: int, is_shuffled: bool) -> Gathering:
+    """Before any link is found."""
+    return Gathering(
+        [0], [ring(variables)[np.argsort(shuffled(variables)) if is_shuffled else ...]]
+    )
 
 
 def arranges_itself(document: Document) -> bool:
@@ -55,13 +58,13 @@ def arranges_itself(document: Document) -> bool:
     return document.positions in ((), as_points(ring(problem.variables)))
 
 
-def gather(run: Run, progress: Progress = silent) -> Gathering:
+def gather(run: Run, is_shuffled: bool, progress: Progress = silent) -> Gathering:
     """A run with no steps has its result as its one step."""
     variables, steps = run.variables, max(run.steps, 1)
     most = np.clip(_EFFORT // max(variables, 1) ** 2, _FEWEST_PICTURES, _MOST_PICTURES)
     most = min(most, steps) if variables <= _MOST_GATHERED else 1
     stops = [0, *np.linspace(0, steps, most + 1)[1:].round().astype(int).tolist()]
-    home = spots = neutral_ring(variables) @ np.array([1, 1j])
+    home = spots = waiting(variables, is_shuffled).at(0) @ np.array([1, 1j])
     pictures, links, parts = [spots], NO_LINKS, list[Part]()
     for stop in stops[1:]:
         progress(stop / steps, "Arranging the variables")
@@ -92,14 +95,18 @@ def _split(links: Links, spots: Spots) -> list[Part]:
 
 
 def _in_ring(parts: list[Part], home: Spots) -> Spots:
-    """The parts make room for one another near the middle, and the ring widens around them."""
+    """The parts make room for one another near the middle, and the ring closes its ranks."""
     if not parts:
         return home
+    members = np.concatenate([part.members for part in parts])
+    loose = np.setdiff1d(np.arange(len(home)), members)
+    loose = loose[np.argsort(np.angle(home[loose]))]
+    least = float(np.linalg.norm(ring(len(loose)), axis=1).max(initial=0))
     old = np.array([part.middle for part in parts])
     radii = np.array([np.abs(part.spots - part.middle).max() for part in parts])
     wanted = (radii[:, None] + radii + _GAP) * (1 - np.eye(len(parts)))
     yields = (radii + 1) ** 2 / ((radii[:, None] + 1) ** 2 + (radii + 1) ** 2)  # the small give way
-    room = np.maximum(np.abs(home).max() - _GAP - radii, 0)
+    room = np.maximum(least - _GAP - radii, 0)
     middles = old + 1j ** np.arange(len(parts)) ** 1.5  # so that no two are in one place
     for left in range(2 * _ROUNDS, 0, -1):
         outside = np.maximum(1 - room / (np.abs(middles) + 1e-9), 0)
@@ -110,8 +117,11 @@ def _in_ring(parts: list[Part], home: Spots) -> Spots:
     placed = np.concatenate(
         [p.spots + shift for p, shift in zip(parts, middles - old, strict=True)]
     )
-    spots: Spots = home * max((np.abs(placed).max() + _GAP) / np.abs(home).max(), 1)
-    spots[np.concatenate([part.members for part in parts])] = placed
+    placed -= middle_of(placed) * (np.abs(placed).max() + _GAP > least)
+    evenly = np.exp(2j * np.pi * np.arange(len(loose)) / max(len(loose), 1))
+    turn = np.exp(1j * np.angle(np.vdot(evenly, home[loose])))
+    spots = home.copy()
+    spots[members], spots[loose] = placed, evenly * turn * max(np.abs(placed).max() + _GAP, least)
     return spots
 
 

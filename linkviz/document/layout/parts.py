@@ -34,8 +34,12 @@ class Part:
 
     @property
     def middle(self) -> complex:
-        x, y = self.spots.real, self.spots.imag
-        return complex(x.min() + x.max(), y.min() + y.max()) / 2
+        return middle_of(self.spots)
+
+
+def middle_of(spots: Spots) -> complex:
+    x, y = spots.real, spots.imag
+    return complex(x.min() + x.max(), y.min() + y.max()) / 2
 
 
 def grown_part(part: Part, reach: float) -> Part:

@@ -6,9 +6,13 @@ from functools import cached_property
 
 from linkviz.analysis.experiments.plan import Row
 from linkviz.analysis.experiments.summary import summarise
+from linkviz.analysis.hiding import without_blocks, without_score
+from linkviz.analysis.narration import verdict
 from linkviz.analysis.outcome import Outcome
+from linkviz.analysis.score import score_run
 from linkviz.analysis.sorting import DEFAULT_SORTING, row_order
 from linkviz.document.layout import as_array, laid_out
+from linkviz.document.layout.gathering import Gathering, arranges_itself, gather
 from linkviz.document.model import Document
 from linkviz.draw.export.files import (
     DEFAULT_SIZE,
@@ -19,7 +23,13 @@ from linkviz.draw.export.files import (
     theme_for,
 )
 from linkviz.draw.export.request import Request
-from linkviz.draw.export.sequences import captioned, film_shots, sheet_figure, step_figure
+from linkviz.draw.export.sequences import (
+    captioned,
+    film_shots,
+    reveal_shots,
+    sheet_figure,
+    step_figure,
+)
 from linkviz.draw.export.tikz import as_document, graph_tikz, tree_tikz
 from linkviz.draw.figures.framing import framed_figure
 from linkviz.draw.figures.graph_frame import (
@@ -34,6 +44,7 @@ from linkviz.draw.figures.heatmaps import heatmaps_of
 from linkviz.draw.figures.learning import learning_figure
 from linkviz.draw.figures.matrix import run_matrix
 from linkviz.draw.figures.matrix_picture import matrix_figure
+from linkviz.draw.figures.quiz import hidden_frame, revealed_frame
 from linkviz.draw.figures.sweep_charts import growth_chart
 from linkviz.draw.figures.tree import TreeDrawing, opened_nodes, step_drawing, tree_figure
 from linkviz.draw.primitives.cells import RowOrder
@@ -95,10 +106,18 @@ class Figures:
     """The figures of a run or, with none, of the structure. A `step` of None means the end."""
 
     def __init__(
-        self, document: Document, outcome: Outcome | None, state: ViewState | None = None
+        self,
+        document: Document,
+        outcome: Outcome | None,
+        state: ViewState | None = None,
+        gathering: Gathering | None = None,
     ) -> None:
+        """A `gathering` that is at hand need not be worked out again."""
         self._document, self._problem, self._outcome = document, document.problem, outcome
         self._state = {"order": DEFAULT_SORTING, **(state or {})}
+        self._answer, self._gathering = self._state.get("answer", "shown"), gathering
+        if outcome and self._answer == "hidden":
+            self._problem, self._outcome = without_blocks(self._problem), without_score(outcome)
         self._steps = (outcome.run.steps or len(outcome.run.optima or ())) if outcome else 0
 
     @property
@@ -110,7 +129,13 @@ class Figures:
     def _base(self) -> GraphFrame:
         positions = as_array(laid_out(self._document).positions)
         outlines, is_whole = [Outlines.of_blocks(self._problem)], self._state.get("whole")
-        return GraphFrame(self._problem, positions, outlines=outlines, closes_up=not is_whole)
+        base = GraphFrame(self._problem, positions, outlines=outlines, closes_up=not is_whole)
+        is_quiz = self._answer != "shown"
+        if not self._outcome or not (is_quiz or arranges_itself(self._document)):
+            return base
+        gathering = self._gathering or gather(self._outcome.run, is_quiz)
+        base = replace(base, positions=gathering.at(0), gathering=gathering)
+        return hidden_frame(base) if is_quiz else base
 
     def checked_step(self, request: Request) -> int | None:
         is_of_one_step = request.view in ("tree", "learning")
@@ -176,4 +201,17 @@ class Figures:
             return step_figure(self._base, self.outcome, position, share)
 
         ends_on_result = step is None and view in ("graph", "steps")
-        return film_shots(figure_at, last + ends_on_result, animated=view != "heatmaps")
+        yield from film_shots(figure_at, last + ends_on_result, animated=view != "heatmaps")
+        if ends_on_result and self._answer == "hidden":
+            yield from self._reveal()
+
+    def _reveal(self) -> Iterator[tuple[Figure, int]]:
+        run, state = self.outcome.run, self._state | {"answer": "revealed"}
+        scored = Outcome(run, score_run(self._document.problem, run))
+        frame = Figures(self._document, scored, state, self._base.gathering).graph(None)
+
+        def figure_at(shown: float) -> Figure:
+            revealed = revealed_frame(frame, scored, run.steps, shown=shown)
+            return captioned(framed_figure(revealed), verdict(scored))
+
+        return reveal_shots(figure_at) if scored.score else iter(())

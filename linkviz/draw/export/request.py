@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from linkviz.draw.view_state import ViewState
-from linkviz.draw.views import DRAWN_WITHOUT_WINDOW, FILMS, STILLS, VIEWS, applies
+from linkviz.draw.views import DRAWN_WITHOUT_WINDOW, FILMS, NEED_THE_ANSWER, STILLS, VIEWS, applies
 from linkviz.methods.contract import Method
 from linkviz.methods.run import Run
 from linkviz.runtime.errors import InputError
@@ -60,6 +60,8 @@ class Request:
             raise InputError(
                 f"This view can be written as {listing(suffixes)}, not “{self.suffix}”."
             )
+        if self.state.get("answer") == "hidden" and self.view in NEED_THE_ANSWER:
+            raise InputError(f"The {self.view} view is the answer, so it cannot hide it.")
         if self.pages and (self.view, self.suffix) != ("steps", ".pdf"):
             raise InputError("Pages are for the steps view as a PDF.")
         if isinstance(self.size, Page):

@@ -18,6 +18,7 @@ from linkviz.draw.primitives.figure import (
     Figure,
     above_legend,
     bounds,
+    eased,
     paint_legend,
     strip,
     text_width,
@@ -62,7 +63,7 @@ def step_figure(base: GraphFrame, outcome: Outcome, position: int, progress: flo
 
 def sheet_figure(base: GraphFrame, outcome: Outcome, steps: int) -> Figure:
     """Lettered panels, as in the ILI paper's Figure 5."""
-    bare = replace(base, outlines=(), with_legend=False)
+    bare = replace(base, outlines=(), with_legend=False, headlines=None)
     frames = {
         position: run_frame(bare, outcome, position)
         for position in spread(steps, _MOST_PANELS) or [0]
@@ -111,6 +112,12 @@ def sheet_figure(base: GraphFrame, outcome: Outcome, steps: int) -> Figure:
         paint_legend(painter, area, keys, theme)
 
     return paint
+
+
+def reveal_shots(figure_at: Callable[[float], Figure]) -> Iterator[tuple[Figure, int]]:
+    for move in range(1, _MOVE):
+        yield figure_at(eased(move / _MOVE)), 1
+    yield figure_at(1), 3 * _HOLD
 
 
 def film_shots(

@@ -14,6 +14,7 @@ from linkviz.analysis.hunt_record import Hunt
 from linkviz.analysis.outcome import Outcome
 from linkviz.analysis.score import Score
 from linkviz.analysis.weighing import Profile
+from linkviz.document.layout.gathering import Gathering
 from linkviz.draw.primitives.figure import eased
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.links import Layer
@@ -26,6 +27,7 @@ from linkviz.runtime.arrays import NO_LINKS, Bits, Flags, Floats, Ints, Link, Li
 _NEW = 1.7  # the thickness of a wrong link in the step that brings it
 _MOST_WITH_GROWING_BLOCKS = 40  # variables; across a larger ring the outlines hide everything
 _MOST_POINTED_OUT = 40  # blocks that are no node of a tree
+_GROWING, _STILL = 0.45, 0.3  # the shares of a step in which links grow, and variables wait
 _EFFECT: dict[str, Any] = {"keyed": False, "is_effect": True}
 
 
@@ -60,6 +62,7 @@ class GraphFrame:
     final_links: int = 0  # of the run, so that all its steps are framed alike
     headlines: Sequence[Headline] | None = None  # side by side above it; None keeps no room
     truth_opacity: float = 1.0  # of outlines and headlines, as they are revealed
+    gathering: Gathering | None = None  # from which the frames of a run take their positions
 
     # Of a close-up:
     shown: Ints | None = None  # the only variables
@@ -124,6 +127,11 @@ def on_stage(frame: GraphFrame) -> GraphFrame:
     return replace(frame, layers=layers, is_on_stage=True)
 
 
+def gathered(gathering: Gathering, position: int, progress: float) -> Floats:
+    """The links reach their ends first, and then seem to pull them together."""
+    return gathering.at(position, eased((progress - _STILL) / (1 - _STILL)))
+
+
 def run_frame(
     base: GraphFrame,
     outcome: Outcome,
@@ -135,7 +143,7 @@ def run_frame(
     step, score, grown = (
         _step(outcome, position, unconfirmed.tobytes()),
         outcome.score,
-        eased(progress),
+        eased(progress / _GROWING if base.gathering else progress),
     )
     wrong_style = score.spurious_word if score else "unconfirmed"
     layers = [
@@ -160,6 +168,9 @@ def run_frame(
         base = replace(base, outlines=[_outlines_so_far(outcome, position)])
     return replace(
         base,
+        positions=gathered(base.gathering, position, progress)
+        if base.gathering
+        else base.positions,
         layers=layers,
         outlines=[*base.outlines, Outlines(scopes, are_groups=True)] if scopes else base.outlines,
         active=None if scopes else step.variable,
@@ -209,6 +220,7 @@ def result_frame(base: GraphFrame, outcome: Outcome, unconfirmed: Links = NO_LIN
         base = replace(base, outlines=[_learned_outlines(outcome)])
     return replace(
         base,
+        positions=base.gathering.pictures[-1] if base.gathering else base.positions,
         layers=[Layer("found", links[~is_wrong]), *(layer for layer in wrong if len(layer.links))],
         errors=_errors(outcome, *(layer.links for layer in wrong)),
         converged=outcome.run.state(outcome.run.steps).evidence.converged,

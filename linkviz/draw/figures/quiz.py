@@ -11,6 +11,7 @@ from linkviz.runtime.arrays import Link, Links, as_links
 from linkviz.runtime.words import count
 
 _GUESS_OPACITY = 0.5
+_MOST_SHOWN_WHOLE = 300  # variables
 _WRONG = "spurious", "unexpected"
 
 
@@ -18,7 +19,7 @@ def hidden_frame(frame: GraphFrame, guesses: Sequence[Link] = ()) -> GraphFrame:
     """`frame` is of a problem without blocks and a run without a score."""
     guessed = [Layer("guess", as_links(guesses), opacity=_GUESS_OPACITY)] if guesses else []
     headline = [Headline(count(len(guesses), "guess", "guesses"), "odd")] if guesses else []
-    return replace(frame, layers=[*guessed, *frame.layers], headlines=headline, closes_up=False)
+    return replace(_whole(frame), layers=[*guessed, *frame.layers], headlines=headline)
 
 
 def revealed_frame(
@@ -51,7 +52,12 @@ def revealed_frame(
             }.items()
             if len(links)
         ]
-    return replace(frame, layers=layers, headlines=headlines, truth_opacity=shown, closes_up=False)
+    return replace(_whole(frame), layers=layers, headlines=headlines, truth_opacity=shown)
+
+
+def _whole(frame: GraphFrame) -> GraphFrame:
+    """A close-up would hide the variables' drawing together."""
+    return replace(frame, closes_up=frame.closes_up and len(frame.positions) > _MOST_SHOWN_WHOLE)
 
 
 def _scored(who: str, links: Links, score: Score, colour: str) -> Headline:

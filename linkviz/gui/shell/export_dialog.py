@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QWidget
 
+from linkviz.document.layout.gathering import waiting
 from linkviz.draw.export.files import DEFAULT_SIZE, page_image, save_figure, theme_for, to_image
 from linkviz.draw.export.page import lay_out
 from linkviz.draw.export.request import Page, Request
@@ -26,7 +27,7 @@ from linkviz.gui.widgets.controls import (
     set_role,
 )
 from linkviz.gui.workers import tasks
-from linkviz.gui.workspaces.base import Workspace
+from linkviz.gui.workspaces.base import RunWorkspace, Workspace
 from linkviz.runtime.errors import InputError
 
 _PREVIEW = 520, 380
@@ -49,6 +50,7 @@ class _Rendering(NamedTuple):
     suffixes: tuple[str, ...]
     step: int | None = None
     pages: bool = False
+    hides_answer: bool = False  # even if the window shows it
 
 
 def _suffixes(subject: Figure | _Rendering) -> tuple[str, ...]:
@@ -66,12 +68,14 @@ def copy_figure(workspace: Workspace) -> None:
 def _renderings(workspace: Workspace) -> dict[str, _Rendering]:
     outcome, playhead = workspace.current_outcome(), workspace.playhead
     if not outcome or not playhead:
-        return {"Graph as TikZ": _Rendering("structure", TEX)} if workspace.canvas else {}
+        has_structure = workspace.canvas and not workspace.session.is_hiding
+        return {"Graph as TikZ": _Rendering("structure", TEX)} if has_structure else {}
     step = playhead.position if outcome.run.steps else None
     renderings = {
         "All steps on one sheet": _Rendering("steps", STILLS),
         "One step a page, for slides": _Rendering("steps", (".pdf",), pages=True),
         "Film of the run": _Rendering("graph", FILMS),
+        "Film with the answer hidden until the end": _Rendering("graph", FILMS, hides_answer=True),
         "Graph as TikZ": _Rendering("graph", TEX, step),
         "Tree as TikZ": _Rendering("tree", TEX, step or 1),
         "Film of the emerging heatmaps": _Rendering("heatmaps", FILMS),
@@ -143,8 +147,9 @@ class ExportDialog(QDialog):
             exports.report_saved(chosen[0])
 
     def _state(self, subject: _Rendering) -> ViewState:
-        panel = self._workspace.panels.get(subject.view)
-        return panel.state() if panel else {"whole": not self._workspace.session.closes_up}
+        panel, session = self._workspace.panels.get(subject.view), self._workspace.session
+        state = panel.state() if panel else {"whole": not session.closes_up}
+        return {**state, "answer": "hidden" if subject.hides_answer else session.answer}
 
     def _choose(self, title: str) -> None:
         subject = self._subjects[title]
@@ -161,13 +166,14 @@ class ExportDialog(QDialog):
         from linkviz.draw.export.render import Figures  # loads pyqtgraph
 
         workspace = self._workspace
-        figures = Figures(
-            workspace.session.document, workspace.current_outcome(), self._state(subject)
-        )
+        document, step = workspace.session.document, 0 if subject.hides_answer else subject.step
+        gathering = workspace.arranger.gathering if isinstance(workspace, RunWorkspace) else None
+        gathering = waiting(document.problem.variables, True) if subject.hides_answer else gathering
+        figures = Figures(document, workspace.current_outcome(), self._state(subject), gathering)
         return (
             figures.pages(min(figures.outcome.run.steps, 2))[-1]
             if subject.pages
-            else figures.still(subject.view, subject.step)
+            else figures.still(subject.view, step)
         )
 
     def _preview(self) -> None:

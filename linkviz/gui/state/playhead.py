@@ -9,6 +9,7 @@ from linkviz.gui.state.transition import Transition
 
 _STEP = 1500  # ms at speed 1
 _ANIMATION = 650  # ms at speed 1, which leaves the rest of the step for reading
+_LEISURELY = 1250  # the same, where variables travel too
 _TOO_FAST_TO_ANIMATE = 8  # a speed at which the animation would last only a few frames
 _FRAME = 16  # ms; a display shows no faster steps
 
@@ -25,6 +26,7 @@ class Playhead(QObject):
         self.part: int | None = None  # None once the step is complete
         self.parts = 0  # of the current step before it is complete; 0 keeps steps whole
         self.speed = 1.0
+        self.is_leisurely = False
         self.is_past_end = False  # after the last step, and on the result as a whole
         self.has_finale = False  # whether that looks different, and so is a stop of its own
         self._transition = Transition(session, self, self.frame_advanced.emit, eased=False)
@@ -72,7 +74,8 @@ class Playhead(QObject):
         self.is_past_end = position > self.count
         self.part = part if self.position and not self.is_past_end else None
         animate = animate and self.speed < _TOO_FAST_TO_ANIMATE
-        self._transition.play(round(_ANIMATION / self.speed) if animate else 0)
+        length = _LEISURELY if self.is_leisurely else _ANIMATION
+        self._transition.play(round(length / self.speed) if animate else 0)
         self.moved.emit()
 
     def forward(self) -> None:

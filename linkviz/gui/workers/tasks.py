@@ -61,8 +61,8 @@ def lay_out(
     return rearranged(problem, old, kind, pinned, seed)
 
 
-def gather(progress: Progress, outcome: Outcome) -> gathering.Gathering:
-    return gathering.gather(outcome.run, progress)
+def gather(progress: Progress, outcome: Outcome, is_shuffled: bool) -> gathering.Gathering:
+    return gathering.gather(outcome.run, is_shuffled, progress)
 
 
 def truth(progress: Progress, problem: Problem) -> Truth:

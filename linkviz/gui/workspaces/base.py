@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 from linkviz.analysis.outcome import Outcome
 from linkviz.document.model import Scene, Shows
 from linkviz.draw.figures.framing import framed_figure
-from linkviz.draw.figures.graph_frame import GraphFrame
+from linkviz.draw.figures.graph_frame import GraphFrame, gathered
 from linkviz.draw.figures.quiz import hidden_frame, revealed_frame
 from linkviz.draw.primitives.figure import Figure, eased
 from linkviz.draw.view_state import ViewState, changes, completed
@@ -331,7 +331,7 @@ class RunWorkspace(Workspace):
         self._destination: tuple[int, int | None] | None = None
         self.runner.finished.connect(self._take_run)
         self.runner.explained.connect(self.refresh)
-        self.arranger.jumped.connect(self.canvas.glide)
+        self.arranger.jumped.connect(self._follow_arranger)
         self.playhead.frame_advanced.connect(self.canvas.refresh)
         self.playhead.moved.connect(self._end_reveal)
         session.answer_changed.connect(self.refresh)
@@ -363,15 +363,19 @@ class RunWorkspace(Workspace):
         self.playhead.go(self.playhead.stop, self.playhead.part, animate=True)
         self._is_revealing = True
 
+    def _follow_arranger(self) -> None:
+        self.playhead.is_leisurely = bool(self.arranger.gathering)
+        self.canvas.glide()
+
     def _end_reveal(self) -> None:
         self._is_revealing = False
 
     def _arranged_frame(self) -> GraphFrame:
         frame, session, playhead = self.frame(), self.session, self.playhead
-        if self.arranger.is_on:
+        if gathering := self.arranger.gathering:
             is_moving = playhead.part is None and not playhead.is_past_end
-            share = eased(self.step_progress) if is_moving else 1.0
-            frame = replace(frame, positions=self.arranger.positions(self.steps_done, share))
+            share = self.step_progress if is_moving else 1.0
+            frame = replace(frame, positions=gathered(gathering, self.steps_done, share))
         if session.answer == "revealed" and self.outcome:
             shown = eased(playhead.progress) if self._is_revealing else 1.0
             return revealed_frame(frame, self.outcome, self.steps_done, session.guesses, shown)

@@ -125,6 +125,7 @@ class DetectWorkspace(RunWorkspace):
             return difference_frame(base, self.outcome, self.runner.edited)
         if playhead.is_past_end and playhead.has_finale:
             return result_frame(base, self.outcome, self._unconfirmed)
+        base = replace(base, gathering=self.arranger.gathering)
         progress = self.step_progress if playhead.part is None else 0.0
         frame = run_frame(base, self.outcome, playhead.position, progress, self._unconfirmed)
         return frame if playhead.part is None else before_its_links(frame)
