@@ -37,6 +37,7 @@ def test_the_same_function_in_other_blocks_looks_the_same_until_the_reveal(launc
     app.press(workspace, "Q", "End")
     for formula in TWO_TRAPS, "trap4(s1..s4) + 0.5*trap4(s3..s6) + 0.5*trap4(s3..s6)":
         app.session.edit("Swap", replace(app.session.document, problem=parse_formula(formula)))
+        app.session.mark_saved(app.session.origin)
         app.settle()
         tabs, views = app.workspace.tabs, []
         for _ in range(sum(map(tabs.isTabVisible, range(tabs.count())))):
