@@ -26,6 +26,8 @@ from linkviz.runtime.display import has_display, require_libraries
 if TYPE_CHECKING:
     import networkx as nx
 
+    from linkviz.draw.export.render import Figures
+
 
 @dataclass(frozen=True)
 class Step:
@@ -38,7 +40,7 @@ class Step:
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """A run, together with the problem that it ran on. In a notebook it shows as a picture.
+    """A run, together with the problem that it ran on. In a notebook it can be stepped and played.
 
     Attributes
     ----------
@@ -233,13 +235,25 @@ class Result:
             raise AttributeError(f"A result of {self._outcome.method.title} has no local optima.")
         return self.run.optima
 
+    def _repr_html_(self) -> str:
+        figures = self._figures()
+        from linkviz.draw.export.notebook import run_player
+
+        return run_player(figures)
+
     def _repr_png_(self) -> bytes:
+        figure = self._figures().still("graph", None)
+        from linkviz.draw.export.files import png_bytes
+
+        return png_bytes(figure, (720, 480))
+
+    def _figures(self) -> Figures:
         require_libraries(for_window=False)
-        from linkviz.draw.export.files import png_bytes, require_application
+        from linkviz.draw.export.files import require_application
         from linkviz.draw.export.render import Figures
 
         require_application(offscreen=not has_display())  # `show` may want this application later
-        return png_bytes(Figures(self.document, self._outcome).still("graph", None), (720, 480))
+        return Figures(self.document, self._outcome)
 
     def __repr__(self) -> str:
         return repr(self.run).replace("<Run", "<Result")

@@ -11,6 +11,7 @@ from linkviz.cli import (
     detect,
     evaluate,
     explain,
+    handout,
     info,
     optimise,
     render,
@@ -31,6 +32,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "optimise": optimise.optimise,
     "sweep": sweep.sweep,
     "render": render.render,
+    "handout": handout.handout,
     "convert": convert.convert,
 }
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -44,6 +44,11 @@ class Document:
         return replace(self, title="", notes="", scenes=())
 
     @property
+    def is_lesson(self) -> bool:
+        """Whether it has scenes, and no work beyond them."""
+        return any(scene.document == self.content for scene in self.scenes)
+
+    @property
     def default_settings(self) -> Settings:
         has_only_optima = self.problem.box == NO_FITNESS and not (
             self.run.found or self.run.strings
@@ -63,6 +68,10 @@ class Document:
             if is_for_optima
             else replace(self, run=settings, found=settings.found or self.found)
         )
+
+    def with_each_scene(self, change: Callable[[Document], Document]) -> Document:
+        scenes = (replace(scene, document=change(scene.document)) for scene in self.scenes)
+        return replace(self, scenes=tuple(scenes))
 
     def with_found(self, result: OutsideResult) -> Document:
         """With another program's result laid over the problem."""

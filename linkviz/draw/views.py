@@ -9,6 +9,7 @@ from linkviz.methods.run import Run
 STILLS = (".svg", ".pdf", ".png")
 FILMS = (".gif", ".mp4")
 TEX = (".tex", ".tikz")
+HANDOUTS = {"A web page that plays the scenes": ".html", "Slides": ".pdf"}
 
 
 @dataclass(frozen=True)

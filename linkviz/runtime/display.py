@@ -31,7 +31,7 @@ _FOR_X11 = {
 }
 _NO_DISPLAY = (
     "There is no display to open a window on. These commands need none: "
-    "info, eval, detect, explain, sweep, render and convert. See linkviz --help."
+    "info, eval, detect, explain, sweep, render, handout and convert. See linkviz --help."
 )
 
 

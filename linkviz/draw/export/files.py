@@ -60,8 +60,18 @@ def page_image(figure: Figure, layout: Layout, theme: Theme, dots: float = _PRIN
     return image
 
 
-def png_bytes(figure: Figure, size: Size, theme: Theme = LIGHT) -> bytes:
-    return _png(to_image(figure, size, theme))
+def png_bytes(
+    figure: Figure, size: Size, theme: Theme = LIGHT, designed: QSizeF | None = None
+) -> bytes:
+    return _png(_image(figure, size, designed or _designed(size), theme))
+
+
+def svg_bytes(figure: Figure, size: QSizeF, theme: Theme) -> bytes:
+    return _svg([figure], size, size / _SCREEN_DOTS, theme)
+
+
+def slides_bytes(slides: Iterable[Figure], size: QSizeF, theme: Theme, title: str) -> bytes:
+    return _pdf(slides, size, size / _SCREEN_DOTS, theme, title)
 
 
 def save_figure(
@@ -126,11 +136,14 @@ def _png(image: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _pdf(pages: Sequence[Figure], designed: QSizeF, millimetres: QSizeF, theme: Theme) -> bytes:
+def _pdf(
+    pages: Iterable[Figure], designed: QSizeF, millimetres: QSizeF, theme: Theme, title: str = ""
+) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setCreator("linkviz")
+    writer.setTitle(title)
     dpi = 25.4 * designed.width() / millimetres.width()
     writer.setResolution(round(dpi))  # so that a hairline is one of the figure's pixels
     points, exact = millimetres * POINTS_A_MILLIMETRE, QPageSize.SizeMatchPolicy.ExactMatch

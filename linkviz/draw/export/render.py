@@ -126,7 +126,7 @@ class Figures:
         return self._outcome
 
     @cached_property
-    def _base(self) -> GraphFrame:
+    def base(self) -> GraphFrame:
         positions = as_array(laid_out(self._document).positions)
         outlines, is_whole = [Outlines.of_blocks(self._problem)], self._state.get("whole")
         base = GraphFrame(self._problem, positions, outlines=outlines, closes_up=not is_whole)
@@ -146,13 +146,13 @@ class Figures:
 
     def graph(self, step: int | None) -> GraphFrame:
         if not self._outcome:
-            return replace(self._base, layers=structure_layers(self._problem, self._problem.truth))
+            return replace(self.base, layers=structure_layers(self._problem, self._problem.truth))
         if not self.outcome.run.steps and self.outcome.run.optima:
-            return groups_frame(self._base, self.outcome)
+            return groups_frame(self.base, self.outcome)
         return (
-            result_frame(self._base, self.outcome)
+            result_frame(self.base, self.outcome)
             if step is None
-            else run_frame(self._base, self.outcome, step)
+            else run_frame(self.base, self.outcome, step)
         )
 
     def tree(self, step: int | None) -> TreeDrawing:
@@ -172,7 +172,7 @@ class Figures:
             return learning_figure(self._problem, self.outcome.run, (step or 1) - 1)
         position = self._steps if step is None else step
         if view == "steps":
-            return sheet_figure(self._base, self.outcome, position)
+            return sheet_figure(self.base, self.outcome, position)
         state = VIEWS[view].completed(self._state)
         if view == "matrix":
             order = RowOrder(row_order(self._problem, self.outcome, state["order"]))
@@ -185,7 +185,7 @@ class Figures:
         last = self._steps if step is None else step
         limits.require(last, _MOST_PAGES, "pages")
         return [
-            step_figure(self._base, self.outcome, position)
+            step_figure(self.base, self.outcome, position)
             for position in range(min(last, 1), last + 1)
         ]
 
@@ -198,7 +198,7 @@ class Figures:
                 return captioned(self.still(view, position), count(position, "optimum", "optima"))
             if view == "matrix":
                 return self.still(view, position)
-            return step_figure(self._base, self.outcome, position, share)
+            return step_figure(self.base, self.outcome, position, share)
 
         ends_on_result = step is None and view in ("graph", "steps")
         yield from film_shots(figure_at, last + ends_on_result, animated=view != "heatmaps")

@@ -26,6 +26,7 @@ from linkviz.draw.primitives.figure import (
     write_wrapped,
 )
 from linkviz.draw.primitives.theme import BODY, LARGE, SMALL, Theme
+from linkviz.problem.model import Problem
 from linkviz.runtime.words import count
 
 _MOST_PANELS = 12
@@ -51,14 +52,25 @@ def captioned(figure: Figure, caption: str) -> Figure:
 
 def step_figure(base: GraphFrame, outcome: Outcome, position: int, progress: float = 1.0) -> Figure:
     """One position past the last step is the result."""
-    caption = f"{describe_run(outcome)}. No links are known yet."
+    picture = step_picture(base, outcome, position, progress)
+    return captioned(picture, step_sentence(base.problem, outcome, position))
+
+
+def step_picture(base: GraphFrame, outcome: Outcome, position: int, progress: float) -> Figure:
     if position > outcome.run.steps:
-        caption, frame = verdict(outcome), result_frame(base, outcome)
+        frame = result_frame(base, outcome)
     else:
-        caption = describe_step(base.problem, outcome, position - 1) if position else caption
         frame = run_frame(base, outcome, position, progress)
     before = run_frame(base, outcome, position - 1) if position and progress < 1 else None
-    return captioned(framed_figure(frame, before, _GLIDE * progress), caption)
+    return framed_figure(frame, before, _GLIDE * progress)
+
+
+def step_sentence(problem: Problem, outcome: Outcome, position: int) -> str:
+    if position > outcome.run.steps:
+        return verdict(outcome)
+    if position:
+        return describe_step(problem, outcome, position - 1)
+    return f"{describe_run(outcome)}. No links are known yet."
 
 
 def sheet_figure(base: GraphFrame, outcome: Outcome, steps: int) -> Figure:

@@ -1,13 +1,17 @@
 """Files that a worker writes while the window goes on."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from linkviz.document.model import Scene
+from linkviz.draw.views import HANDOUTS
 from linkviz.formats.exports import EXPORTS
 from linkviz.gui.dialogs.questions import ask_choice, ask_file_to_save
 from linkviz.gui.shell.export_form import Choices
+from linkviz.gui.state.consent import with_earlier_consent
 from linkviz.gui.state.session import Session
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Workspace
@@ -45,6 +49,19 @@ class Exports:
         if chosen := ask_file_to_save(self._window, title, self._session.file_stem, filters):
             path, kind = chosen[0], kinds.get(chosen[1], "")
             self.start("Exporting", tasks.save, path, self._session.document, outcome, kind)
+
+    def export_handout(self, capture: Callable[[], Scene]) -> None:
+        """With no scenes, the window as it stands is the only one."""
+        self.require_idle()
+        session = self._session
+        scenes = session.document.scenes or (replace(capture(), advance="step"),)
+        lecture = replace(session.document, scenes=scenes).with_each_scene(with_earlier_consent)
+        if chosen := ask_file_to_save(
+            self._window, "Export a handout", session.file_stem, HANDOUTS
+        ):
+            self.start(
+                "Writing the handout", tasks.handout, chosen[0], lecture, session.theme.is_dark
+            )
 
     def report_saved(self, path: Path) -> None:
         self._session.noticed.emit(f"Saved {path}", False)

@@ -46,10 +46,9 @@ class Opener:
         self.session.open(with_earlier_consent(document), origin, is_saved)
         stays = workspaces.isVisible() and workspaces.current.canvas and not method
         # Work beyond the scenes stays in view, since paging on and saving would replace it.
-        is_lesson = any(scene.document == document.content for scene in document.scenes)
-        if document.scenes and not is_lesson:
+        if document.scenes and not document.is_lesson:
             self.notice.tell_briefly("This document has scenes. Page Down starts them.")
-        if is_lesson:
+        if document.is_lesson:
             self.lesson.go(0)
         elif not document.problem.variables:
             workspaces.switch_to("design")

@@ -1,6 +1,6 @@
 """A window's theme, and its going full screen on a projector."""
 
-from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linkviz.draw.primitives.theme import DARK, LIGHT
@@ -21,6 +21,7 @@ class Presenter(QObject):
         self._window, self._session = window, session
         self.is_presenting = False
         self._before_presenting = QByteArray()
+        self._rehearsed_size: QSize | None = None
 
     @property
     def usual_geometry(self) -> QByteArray:
@@ -30,7 +31,7 @@ class Presenter(QObject):
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         theme = DARK if is_on("dark", system_is_dark) else LIGHT
         if self.is_presenting:
-            size = self._window.screen().size()
+            size = self._rehearsed_size or self._window.screen().size()
             proportion = min(size.width() / 1280, size.height() / 720)
             theme = theme.for_projector(_PROJECTOR_SCALE * max(proportion, _LEAST_PROPORTION))
         QApplication.setPalette(palette(theme))
@@ -57,6 +58,13 @@ class Presenter(QObject):
         window.setGeometry(screen.geometry())
         window.showFullScreen()
         self.took_display.emit()
+
+    def rehearse(self, size: QSize) -> None:
+        """On a stage of some size, whatever the displays."""
+        self._rehearsed_size = size
+        self._set_presenting(True)
+        self._window.setFixedSize(size)
+        self._window.show()
 
     def _set_presenting(self, is_presenting: bool) -> None:
         self.is_presenting = is_presenting

@@ -94,7 +94,7 @@ class MainWindow(QMainWindow):
             self.session, self.workspaces, self, self.loading, opener.replace_document
         )
         shared = [
-            files.file_commands(context, opener, self.saving, self.exports, recover),
+            files.file_commands(context, opener, self.saving, self.exports, self.lesson, recover),
             editing.EditCommands(context).menus(self.formula),
             structure.StructureCommands(context).menus(),
             running.run_commands(context),

@@ -9,10 +9,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
+HOME = "LINKVIZ_HOME"  # the variable of the environment that names another folder
+
 
 def data_folder() -> Path:
     usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    folder = Path(os.environ.get("LINKVIZ_HOME") or Path(usual) / "linkviz")
+    folder = Path(os.environ.get(HOME) or Path(usual) / "linkviz")
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     return folder

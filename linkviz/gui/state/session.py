@@ -115,6 +115,14 @@ class Session(QObject):
         self._slots[-1].delivered.connect(self.work_ended)
         return self._slots[-1]
 
+    @property
+    def is_idle(self) -> bool:
+        return all(worker.is_idle for worker in self.workers.values())
+
+    @property
+    def failure(self) -> InputError | None:
+        return next((slot.error for slot in self._slots if slot.error), None)
+
     def cancel_work(self) -> None:
         for slot in self._slots:
             if slot.is_busy and slot.doing:
@@ -125,10 +133,7 @@ class Session(QObject):
             worker.stop()
 
     def open(self, document: Document, origin: Origin | None = None, is_saved: bool = True) -> None:
-        scenes = tuple(
-            replace(scene, document=_completed(scene.document)) for scene in document.scenes
-        )
-        document = _completed(replace(document, scenes=scenes))
+        document = _completed(document.with_each_scene(_completed))
         self.origin = origin or Origin.of(document)
         self.saved = document if is_saved else Document()
         self.camera = self._before_lesson = None

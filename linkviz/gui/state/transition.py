@@ -21,7 +21,7 @@ class Transition(QVariantAnimation):
 
     @property
     def progress(self) -> float:
-        return float(self.currentValue()) if self.state() == self.State.Running else 1.0
+        return float(self.currentValue()) if self.state() != self.State.Stopped else 1.0
 
     def play(self, milliseconds: int) -> None:
         self.stop()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 
@@ -186,6 +187,12 @@ def save(
     progress: Progress, path: Path, document: Document, outcome: Outcome | None, kind: str
 ) -> Path:
     save_as(path, document, outcome, kind)
+    return path
+
+
+def handout(progress: Progress, path: Path, document: Document, is_dark: bool) -> Path:
+    """It takes a whole window, which this module lies below and so cannot import."""
+    resolve_name("linkviz.gui.handout.writing:write_handout")(progress, path, document, is_dark)
     return path
 
 

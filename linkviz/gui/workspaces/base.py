@@ -164,6 +164,12 @@ class Workspace(QWidget):
             self._side.setVisible(not with_middle or shows != "canvas")
 
     @property
+    def parts_in_sight(self) -> list[QWidget]:
+        """The middle and the panel, which a handout stacks on a narrow screen."""
+        parts = [self._middle, self._side] if self._middle else [self]
+        return [part for part in parts if part.isVisible()]
+
+    @property
     def line(self) -> str:
         """What the stage says of the moment, where no caption does."""
         return self.timeline.sentence.text() if self.timeline else ""

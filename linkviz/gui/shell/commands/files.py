@@ -9,13 +9,19 @@ from linkviz.document.model import Document
 from linkviz.formats.sources import bundled_titles
 from linkviz.gui.shell.export_dialog import ExportDialog, copy_figure
 from linkviz.gui.shell.exports import Exports
+from linkviz.gui.shell.lesson import LessonBar
 from linkviz.gui.shell.opening import Opener
 from linkviz.gui.shell.saving import Saving
 from linkviz.gui.workspaces.command import Command, Context, Menus, submenu
 
 
 def file_commands(
-    context: Context, opener: Opener, saving: Saving, exports: Exports, recover: Callable[[], None]
+    context: Context,
+    opener: Opener,
+    saving: Saving,
+    exports: Exports,
+    lesson: LessonBar,
+    recover: Callable[[], None],
 ) -> Menus:
     workspaces = context.workspaces
 
@@ -27,6 +33,9 @@ def file_commands(
 
     def export_data() -> None:
         exports.export_data(workspaces.current)
+
+    def export_handout() -> None:
+        exports.export_handout(lesson.capture)
 
     examples = [
         Command(name, title, f"Alt+Shift+F{number}", partial(opener.open_bundled, name))
@@ -51,6 +60,7 @@ def file_commands(
             Command(
                 "export-data", "Export links, groups or the problem…", "Ctrl+Shift+E", export_data
             ),
+            Command("export-handout", "Export a handout…", "Ctrl+Alt+E", export_handout),
         ],
         "File/close": [
             Command("close", "Close the window", "Ctrl+W", context.parent.close),

@@ -1,0 +1,1 @@
+"""Handouts: what the stage shows, taken from a window that nobody sees."""

@@ -1,0 +1,43 @@
+"""Widgets as figures, so that files get them in vectors."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QRegion
+from PySide6.QtWidgets import QPushButton, QScrollBar, QToolButton, QWidget
+
+from linkviz.draw.primitives.figure import Figure
+from linkviz.draw.primitives.theme import Theme
+
+_USELESS_ON_PAPER = QPushButton, QToolButton, QScrollBar
+
+
+def widget_figure(root: QWidget) -> Figure:
+    """It paints the widget as it then stands, as large as fits."""
+
+    def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        scale = min(area.width() / root.width(), area.height() / root.height())
+        # One by one, since Qt keeps a widget within its edges only where it paints pixels.
+        for widget, corner, visible in _in_sight(root, QPoint(), root.rect()):
+            painter.save()
+            painter.translate(area.center() - QRectF(root.rect()).center() * scale)
+            painter.scale(scale, scale)
+            painter.setClipRect(visible)
+            painter.translate(corner)
+            widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
+            painter.restore()
+
+    return paint
+
+
+def _in_sight(
+    widget: QWidget, corner: QPoint, within: QRect
+) -> Iterator[tuple[QWidget, QPoint, QRect]]:
+    """From back to front, each with its top left corner and the part of it that shows."""
+    visible = within & QRect(corner, widget.size())
+    if visible.isEmpty() or isinstance(widget, _USELESS_ON_PAPER):
+        return
+    yield widget, corner, visible
+    for child in widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        if child.isVisible() and not child.isWindow():
+            yield from _in_sight(child, corner + child.pos(), visible)
