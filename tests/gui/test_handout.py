@@ -49,6 +49,8 @@ def lecture():
         Scene(five, "Six steps", "Watch the links.", SECRET, view="tree", advance="step"),
         Scene(named, HOSTILE, HOSTILE, workspace="design", shows="canvas"),
         Scene(five, "The matrix", "All is found.", view="matrix", step=6, shows="panel"),
+        Scene(five, "Guess", answer="hidden", shows="canvas", step=5, advance="play"),
+        Scene(five, "Sums", "- *Blocks* add\n$$f = \\sum_b f_b$$", workspace="words", view="text"),
     )
     return replace(five, title=HOSTILE, notes=SECRET, scenes=scenes)
 
@@ -120,6 +122,23 @@ def test_a_student_taps_and_swipes_on_a_phone(browser, page):
     assert browser.complaints == [] and browser.requests == [page.as_uri()]
 
 
+def test_a_hidden_answer_is_one_more_step(browser, page):
+    browser.open(page, *DESKTOP)
+    browser.press("PageDown", "PageDown", "PageDown", "End", "ArrowLeft")
+    browser.wait_until(lambda: "trap4" not in written(browser))
+    browser.press("ArrowRight")
+    browser.wait_until(lambda: "trap4" in written(browser))
+    assert browser.text("#label") == "Answer"
+
+
+def test_a_phone_sets_a_text_scene_as_text_with_its_mathematics(browser, page):
+    browser.open(page, *PHONE)
+    browser.press(*["PageDown"] * 4)
+    assert browser.text(".bullet em") == "Blocks" and not browser.boxes("#picture")[0]["height"]
+    browser.wait_until(lambda: browser.boxes(".formula img")[0]["height"] > 30)
+    assert browser.complaints == []
+
+
 def test_users_text_stays_text_and_notes_stay_at_home(browser, page):
     browser.open(page, *DESKTOP)
     browser.press("PageDown")
@@ -166,7 +185,7 @@ def test_slides_follow_the_clicker_and_leave_the_data_folder_alone(cli):
     save_document(lecture(), Path("talk.linkviz"))
     assert cli("handout", "talk.linkviz", "-o", "slides.pdf").status == 0
     pdf = Path("slides.pdf").read_bytes()
-    assert pages_of("slides.pdf") == 7 + 1 + 1
+    assert pages_of("slides.pdf") == 7 + 1 + 1 + 3 + 1
     assert b"/MediaBox [0 0 960.000000 540.000000]" in pdf and b"/Subtype /Image" not in pdf
     streams = re.findall(rb"/FlateDecode\s*>>\s*stream\n(.*?)endstream", pdf, re.DOTALL)
     assert sum(b" Tj" in zlib.decompress(stream) for stream in streams) >= 9

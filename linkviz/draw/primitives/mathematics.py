@@ -20,7 +20,10 @@ class Formula(NamedTuple):
 
     def paint(self, painter: QPainter, start: QPointF, em: float, colour: QColor | str) -> None:
         place = QRectF(start + QPointF(0, self.box.top() * em), self.box.size() * em)
-        _renderer(self.svg, QColor(colour).name()).render(painter, place)
+        _renderer(self.in_colour(colour)).render(painter, place)
+
+    def in_colour(self, colour: QColor | str) -> str:
+        return self.svg.replace('"black"', f'"{QColor(colour).name()}"')
 
 
 @lru_cache(maxsize=512)
@@ -42,7 +45,7 @@ def typeset(tex: str, is_displayed: bool = False) -> Formula | None:
         svg = Math(mathml, size=_EM).svg()
     except Exception:  # its errors have no common class
         return None
-    box = _renderer(svg, "black").viewBoxF()
+    box = _renderer(svg).viewBoxF()
     return None if box.isEmpty() else Formula(svg, QRectF(box.topLeft() / _EM, box.size() / _EM))
 
 
@@ -54,5 +57,5 @@ def _depth(element: Element) -> int:
 
 
 @lru_cache(maxsize=512)
-def _renderer(svg: str, colour: str) -> QSvgRenderer:
-    return QSvgRenderer(svg.replace('"black"', f'"{colour}"').encode())
+def _renderer(svg: str) -> QSvgRenderer:
+    return QSvgRenderer(svg.encode())

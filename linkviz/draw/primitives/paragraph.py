@@ -13,7 +13,7 @@ from linkviz.draw.primitives.mathematics import Formula, typeset
 from linkviz.draw.primitives.theme import font
 
 _ASCENT, _DESCENT = 0.97, 0.29  # ems of a line above and below its baseline
-_MATHEMATICS = 1.15  # times the text's size, which makes their small letters equally high
+MATHEMATICS = 1.15  # times the text's size, which makes their small letters equally high
 _GAP, _LINE_BREAK = "\N{NO-BREAK SPACE}", "\N{LINE SEPARATOR}"
 AFTER_TITLE = Span("\N{EN SPACE} ")
 
@@ -54,7 +54,7 @@ class Paragraph:
                 style, text = QTextCharFormat(), span.text.replace("\n", _LINE_BREAK)
                 part.start = _units(whole)
                 if tex and (formula := typeset(tex, span.is_displayed)):
-                    em = min(_MATHEMATICS * self.size, width / formula.box.width())
+                    em = min(MATHEMATICS * self.size, width / formula.box.width())
                     self._formulas[part.start], text = (formula, em), _GAP
                     stretch = em * formula.box.width() - text_width(_GAP, self.size)
                     style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)

@@ -1,17 +1,20 @@
 """A scene and its run, as pictures for the player."""
 
-from html import escape
+from dataclasses import replace
 
 from PySide6.QtCore import QSizeF
 
 from linkviz.draw.export.drawings import Drawings
 from linkviz.draw.export.player import Picture, Reel, Stop, affordable, thinned
+from linkviz.draw.export.words import line_html, passages_html
+from linkviz.draw.figures.slides import LONGEST_TEXT
 from linkviz.gui.handout.rehearsal import Rehearsal
 from linkviz.gui.handout.widgets import widget_figure
 from linkviz.gui.state.playhead import Playhead
 
-_MOST_PICTURES = 120  # of a run that the lecture steps or plays
+_MOST_PICTURES = 160  # of a run that the lecture steps or plays
 _MOST_IN_PASSING = 40  # of one that it only looks at
+_REVEAL_MOVES = 5
 
 Place = tuple[int, int | None]  # as `Playhead.go` takes it
 
@@ -24,18 +27,24 @@ class Recorder:
         """The run is thinned to take about `room` bytes."""
         stage, scene = self._stage, self._stage.scenes[index]
         stage.go(index)
-        opening, playhead = self._stop(), stage.workspace.playhead
-        words = escape(scene.title), escape(scene.caption), stage.workspace.has_own_words
-        if not playhead or not playhead.count:
-            return Reel([opening], 0, *words)
-        here = _place(playhead)
-        most = _MOST_IN_PASSING if scene.advance == "scene" else _MOST_PICTURES
-        stops = self._run(playhead, here, room, most)
-        if len({tuple(stop.pictures[-1]) for stop in stops.values()}) == 1:  # its view has no steps
-            return Reel([opening], 0, *words)
-        opening.pictures[:0] = stops[here].pictures[:-1]
-        stops[here] = opening
-        return Reel(list(stops.values()), list(stops).index(here), *words)
+        opening, theme = self._stop(), self._drawings.theme
+        is_words, playhead = stage.workspace.has_own_words, stage.workspace.playhead
+        caption = (passages_html if is_words else line_html)(scene.caption[:LONGEST_TEXT], theme)
+        reel = Reel([opening], 0, line_html(scene.title[:LONGEST_TEXT], theme), caption, is_words)
+        if playhead and playhead.count:
+            here = _place(playhead)
+            is_played = scene.advance != "scene" or stage.can_reveal
+            stops = self._run(
+                playhead, here, room, _MOST_PICTURES if is_played else _MOST_IN_PASSING
+            )
+            if len({tuple(stop.pictures[-1]) for stop in stops.values()}) > 1:  # some views stay
+                opening.pictures[:0] = stops[here].pictures[:-1]
+                stops[here] = opening
+                reel.stops, reel.opening = list(stops.values()), list(stops).index(here)
+        if stage.can_reveal:
+            stage.window.lesson.advance()
+            reel.stops.append(replace(self._stop(_REVEAL_MOVES), label="Answer"))
+        return reel
 
     def _run(self, playhead: Playhead, here: Place, room: int, most: int) -> dict[Place, Stop]:
         # A step late in the run shows what a picture costs.

@@ -15,7 +15,7 @@ from linkviz.draw.export.files import require_application
 from linkviz.gui.shell.window import MainWindow
 from linkviz.gui.state.preferences import HOME, remember
 from linkviz.gui.state.transition import Transition
-from linkviz.gui.workspaces.base import Workspace
+from linkviz.gui.workspaces.base import RunWorkspace, Workspace
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.progress import Progress
 
@@ -41,6 +41,10 @@ class Rehearsal:
         self._index = index
         self.window.lesson.go(index)
         self.settle()
+
+    @property
+    def can_reveal(self) -> bool:
+        return self.window.session.is_hiding and isinstance(self.workspace, RunWorkspace)
 
     def settle(self) -> None:
         """Until everything is worked out, and nothing moves."""

@@ -50,7 +50,7 @@ def _slides(stage: Rehearsal) -> Iterator[Figure]:
         stage.go(index)
         yield slide
         playhead = stage.workspace.playhead
-        if not playhead or scene.advance == "scene":
+        if not playhead or (scene.advance == "scene" and not stage.can_reveal):
             continue
         left = (playhead.count - playhead.position + 1) * (playhead.parts + 1)
         while not playhead.is_over:
@@ -58,5 +58,9 @@ def _slides(stage: Rehearsal) -> Iterator[Figure]:
                 playhead.forward()
             else:
                 playhead.go(playhead.count + 1)
+            stage.settle()
+            yield slide
+        if stage.can_reveal:
+            stage.window.lesson.advance()
             stage.settle()
             yield slide
