@@ -100,7 +100,7 @@ def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: i
                 track.adjusted(4, 0, 0, 0),
                 ", ".join(marks),
                 theme.ink,
-                11,
+                SMALL,
                 LEFT,
                 variable == chosen,
             )
@@ -147,6 +147,8 @@ def histogram_figure(detail: StepDetail) -> Figure:
         for mean in means[:: 1 + len(means) // 200]:
             if x(mean) - taken > 42:
                 taken = x(mean)
-                write(painter, box(taken, axis.center().y(), 56, 16), signed(mean), theme.muted, 11)
+                write(
+                    painter, box(taken, axis.center().y(), 56, 16), signed(mean), theme.muted, SMALL
+                )
 
     return paint

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 
 from linkviz.draw.primitives.cells import CellGrid
 from linkviz.draw.primitives.figure import LEFT, path_through, write
-from linkviz.draw.primitives.theme import Theme
+from linkviz.draw.primitives.theme import SMALL, Theme
 from linkviz.runtime.arrays import Ints
 
 ROOM_ABOVE, ROOM_BESIDE = 28, 50  # the room beside also holds the caption
@@ -48,5 +48,5 @@ def paint_error_bars(
                 painter.fillPath(onto_screen.map(bars), colour)
     painter.restore()
     corner = QRectF(area.right() + _GAP + 1, area.top() - ROOM_ABOVE, ROOM_BESIDE + 8, 13)
-    write(painter, corner, "errors,", theme.muted, 11, LEFT)
-    write(painter, corner.translated(0, 12), f"0–{most:,}", theme.muted, 11, LEFT)
+    write(painter, corner, "errors,", theme.muted, SMALL, LEFT)
+    write(painter, corner.translated(0, 13), f"0–{most:,}", theme.muted, SMALL, LEFT)

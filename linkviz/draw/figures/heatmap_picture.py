@@ -24,6 +24,7 @@ from linkviz.draw.primitives.figure import (
     Figure,
     Key,
     above_legend,
+    least_size,
     paint_legend,
     signed,
     swatch,
@@ -115,6 +116,7 @@ class HeatmapPicture:
         room = self.grids[0].area.width() + 2 * reach
         fitting = (size for size in _TITLE_SIZES if text_width(titles[0], size, True) <= room)
         size = next(fitting, _TITLE_SIZES[-1])
+        size = max(size, least_size(painter))
         for title, grid in zip(titles, self.grids, strict=True):
             place = QRectF(grid.area.left() - reach, grid.area.top() - 20, room, 18)
             write(painter, place, title, theme.ink, size, bold=True)

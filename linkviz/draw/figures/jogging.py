@@ -1,14 +1,15 @@
 """ID3 worked through on the jogging records of the ILI paper's Table 1."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from linkviz.draw.figures.tree import Node, TreeDrawing, TreePicture
-from linkviz.draw.primitives.figure import LEFT, Figure, eased, strip, write
-from linkviz.draw.primitives.theme import BODY, Theme, faded, ink_on, pen
+from linkviz.draw.primitives.figure import LEFT, Figure, eased, strip, text_width, write
+from linkviz.draw.primitives.theme import BODY, SMALL, Theme, faded, ink_on, pen
 from linkviz.methods.evidence.decision_tree import entropy
 
 ATTRIBUTES = "Wind", "Outlook"
@@ -135,6 +136,8 @@ def jogging_figure(stage: int, progress: float = 1.0) -> Figure:
         lines = arithmetic(stage)
         if stage < ROOT:
             rest.setTop(rest.center().y() - 18 * len(lines))
+        widest = max(text_width(line, 18, True) for line in lines)
+        size = max(min(int(18 * rest.width() / widest), 18), SMALL)
         for line in lines:
             place, rest = strip(rest, 36)
             write(
@@ -142,12 +145,14 @@ def jogging_figure(stage: int, progress: float = 1.0) -> Figure:
                 place,
                 line,
                 theme.ink,
-                18,
+                size,
                 LEFT,
                 bold=line == lines[-1] and 0 < stage < ROOT,
             )
         if stage >= ROOT:
-            TreePicture(_tree(stage - ROOT + 1), rest).paint(painter, theme)
+            TreePicture(
+                replace(_tree(stage - ROOT + 1), is_on_stage=theme.is_for_projector), rest
+            ).paint(painter, theme)
 
     return paint
 

@@ -4,12 +4,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from linkviz.draw.primitives.figure import NO_BRUSH, RIGHT, Figure, box, text_width, write
-from linkviz.draw.primitives.theme import Theme, faded, pen
+from linkviz.draw.primitives.theme import SMALL, Theme, faded, pen
 from linkviz.methods.findings import Bar, Pattern
 from linkviz.runtime.words import percent
 
-_TYPE, _LINE = 11, 13  # the size of the type, and the height of a line of it
-_SCALE_WIDTH = 34  # room for "100%"
+_TYPE, _LINE = SMALL, 14  # the size of the type, and the height of a line of it
+_SCALE_WIDTH = 37  # room for "100%"
 _LABEL_GAP = 3  # or 11 and 16 read as one number
 _LOWEST_BAR = 1.5  # so that a few errors never look like none
 

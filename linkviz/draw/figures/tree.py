@@ -21,6 +21,8 @@ from linkviz.draw.primitives.figure import (
     above_legend,
     bounds,
     box,
+    in_one_row,
+    least_size,
     paint_legend,
     signed,
     swatch,
@@ -29,13 +31,14 @@ from linkviz.draw.primitives.figure import (
     write_variable,
 )
 from linkviz.draw.primitives.links import paint_marks
-from linkviz.draw.primitives.theme import Theme, faded, ink_on, pen
+from linkviz.draw.primitives.theme import SMALL, Theme, faded, ink_on, pen
 from linkviz.methods.evidence.decision_tree import LEAF, StepDetail, Tree
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Floats
 
 _RADIUS = 14.0
-_LARGEST_FIT = 1.6
+_LARGEST_FIT, _LARGEST_ON_STAGE = 1.6, 2.2
+STAGE_ZOOM = 0.92  # the least at which the stage's type fits the nodes
 _HIDING = "wrong split inside"
 
 
@@ -57,6 +60,7 @@ class TreeDrawing:
     wrong_meaning: str = "no true partner"
     gap: float = 5  # between subtrees
     level: float = 48  # from a node to its children
+    is_on_stage: bool = False  # where counts are as large as labels, and the legend is one row
 
     @cached_property
     def widths(self) -> list[float]:
@@ -96,7 +100,9 @@ class TreeDrawing:
             middle = offsets[children[index][-1]] / 2 if children[index] else 0
             for child in children[index]:
                 offsets[child] -= middle
-            half = max(self.widths[index], text_width(self.nodes[index].branch, 11)) / 2 + 2
+            node = self.nodes[index]
+            of_count = text_width(f"{node.strings:,}", SMALL + 1) * self.is_on_stage
+            half = max(self.widths[index], text_width(node.branch, 11), of_count) / 2 + 2
             edges[index] = [
                 (-half, half),
                 *((left - middle, right - middle) for left, right in joint),
@@ -158,7 +164,10 @@ class TreePicture:
         self.drawing, self._whole = drawing, area
         self._kinds = {node.kind for node in drawing.nodes if not node.hidden_wrong}
         self._kinds |= {"hiding" for node in drawing.nodes if node.hidden_wrong}
-        self.area = above_legend(area, self._key_texts())
+        keys = self._key_texts()
+        self.area = above_legend(
+            area, in_one_row(keys, area.width()) if drawing.is_on_stage else keys
+        )
         margin = max(drawing.widths) / 2 + 6
         # The tree stretches toward the shape of the area.
         width, height = np.ptp(drawing.positions, axis=0) + 1e-9
@@ -168,7 +177,8 @@ class TreePicture:
             [stretch, 0.85 / stretch], 1, [1.7, 1.7 + len(drawing.nodes) / 400]
         )
         world = bounds(self.positions, 0).adjusted(-margin, -20, margin, 32)
-        self.camera = camera or Camera.fitting(world, self.area.adjusted(4, 2, -4, 0), _LARGEST_FIT)
+        largest = _LARGEST_ON_STAGE if drawing.is_on_stage else _LARGEST_FIT
+        self.camera = camera or Camera.fitting(world, self.area.adjusted(4, 2, -4, 0), largest)
         self.points = self.camera.to_screen(self.positions, self.area)
 
     def node_at(self, point: QPointF) -> Node | None:
@@ -195,7 +205,7 @@ class TreePicture:
         visible = self._whole.adjusted(-reach, -reach, reach, reach)
         for node, at, width in zip(nodes, points, self.drawing.widths, strict=True):
             if visible.contains(at):
-                if zoom > 0.55 and node.branch:
+                if zoom > (STAGE_ZOOM if least_size(painter) else 0.55) and node.branch:
                     self._paint_branch(painter, node, (at + points[node.parent] * 1.1) / 2.1, theme)
                 if node.number == selected or (node.label in lit and node.kind != "leaf"):
                     painter.setPen(NO_PEN)
@@ -214,7 +224,7 @@ class TreePicture:
         painter.restore()
 
     def _paint_branch(self, painter: QPainter, node: Node, at: QPointF, theme: Theme) -> None:
-        size = round(11 * self.camera.zoom)
+        size = max(round(11 * self.camera.zoom), least_size(painter))
         tag = box(at.x(), at.y(), text_width(node.branch, size) + 4, size + 1)
         painter.fillRect(tag, QColor(theme.paper))
         write(painter, tag, node.branch, theme.muted, size)
@@ -240,7 +250,7 @@ class TreePicture:
         if node.hidden_wrong:  # at any zoom, since it tells where to look
             corner = np.array([[x + 0.8 * radius, y + 1.25 * radius]])
             paint_marks(painter, "spurious", corner, max(4 * zoom, 2.5), theme)
-        if zoom < 0.4:
+        if zoom < (STAGE_ZOOM if least_size(painter) else 0.4):
             return
         write_variable(
             painter,
@@ -270,7 +280,8 @@ class TreePicture:
             "folded": "folded",
             "hiding": _HIDING,
         }
-        return [text for kind, text in texts.items() if kind in self._kinds or kind == "leaf"]
+        kinds = self._kinds if self.drawing.is_on_stage else self._kinds | {"leaf"}
+        return [text for kind, text in texts.items() if kind in kinds]
 
     def _keys(self, theme: Theme) -> list[Key]:
         def cross(painter: QPainter, area: QRectF) -> None:

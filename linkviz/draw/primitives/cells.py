@@ -19,12 +19,13 @@ from linkviz.draw.primitives.figure import (
     box,
     is_vector,
     label_stride,
+    least_size,
     signed,
     text_width,
     write,
     write_variable,
 )
-from linkviz.draw.primitives.theme import Theme, pen
+from linkviz.draw.primitives.theme import SMALL, Theme, pen
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Floats, Ints, Link, Links
 
@@ -78,7 +79,7 @@ def label_room(problem: Problem) -> tuple[float, float]:
     last = f"s{problem.variables}"
     if not problem.names:
         return text_width(last, 12) + 6, 18
-    longest = max(text_width(max(problem.names, key=len), 11), text_width(last, 11))
+    longest = max(text_width(max(problem.names, key=len), SMALL), text_width(last, SMALL))
     return (min(longest, _LONGEST_NAME) + 8,) * 2
 
 
@@ -194,10 +195,13 @@ class CellGrid:
         left, _ = label_room(self._problem)
         pitch = self.camera.zoom
         size = min(int(pitch) + 1, _LABEL) if pitch >= LEAST_LABELLED else _LABEL
+        size = max(size, least_size(painter) + 1)
         for name, along in self._labels(self.window.top(), size - 1):
             place = QRectF(self.area.left() - left, self.area.top() + along - 8, left, 16)
             if self._problem.names:
-                write(painter, place.adjusted(0, 0, -4, 0), name, theme.muted, min(size, 11), RIGHT)
+                write(
+                    painter, place.adjusted(0, 0, -4, 0), name, theme.muted, min(size, SMALL), RIGHT
+                )
             else:
                 write_variable(painter, place, name, theme.muted, size)
 
@@ -208,7 +212,7 @@ class CellGrid:
             painter.translate(self.area.left() + along, self.area.bottom())
             if are_named:
                 painter.rotate(-90)
-                write(painter, QRectF(-left, -8, left - 4, 16), name, theme.muted, 11, RIGHT)
+                write(painter, QRectF(-left, -8, left - 4, 16), name, theme.muted, SMALL, RIGHT)
             else:
                 write_variable(painter, box(0, below / 2, left, 16), name, theme.muted, _LABEL)
             painter.restore()

@@ -59,9 +59,12 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
     on_accent = ink_on(QColor(theme.accent)).name()
     tint = faded(theme.accent, 0.14).name(QColor.NameFormat.HexArgb)
     alarm = faded(theme.wrong, 0.16).name(QColor.NameFormat.HexArgb)
-    no_scroll_bars = "Panel QScrollBar { width: 0; height: 0; }" * theme.is_for_projector
+    on_stage = f"""
+        Panel QScrollBar {{ width: 0; height: 0; }}
+        FactsPanel QLabel {{ font-size: {px(20)}; }}
+    """
     window.setStyleSheet(f"""
-        {no_scroll_bars}
+        {on_stage * theme.is_for_projector}
         * {{ font-size: {px(13)}; }}
         [role="heading"] {{ font-weight: bold; }}
         [role="muted"] {{ color: {theme.muted}; }}

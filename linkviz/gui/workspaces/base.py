@@ -52,6 +52,11 @@ class Panel(QWidget):
         """Name its controls, hints and secondary parts, which the stage does without."""
         self._off_stage += parts
 
+    @property
+    def is_wide(self) -> bool:
+        """As it is when it has the stage to itself."""
+        return self.width() > 1.6 * self.height()
+
     def set_on_stage(self, is_on_stage: bool) -> None:
         """Afterwards `refresh` hides again those parts that have nothing to show."""
         if is_on_stage != self.is_on_stage:
@@ -109,6 +114,7 @@ class Workspace(QWidget):
         self.is_presenting = False
         self.shows: Shows = "both"  # on stage
         self._middle: QWidget | None = None
+        self._bottom: QWidget | None = None
         self._splitter = Divider(is_stacked=False)
         self._splitter.setChildrenCollapsible(False)
         self._usual_share = 0.5
@@ -138,7 +144,7 @@ class Workspace(QWidget):
         self._middle, self._side = middle, framed(self._beside)
         for part in filter(None, [middle, self._side]):
             splitter.addWidget(part)
-        self._usual_share = share
+        self._usual_share, self._bottom = share, bar
         self.share_width(share)
         body = framed(row(self.sidebar, splitter, spacing=0, grow=splitter), "bar")
         self.setLayout(column(body, bar, spacing=0, grow=body))
@@ -306,8 +312,8 @@ class Workspace(QWidget):
         self.tabs.tabBar().setHidden(is_presenting)
         for panel in self.panels.values():
             panel.set_on_stage(is_presenting)
-        if self.timeline:
-            self.timeline.setHidden(is_presenting)
+        if self._bottom:
+            self._bottom.setHidden(is_presenting)
         self.fit_parts()
 
 

@@ -49,6 +49,7 @@ class WeightsPanel(Panel):
         layout.setStretch(2, 5)
         layout.setStretch(3, 4)
         self.setLayout(layout)
+        self.keep_off_stage(self.reset, self.slider, self._below)
         self._runner.finished.connect(self._take_run)
 
     def frame(self, base: GraphFrame) -> GraphFrame | None:
@@ -74,7 +75,7 @@ class WeightsPanel(Panel):
         self.reset.setEnabled(self._runner.settings.threshold is not None)
         self.slider.setEnabled(bool(profile))
         has_truth = bool(profile and profile.fill is not None)
-        self._below.setVisible(has_truth)
+        self.show_part(self._below, has_truth)
         if profile and has_truth:
             self.measures.setText(
                 f"Average precision {profile.average_precision:.3f}\n\nFill {profile.fill:.3f}"

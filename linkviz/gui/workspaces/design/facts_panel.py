@@ -23,6 +23,7 @@ _ROWS = (
     "No effect",
     "Optimum",
 )
+_FINE_PRINT = "Strength", "Treewidth"
 _WAITING = "…"
 _MOST_NAMED, _MOST_BITS = 6, 120  # links and bits, so that a row stays a few lines high
 
@@ -36,7 +37,7 @@ class FactsPanel(Panel):
         self._slot = session.slot("search", self)
         self.values = {title: label(wrap=True) for title in _ROWS}
         self.show_optimum = button("Show the optimum on the canvas", self._show_optimum)
-        rows = form(self.values)
+        self._rows = rows = form(self.values)
         rows.setVerticalSpacing(11)
         for value in self.values.values():
             rows.labelForField(value).setProperty("role", "heading")
@@ -45,11 +46,16 @@ class FactsPanel(Panel):
             "muted",
             wrap=True,
         )
-        content = column(
-            self._caveat, rows, row(self.show_optimum, None), None, margin=14, spacing=12
+        self._content = content = column(
+            None, self._caveat, rows, row(self.show_optimum, None), None, margin=14, spacing=12
         )
         self.setLayout(column(scrolling(framed(content, "paper"))))
+        content.setStretch(0, 0)
         self.keep_off_stage(self.show_optimum)
+
+    def set_on_stage(self, is_on_stage: bool) -> None:
+        super().set_on_stage(is_on_stage)
+        self._content.setStretch(0, is_on_stage)
 
     def refresh(self) -> None:
         problem = self._session.document.problem
@@ -59,6 +65,11 @@ class FactsPanel(Panel):
         texts = self._of_links(problem) | self._of_facts()
         for title, value in self.values.items():
             value.setText(texts.get(title, _WAITING))
+            # The stage has the numbers alone, and no row that has nothing to tell.
+            if self.is_on_stage and title == "Cancelled":
+                value.setText(value.text().partition(":")[0])
+            is_dull = title in _FINE_PRINT or value.text().startswith("None")
+            self._rows.setRowVisible(value, not (self.is_on_stage and is_dull))
         self._caveat.setVisible(bool(problem.box))
         self.show_part(self.show_optimum, self._facts and self._facts.optimum and problem.variables)
 
@@ -108,7 +119,9 @@ class FactsPanel(Panel):
         if not (facts := self._facts):
             return {}
         optimum = "Out of reach at this treewidth."
-        if facts.optimum:
+        if facts.optimum and self.is_on_stage:
+            optimum = f"f = {rounded(facts.optimum.value)}"
+        elif facts.optimum:
             string = "".join(map(str, facts.optimum.string[:_MOST_BITS].tolist()))
             spaced = " ".join(string[at : at + 10] for at in range(0, len(string), 10))
             optimum = (

@@ -38,9 +38,9 @@ class GeneratePanel(Panel):
         foot = framed(
             row(self.text, self._add_button, self.use_button, margin=8, grow=self.text), "bar"
         )
-        self.setLayout(
-            column(column(self.form, margin=8), self.preview, foot, spacing=0, grow=self.preview)
-        )
+        options = framed(column(self.form, margin=8))
+        self.setLayout(column(options, self.preview, foot, spacing=0, grow=self.preview))
+        self.keep_off_stage(options, self._add_button, self.use_button)
         self.form.changed.connect(self.refresh)
         self._slot.changed.connect(self.preview.update)
 

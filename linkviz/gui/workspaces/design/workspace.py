@@ -97,8 +97,7 @@ class DesignWorkspace(Workspace):
             "generate": self.generate,
             "history": history,
         }
-        self._bar = framed(bar, "bar")
-        self.arrange(self._tools(actions), self.canvas, panels, self._bar, share=0.58)
+        self.arrange(self._tools(actions), self.canvas, panels, framed(bar, "bar"), share=0.58)
         self.canvas.variable_clicked.connect(self._flip)
         session.changed.connect(self._evaluate)
         session.selection_changed.connect(self.refresh)
@@ -163,7 +162,6 @@ class DesignWorkspace(Workspace):
                 "", partial(self._take_signs, problem), tasks.sign_links, problem
             )
         super().refresh()
-        self._bar.setHidden(self.is_presenting)
         if self.isVisible():
             self.sentence.setText(self._describe_selection())
             self.session.said.emit()

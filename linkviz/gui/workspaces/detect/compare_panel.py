@@ -10,7 +10,7 @@ from linkviz.draw.primitives.figure import Figure, message
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Activity
-from linkviz.gui.widgets.controls import Choice, button, check, column, label, row
+from linkviz.gui.widgets.controls import Choice, button, check, column, framed, label, row
 from linkviz.gui.widgets.tables import Table
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workers import tasks
@@ -57,9 +57,10 @@ class ComparePanel(Panel):
         self.masks.setToolTip("Run all methods on a copy whose optimum has been moved")
         self.note = label(_MASKED, "muted", wrap=True)
         self.note.setMargin(6)
-        top = row(self.all_button, self.masks, keep, None, self.shown, margin=8)
+        top = framed(row(self.all_button, self.masks, keep, None, self.shown, margin=8))
         parts = Activity(self._slot), top, self.table, self.note, self._stack
         self.setLayout(column(*parts, spacing=0, grow=self._stack))
+        self.keep_off_stage(top, self.table, self.note)
         session.changed.connect(self._check)
 
     def refresh(self) -> None:
@@ -70,7 +71,7 @@ class ComparePanel(Panel):
         self._rows = [current, *others] if current else others
         self.table.set_rows(len(self._rows))
         self.masks.setHidden(self._problem.box == NO_FITNESS or is_masked(self._problem))
-        self.note.setVisible(any(outcome.is_on_masked_copy for outcome in self._rows))
+        self.show_part(self.note, any(outcome.is_on_masked_copy for outcome in self._rows))
         line = self.table.verticalHeader().defaultSectionSize()
         header = self.table.horizontalHeader().sizeHint().height()
         self.table.setFixedHeight(header + line * min(max(len(self._rows), 2), 6) + 2)

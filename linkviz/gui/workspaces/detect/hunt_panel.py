@@ -55,6 +55,7 @@ class HuntPanel(Panel):
         )
         body = row(self.matrix, self.table, spacing=0, grow=self.matrix)
         self.setLayout(column(Activity(self._slot), top, body, spacing=0, grow=body))
+        self.keep_off_stage(self.runs, self.start_button, self.shrink_button, self.table)
         session.changed.connect(self._check)
 
     def refresh(self) -> None:
@@ -64,14 +65,13 @@ class HuntPanel(Panel):
         self.shrink_button.setEnabled(
             bool(explanation and explanation.findings) and not self._runner.problem.box
         )
-        self.table.setVisible(bool(self._seeds))
+        self.show_part(self.table, self._seeds)
         if self.hunt and self._asked:
             size = self._asked[1].population
             failed = f"{len(self._seeds):,} of {count(len(self.hunt.mistakes), 'seed')} fail"
             failed += f" at a population of {size:,}." if size else "."
-            self.summary.setText(
-                f"{failed} Click a seed or a link to open a failure." if self._seeds else failed
-            )
+            hint = " Click a seed or a link to open a failure."
+            self.summary.setText(failed + hint * bool(self._seeds and not self.is_on_stage))
         else:
             self.summary.setText(
                 "" if has_truth else "Hunting needs a run, and a true structure to hold it against."

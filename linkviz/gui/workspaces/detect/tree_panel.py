@@ -1,11 +1,14 @@
 """The Tree panel: the step's decision tree, with the matrix and gains below."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
 from linkviz.draw.figures.bars import gains_figure
 from linkviz.draw.figures.tree import (
+    STAGE_ZOOM,
     TreeDrawing,
     TreePicture,
     opened_nodes,
@@ -59,8 +62,10 @@ class TreeView(ZoomView[TreePicture]):
             self._opened = self._readable(detail)
         if node and (detail, node) != self._revealed and not self._inspector.is_growing_the_rest:
             self._revealed = detail, node
+            if self._is_on_stage:  # other branches fold, to make room for this one
+                self._opened = self._readable(detail, node)
             self._opened.update(detail.tree.path(node))
-        key = detail, frozenset(self._opened), grown_to
+        key = detail, frozenset(self._opened), grown_to, self._is_on_stage
         if not self._drawn or self._drawn[0] != key:
             self._drawn = key, self._draw(detail, self._opened, grown_to)
         return self._drawn[1]
@@ -69,12 +74,20 @@ class TreeView(ZoomView[TreePicture]):
         self, detail: StepDetail, opened: set[int], grown_to: int | None = None
     ) -> TreeDrawing:
         assert self._inspector.outcome
-        return step_drawing(self._runner.problem, self._inspector.outcome, detail, opened, grown_to)
+        drawing = step_drawing(
+            self._runner.problem, self._inspector.outcome, detail, opened, grown_to
+        )
+        return replace(drawing, is_on_stage=self._is_on_stage)
 
-    def _readable(self, detail: StepDetail) -> set[int]:
-        for most in 63, 31, 23, 15, 11, 7, 3:
-            opened = opened_nodes(detail.tree, most)
-            if TreePicture(self._draw(detail, opened), self.area).camera.zoom >= _READABLE_ZOOM:
+    @property
+    def _is_on_stage(self) -> bool:
+        return self.session.theme.is_for_projector
+
+    def _readable(self, detail: StepDetail, through: int | None = None) -> set[int]:
+        least = STAGE_ZOOM if self._is_on_stage else _READABLE_ZOOM
+        for most in 63, 31, 23, 15, 11, 7, 5, 3, 1:
+            opened = opened_nodes(detail.tree, most, through)
+            if TreePicture(self._draw(detail, opened), self.area).camera.zoom >= least:
                 break
         return opened
 
@@ -84,9 +97,10 @@ class TreeView(ZoomView[TreePicture]):
             return None
         picture = TreePicture(drawing, self.area, self.camera)
         numbers = [node.number for node in drawing.nodes]
-        if not self.camera and picture.camera.zoom < 0.55 and self._inspector.node in numbers:
+        least, close = (STAGE_ZOOM, 1.0) if self._is_on_stage else (0.55, 0.85)
+        if not self.camera and picture.camera.zoom < least and self._inspector.node in numbers:
             x, y = picture.positions[numbers.index(self._inspector.node)]
-            picture = TreePicture(drawing, self.area, Camera(x, y, 0.85))
+            picture = TreePicture(drawing, self.area, Camera(x, y, close))
         return picture
 
     def clicked(self, point: QPointF) -> None:
@@ -147,13 +161,21 @@ class TreePanel(Panel):
         below = row(matrix, self.gains, spacing=0)
         below.setStretch(0, 4)
         below.setStretch(1, 5)
-        splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        self._splitter = splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         splitter.addWidget(self.tree)
         self._below = framed(below)
         splitter.addWidget(self._below)
         splitter.setSizes([6600, 3400])
         self.setLayout(column(splitter))
         self.keep_off_stage(matrix)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The stage is low, so the gains go beside the tree wherever they can."""
+        is_beside = self.is_on_stage and self.is_wide
+        way = Qt.Orientation.Horizontal if is_beside else Qt.Orientation.Vertical
+        if way != self._splitter.orientation():
+            self._splitter.setOrientation(way)
+            self._splitter.setSizes([6600, 3400])
 
     def refresh(self) -> None:
         self.gains.setVisible(bool(self._inspector.detail and self._playhead.position))

@@ -24,7 +24,17 @@ from linkviz.draw.primitives.figure import Figure, message
 from linkviz.draw.view_state import ViewState
 from linkviz.formats.sweep_file import SweepFile, parse_sweep
 from linkviz.gui.state.session import Session
-from linkviz.gui.widgets.controls import Choice, Part, check, column, label, row, set_quietly, spin
+from linkviz.gui.widgets.controls import (
+    Choice,
+    Part,
+    check,
+    column,
+    framed,
+    label,
+    row,
+    set_quietly,
+    spin,
+)
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workspaces.base import Panel
 
@@ -83,11 +93,9 @@ class _ChartPanel(Panel):
         raise NotImplementedError
 
     def arrange(self, *options: Part) -> None:
-        self.setLayout(
-            column(
-                row(*options, None, margin=6, spacing=10), self._stack, spacing=0, grow=self._stack
-            )
-        )
+        controls = framed(row(*options, None, margin=6, spacing=10))
+        self.setLayout(column(controls, self._stack, spacing=0, grow=self._stack))
+        self.keep_off_stage(controls)
 
     def set_state(self, state: ViewState) -> None:
         super().set_state(state)

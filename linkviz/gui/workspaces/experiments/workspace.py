@@ -262,6 +262,16 @@ class ExperimentsWorkspace(Workspace):
     def _update_status(self) -> None:
         if self.isVisible():
             self.status.setText(self._progress() if self._is_under_way else self._outcome())
+            self.session.said.emit()
+
+    @property
+    def line(self) -> str:
+        rows, is_hardness = self.results.rows, self.results.is_hardness
+        if not rows or self._is_under_way:
+            return self.status.text()
+        names = (row.problem for row in sorted(rows, key=lambda row: row.x))
+        subject = sentences.subject_line((row.method for row in rows), names, is_hardness)
+        return f"{subject}: {count(len(rows), self._noun)}. {sentences.failures(rows)}".strip()
 
     def _progress(self) -> str:
         done, size = len(self.results.rows), self.results.details.size

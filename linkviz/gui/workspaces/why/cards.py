@@ -107,7 +107,7 @@ def cause_card(
     )
     text = column(heading, label(meaning, "muted", wrap=True), spacing=1)
     card = row(text, margin=6, spacing=8, grow=text)
-    if remedy:
+    if remedy and not session.theme.is_for_projector:
         apply = partial(apply_remedy, session, remedy)
         offer = button(remedy.label, apply, "Apply this remedy (Shift+W)", "primary")
         if len(remedy.label) <= _LONGEST_BESIDE:

@@ -28,6 +28,7 @@ from linkviz.runtime.words import count, shortened
 
 _WORST_OFFERED = 3  # variables, as buttons that share one row
 _LONGEST_NAME, _LONGEST_TITLE = 10, 26  # characters on a button, for the same reason
+_CAUSES_ON_STAGE = 2
 _MOST_FOR_CARDS = 0.62  # of the panel's height, where a list needs the rest
 
 
@@ -68,6 +69,8 @@ class WhyPanel(Panel):
         activities = Activity(runner.explaining), Activity(self._testing)
         layout.addLayout(column(self._worst_bar, self._link_bar, *activities, spacing=0))
         self.setLayout(layout)
+        self.keep_off_stage(self._trail_bar, self._worst_bar, self.variables, self.links)
+        self.keep_off_stage(self.test, self._to_tree)
         runner.subject_changed.connect(self._forget_run)
 
     def refresh(self) -> None:
@@ -146,15 +149,15 @@ class WhyPanel(Panel):
         only = place.group.variables if place.group else ()
         self.variables.show_findings(findings if lists_variables else [], only)
         self.links.show_findings(findings if lists_links else [], place.link)
-        self.variables.setVisible(lists_variables and bool(findings))
-        self.links.setVisible(lists_links and bool(findings))
-        self._worst_bar.setVisible(bool(self._worst.count()))
+        self.show_part(self.variables, lists_variables and findings)
+        self.show_part(self.links, lists_links and findings)
+        self.show_part(self._worst_bar, self._worst.count())
         self._show_trail()
         self._show_link()
         self._fit_head()
 
     def _show_summary(self, explanation: Explanation) -> None:
-        for pattern in explanation.patterns:
+        for pattern in explanation.patterns[: 1 if self.is_on_stage else None]:
             self._add(pattern_card(self._session, pattern, self._pick_bar))
         self._show_causes(explanation, explanation.findings)
         if len(explanation.findings) > HANDFUL:
@@ -169,12 +172,13 @@ class WhyPanel(Panel):
     def _show_causes(self, explanation: Explanation, findings: list[Finding]) -> None:
         causes, has_truth = {finding.cause for finding in findings}, not self._runner.problem.box
         is_part = len(findings) < len(explanation.findings)
-        for cause in (cause for cause, _ in explanation.causes if cause in causes):
+        listed = [cause for cause, _ in explanation.causes if cause in causes]
+        for cause in listed[: _CAUSES_ON_STAGE if self.is_on_stage else None]:
             self._add(cause_card(self._session, explanation, cause, has_truth, is_part))
 
     def _show_trail(self) -> None:
         *above, (title, _) = self.place.trail(self._session.document.problem)
-        self._trail_bar.setVisible(bool(above))
+        self.show_part(self._trail_bar, above)
         for text, place in above:
             self._trail.addWidget(self._way_to(shortened(text, _LONGEST_TITLE), place))
             self._trail.addWidget(label("›", "muted"))
@@ -185,7 +189,7 @@ class WhyPanel(Panel):
         link, runner = self.place.link, self._runner
         finding = self._finding(link)
         self._link_bar.setVisible(bool(link))
-        self._to_tree.setVisible(bool(self.show_tree and finding and finding.node is not None))
+        self.show_part(self._to_tree, self.show_tree and finding and finding.node is not None)
         self.test.setEnabled(self._session.document.problem.box != NO_FITNESS)
         lines = []
         if link and runner.subject:
