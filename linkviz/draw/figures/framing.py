@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QPainter
 
 from linkviz.draw.figures.close_up import NEW, UNLINKED, close_up
 from linkviz.draw.figures.graph import GraphPicture, fitted_camera
-from linkviz.draw.figures.graph_frame import GraphFrame
-from linkviz.draw.figures.graph_legend import legend_texts
+from linkviz.draw.figures.graph_frame import GraphFrame, on_stage
+from linkviz.draw.figures.graph_legend import legend_texts, shades_errors
 from linkviz.draw.primitives.figure import (
     LEFT,
     NO_BRUSH,
@@ -29,6 +29,7 @@ from linkviz.draw.primitives.theme import BODY, LINK_LOOKS, Theme, faded, pen
 _LEAST_READABLE_ZOOM = 0.4  # at which a disc still holds its name, with room between discs
 # A drawing with more links than both of these is a tangle.
 _MOST_LINKS_A_VARIABLE, _MOST_LINKS = 4.5, 70
+_TANGLE = 1000  # links that run together into one grey
 _HEADING = 26
 _NOBODY = np.zeros(0, np.int64)
 _LOCATOR = 0.17  # of the picture's shorter side
@@ -42,6 +43,15 @@ def is_unreadable(frame: GraphFrame, area: QRectF) -> bool:
     return is_dense or fitted_camera(frame, area).zoom < _LEAST_READABLE_ZOOM
 
 
+def worst_of_a_tangle(frame: GraphFrame) -> int | None:
+    """The variable with the most errors, in a result of so many links that none can be followed."""
+    links = sum(len(layer.links) for layer in frame.layers)
+    is_tangle = links > max(_MOST_LINKS_A_VARIABLE * frame.problem.variables, _TANGLE)
+    if not is_tangle or not shades_errors(frame) or frame.errors is None:
+        return None
+    return int(frame.errors.argmax())
+
+
 class CloseUpPicture(GraphPicture):
     """A neighbourhood under a heading that counts its partners, with a locator for the whole."""
 
@@ -52,7 +62,8 @@ class CloseUpPicture(GraphPicture):
         self.close_up = close_up(frame, room.width() - 8, room.height() - 4)
         camera = self.close_up.camera
         camera = replace(camera, y=camera.y - _HEADING / 2 / camera.zoom)
-        super().__init__(self.close_up.frame, area, camera)
+        near = self.close_up.frame
+        super().__init__(on_stage(near) if frame.is_on_stage else near, area, camera)
         self.label_area = room
         side = _LOCATOR * min(area.width(), area.height())
         self.locator = QRectF(area.left() + 5, area.top() + 5, side, side)
@@ -95,6 +106,8 @@ class CloseUpPicture(GraphPicture):
                 parts.append((f"{arc.partners:,} {_word(arc.kind)}", _colour(arc.kind, theme)))
             elif frame.done is not None:
                 parts.append((f"{arc.partners:,} {UNLINKED}", theme.muted))
+        if frame.focus == worst_of_a_tangle(frame):
+            parts.append(("(the most errors)", theme.muted))
         if len(parts) == 1:
             parts[0] = parts[0][0].removesuffix(":"), theme.ink
         if self.close_up.left_out:

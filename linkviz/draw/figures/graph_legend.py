@@ -33,8 +33,10 @@ def outline_key(frame: GraphFrame, outlines: Outlines) -> str:
 
 def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
     keys = [link_key(layer.style, theme) for layer in frame.layers if layer.keyed]
-    for outlines in frame.outlines:
+    for index, outlines in enumerate(frame.outlines):
         is_drawn = outlines.are_groups or not outlines.are_tangled
+        if frame.is_on_stage and frame.outlined:  # a close-up may have none of them
+            is_drawn = is_drawn and len(frame.outlined[index]) > 0
         if len(outlines.members) and is_drawn and not outlines.tints:  # tinted ones have labels
             sample = partial(_outline_sample, outlines.are_groups, theme)
             key = outline_key(frame, outlines)

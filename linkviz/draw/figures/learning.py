@@ -11,6 +11,7 @@ from linkviz.draw.primitives.figure import (
     RIGHT,
     Figure,
     box,
+    magnified,
     signed,
     strip,
     text_width,
@@ -25,6 +26,7 @@ from linkviz.problem.model import Problem
 from linkviz.runtime.words import count
 
 _HEADING, _LINE, _TERM_GAP = 26, 21, 22
+_STAGE_WIDTH = 420  # on stage, a picture of this width is enlarged to fill its room
 _MOST_LINES = 4  # of terms
 _LEAST_PITCH, _MOST_PITCH = 14, 30  # of the rows
 _LEAST_CELL, _MOST_CELL = 13, 44  # of a bit that shows its digit
@@ -40,7 +42,12 @@ def learning_figure(problem: Problem, run: Run, step: int, progress: float = 1.0
     ]
 
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
-        area = area.adjusted(12, 6, -12, -6)
+        height = 3 * _HEADING + (len(trials) + 3) * _LINE
+        fitting = min(area.width() / _STAGE_WIDTH, area.height() / height)
+        with magnified(painter, area, max(fitting, 1) if theme.is_for_projector else 1) as small:
+            paint_rows(painter, small.adjusted(12, 6, -12, -6), theme)
+
+    def paint_rows(painter: QPainter, area: QRectF, theme: Theme) -> None:
         lines = _in_lines(terms, area.width())
 
         def heading(text: str) -> QRectF:

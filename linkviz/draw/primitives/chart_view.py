@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 
 from linkviz.draw.primitives.axes import ROOM_BELOW, Axis, paint_x_axis, paint_y_axis
 from linkviz.draw.primitives.chart import Chart, Curve
-from linkviz.draw.primitives.figure import Figure
+from linkviz.draw.primitives.figure import Figure, text_width
 from linkviz.draw.primitives.theme import LIGHT, SMALL, Theme, faded, font
 from linkviz.runtime.arrays import Floats
 
@@ -89,6 +89,13 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         if self._window:
             plot.vb.setRange(QRectF(*self._window), padding=0)
         self._inside.anchor(*self._free_corner())
+        plot.layout.invalidate()  # a legend that is filled again moves itself to the corner
+        plot.layout.activate()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event and self._theme.is_for_projector:  # its legend's columns follow the width
+            self.set_chart(self.chart)
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         chart, theme, view = self.chart, self._theme, self.plotItem.vb
@@ -111,6 +118,9 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         is_covered = has_strip or not self.chart.has_free_corner
         is_below = len(labels) > _MOST_IN_A_CORNER or (is_covered and self._theme.with_legend)
         columns = 1 if is_long else 2
+        if self._theme.is_for_projector and labels:  # the stage is low, and may be wide
+            widest = max(text_width(label, size) for label in labels) + 2 * size
+            columns = max(min(int((self.width() - 4 * size) // widest), len(labels)), 1)
         self._below.clear()
         self._below.setColumnCount(columns)
         legend = self.plotItem.legend = self._below if is_below else self._inside

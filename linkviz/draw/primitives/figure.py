@@ -114,8 +114,8 @@ def write_variable(
     small = max(round(0.8 * size), least)
     stem, number = text_width("s", size, bold), text_width(name[1:], small, bold)
     if least and stem + number > area.width() + 1:
-        if number <= area.width():
-            write(painter, area, name[1:], colour, small, bold=bold)
+        if number <= area.width() + 2:
+            write(painter, area.adjusted(-1, 0, 1, 0), name[1:], colour, small, bold=bold)
         return
     left = area.center().x() - (stem + number) / 2
     painter.setPen(QColor(colour))

@@ -61,6 +61,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
     alarm = faded(theme.wrong, 0.16).name(QColor.NameFormat.HexArgb)
     on_stage = f"""
         Panel QScrollBar {{ width: 0; height: 0; }}
+        WhyPanel QLabel[role="heading"] {{ font-size: {px(16)}; }}
         FactsPanel QLabel {{ font-size: {px(20)}; }}
     """
     window.setStyleSheet(f"""

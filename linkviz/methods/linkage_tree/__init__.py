@@ -47,7 +47,7 @@ TREE = Method(
     detector=f"{__name__}.detector:detect",
     cap=16_384,
     needs_fitness=False,
-    views=("steps", "heatmaps", "dendrogram", "weights", "hunt"),
+    views=("dendrogram", "steps", "heatmaps", "weights", "hunt"),
     pseudocode=(
         "Climb from n random strings",
         "Take the mutual information of each pair",

@@ -15,6 +15,7 @@ from linkviz.draw.figures.framing import (
     is_on_locator,
     is_unreadable,
     paint_glide,
+    worst_of_a_tangle,
 )
 from linkviz.draw.figures.graph import GraphPicture
 from linkviz.draw.figures.graph_frame import GraphFrame, focused, on_stage
@@ -75,7 +76,10 @@ class Canvas(StructureView):
 
     def frame(self) -> GraphFrame:
         frame = self._frames()
-        frame = replace(frame, focus=None if self.session.camera else self._focus(frame))
+        focus = None if self.session.camera else self._focus(frame)
+        if focus is None and not (self.session.camera or frame.selected):
+            focus = worst_of_a_tangle(frame)
+        frame = replace(frame, focus=focus)
         frame = focused(frame) if self.session.focuses and frame.selected else frame
         return on_stage(frame) if self.session.theme.is_for_projector else frame
 

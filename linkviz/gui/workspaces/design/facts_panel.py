@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from linkviz.draw.primitives.figure import signed
 from linkviz.gui.state.session import Session
@@ -39,6 +40,7 @@ class FactsPanel(Panel):
         self.show_optimum = button("Show the optimum on the canvas", self._show_optimum)
         self._rows = rows = form(self.values)
         rows.setVerticalSpacing(11)
+        self._usual_spacing = rows.horizontalSpacing()
         for value in self.values.values():
             rows.labelForField(value).setProperty("role", "heading")
         self._caveat = label(
@@ -56,6 +58,10 @@ class FactsPanel(Panel):
     def set_on_stage(self, is_on_stage: bool) -> None:
         super().set_on_stage(is_on_stage)
         self._content.setStretch(0, is_on_stage)
+        self._rows.setHorizontalSpacing(24 if is_on_stage else self._usual_spacing)
+        self._content.setAlignment(
+            self._rows, Qt.AlignmentFlag.AlignHCenter if is_on_stage else Qt.AlignmentFlag(0)
+        )
 
     def refresh(self) -> None:
         problem = self._session.document.problem
@@ -89,9 +95,10 @@ class FactsPanel(Panel):
             "True links": f"{len(truth.links):,}",
             "Strength": "None",
             "Cancelled": "None: every pair that shares a block is linked.",
-            "Degree": f"{degree.min()} to {degree.max()}, with a mean of {degree.mean():.3g}"
+            "Degree": f"{degree.min()} to {degree.max()}"
+            + f", with a mean of {degree.mean():.3g}" * (not self.is_on_stage)
             if np.ptp(degree)
-            else f"{degree[0]} for every variable",
+            else f"{degree[0]} for {'all' if self.is_on_stage else 'every variable'}",
             "No effect": listing([problem.name(v) for v in truth.idle.tolist()])
             or "None: every variable matters.",
         }

@@ -176,10 +176,13 @@ class TreePanel(Panel):
         if way != self._splitter.orientation():
             self._splitter.setOrientation(way)
             self._splitter.setSizes([6600, 3400])
+            self.refresh()
 
     def refresh(self) -> None:
         self.gains.setVisible(bool(self._inspector.detail and self._playhead.position))
-        self._below.setHidden(self.is_on_stage and self._inspector.node is None)
+        # On stage the gains take height from the tree only while it grows, and is still low.
+        has_room = self.is_wide or self._playhead.part is not None
+        self._below.setHidden(self.is_on_stage and (self._inspector.node is None or not has_room))
 
     def figures(self) -> dict[str, Figure]:
         if drawing := self.tree.drawing():

@@ -347,6 +347,8 @@ class DetectWorkspace(RunWorkspace):
         spare = "weights" if "generations" in offered else "heatmaps" * ("dendrogram" in offered)
         withheld = NEED_THE_ANSWER if self.session.is_hiding else ()
         offered = [name for name in offered if name not in (spare, *withheld)]
+        if not run and self.view not in offered and method.views[:1] == ("dendrogram",):
+            offered.insert(0, "dendrogram")  # it opens on that, which its run is going to fill
         with QSignalBlocker(self.tabs):
             wanted = self.view if self.view in offered else offered[0]
             for index, name in enumerate(self.panels):

@@ -61,7 +61,8 @@ class SearchPanel(Panel):
         )
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         splitter.addWidget(self.chart)
-        splitter.addWidget(framed(row(self.raster, self.raster.rows, spacing=0, grow=self.raster)))
+        self._optima = framed(row(self.raster, self.raster.rows, spacing=0, grow=self.raster))
+        splitter.addWidget(self._optima)
         splitter.setSizes([4500, 5500])
         self.setLayout(column(self._choices, splitter, spacing=0, grow=splitter))
         self.keep_off_stage(self._choices)
@@ -113,7 +114,10 @@ class SearchPanel(Panel):
 
     def refresh(self) -> None:
         search = self.search
-        self.chart.setVisible(self.climb is not None)
+        # The stage has the climb or, once some are picked, the optima.
+        has_chart = self.climb is not None and not (self.is_on_stage and self.picked)
+        self.chart.setVisible(has_chart)
+        self._optima.setHidden(self.is_on_stage and has_chart)
         self.climber.setEnabled(self.climb is not None)
         self.pair.display(" ".join(str(optimum + 1) for optimum in self.picked))
         if search and search.climbs:

@@ -37,7 +37,10 @@ class PatternPlot(FigureView):
         self._chosen = next((at for at, bar in enumerate(pattern.bars) if bar is chosen), None)
         self._pointed: int | None = None
         scale = session.theme.scale
-        self.setFixedSize(round(_PLOT_WIDTH * scale), round(_PLOT_HEIGHT * scale))
+        if session.theme.is_for_projector:
+            self.setFixedHeight(round(2 * _PLOT_HEIGHT * scale))
+        else:
+            self.setFixedSize(_PLOT_WIDTH, _PLOT_HEIGHT)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -92,6 +95,9 @@ def pattern_card(
     claim, evidence = label(pattern.claim, "heading", True), label(pattern.evidence, "muted", True)
     text = column(claim, evidence, None, spacing=1)
     plot = PatternPlot(session, pattern, picked, chosen)
+    if session.theme.is_for_projector:  # the plot is its evidence
+        evidence.hide()
+        return framed(column(text, plot, margin=6, spacing=8), "paper")
     return framed(row(text, plot, margin=6, spacing=8, grow=text), "paper")
 
 

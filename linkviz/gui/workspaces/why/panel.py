@@ -152,6 +152,8 @@ class WhyPanel(Panel):
         self.show_part(self.variables, lists_variables and findings)
         self.show_part(self.links, lists_links and findings)
         self.show_part(self._worst_bar, self._worst.count())
+        has_cards = self._cards.count() and place.variable is None and not place.group
+        self.summary.setHidden(self.is_on_stage and bool(has_cards))  # the stage's line says it
         self._show_trail()
         self._show_link()
         self._fit_head()
