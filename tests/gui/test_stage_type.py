@@ -2,6 +2,7 @@
 
 from itertools import combinations
 from math import sqrt
+from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -20,6 +21,8 @@ from linkviz.formats.sweep_file import SweepFile
 from linkviz.gui.workspaces.base import END
 from tests.gui.test_experiment_results import PLAN, SUBJECTS, made_up_row
 from tests.gui.test_outside_results import drop
+from tests.gui.test_words import lecture
+from tests.support.driver import naming_file
 from tests.support.traps import evolve, generations_csv, hidden_traps
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -121,14 +124,16 @@ def open_generations(app):
 
 def open_a_detector(app):
     Path("mine.py").write_text("def detect(fitness):\n    print('none')\n    return []\n")
-    drop(app, "mine.py")
+    app.answer(naming_file(Path("mine.py").resolve()))
+    app.window.commands.actions["open-detector"].trigger()
 
 
 def each(workspace, views):
     return [(workspace, view) for view in views.split()]
 
 
-DENSE = "nk(n=100, k=5, seed=1)"
+SLIDES = "title", "text"
+DENSE = "nk-random(70, k=4)"
 # A problem with its settings, what to do first, and stops: a workspace, a view, a step and a part.
 TOURS = {
     "failing": (
@@ -162,7 +167,7 @@ TOURS = {
 def test_the_tours_leave_out_no_view():
     of_the_canvas = {"graph", "structure", "steps", ""}
     seen = {stop[1] for _, _, stops in TOURS.values() for stop in stops}
-    assert set(VIEWS) <= seen | of_the_canvas
+    assert set(VIEWS) <= seen | of_the_canvas | set(SLIDES)
 
 
 @pytest.mark.parametrize("tour", TOURS)
@@ -174,6 +179,14 @@ def test_no_text_on_stage_is_small_or_overlaps_and_no_control_shows(present, tou
     for stop in stops:
         show(app, *stop)
         check(app)
+
+
+@pytest.mark.parametrize("view", SLIDES)
+def test_no_text_on_a_slide_is_small(present, view):
+    scene = {"workspace": "words", "view": view, "title": "Linkage", "caption": "Bits *interact*."}
+    app = present(lecture(scene))
+    assert "Linkage" in words_in(app.workspace)
+    check(app)
 
 
 def test_table_2_is_whole_and_sorted_only_once_it_is_regrouped(present):
