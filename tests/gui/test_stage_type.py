@@ -123,7 +123,7 @@ def open_generations(app):
 
 
 def open_a_detector(app):
-    Path("mine.py").write_text("def detect(fitness):\n    print('none')\n    return []\n")
+    Path("mine.py").write_text("def detect(fitness, rng):\n    print(1)\n    return [(0, 1)]\n")
     app.answer(naming_file(Path("mine.py").resolve()))
     app.window.commands.actions["open-detector"].trigger()
 
