@@ -15,6 +15,7 @@ from linkviz.gui.state.playhead import Playhead
 _MOST_PICTURES = 160  # of a run that the lecture steps or plays
 _MOST_IN_PASSING = 40  # of one that it only looks at
 _REVEAL_MOVES = 5
+_TRIAL_STEPS = 3  # after which a view that has only jumped, as a race does, is taken not to move
 
 Place = tuple[int, int | None]  # as `Playhead.go` takes it
 
@@ -58,10 +59,12 @@ class Recorder:
         ]
         first_part = places.index((here[0], None))
         places[first_part:first_part] = parts
-        stops = {}
-        for place in places:
-            playhead.go(*place, animate=bool(moves and place[0]))
-            stops[place] = self._stop(moves)
+        stops, has_moved = {}, False
+        for number, place in enumerate(places):
+            is_animated = bool(moves and place[0]) and (has_moved or number <= _TRIAL_STEPS)
+            playhead.go(*place, animate=is_animated)
+            stops[place] = stop = self._stop(moves)
+            has_moved |= stop.pictures[0] != stop.pictures[-1]
         return stops
 
     def _stop(self, moves: int = 0) -> Stop:

@@ -24,7 +24,8 @@ def widget_figure(root: QWidget) -> Figure:
             painter.scale(scale, scale)
             painter.setClipRect(visible)
             painter.translate(corner)
-            widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
+            # A chart has a `render` of its own, which means something else.
+            QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
             painter.restore()
 
     return paint
