@@ -86,7 +86,11 @@ def test_similarity_0_1_is_not_transposed(cli):
         HeatmapPicture(maps, QRectF(0, 0, 800, 500)).grids[1].area,
         Image.open("h.png").convert("L"),
     )
-    x, y, reach = square.center().x(), square.center().y(), square.width() / 4
+    x, y, reach = (
+        square.center().x(),
+        square.center().y(),
+        square.width() / 8,
+    )  # clear of the digits
     assert (
         pixels.getpixel((x + reach, y - reach)) > 200 > 60 > pixels.getpixel((x - reach, y + reach))
     )

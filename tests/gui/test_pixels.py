@@ -167,7 +167,7 @@ def test_heatmaps_the_dendrogram_and_the_optima_of_three_traps(light):
         return grid.placed(QRectF(column, row, 1, 1)).topLeft()
 
     for row, column in np.ndindex(12, 12):
-        agrees_always = shot.is_at(HIGHEST, corner(row + 0.5, column + 0.5))
+        agrees_always = shot.is_at(HIGHEST, corner(row + 0.22, column + 0.5))  # above its digits
         assert agrees_always == (row // 4 == column // 4)
 
     def is_outlined(area):  # a thin line takes on some of the colour beneath it

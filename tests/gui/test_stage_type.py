@@ -80,7 +80,8 @@ def show(app, workspace, view, step=END, part=None, shows="both", **state):
         shown.set_fine(part is not None)
     if view:
         shown.show_view(view)
-        shown.set_view_state(VIEWS[view].completed(state))
+        if state:
+            shown.set_view_state({**shown.view_state(), **state})
     shown.go_when_ready(step, part)
     shown.set_shows(shows)
     app.settle()
