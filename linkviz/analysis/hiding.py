@@ -11,6 +11,7 @@ from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Ints
 
 Answer = Literal["shown", "hidden", "revealed"]
+_TRIES = 200  # at an order with no two such numbers side by side; under five variables have none
 
 
 def without_blocks(problem: Problem) -> Problem:
@@ -25,4 +26,9 @@ def without_score(outcome: Outcome) -> Outcome:
 
 def shuffled(variables: int) -> Ints:
     """An order that tells nothing, as neighbouring numbers are usually partners."""
-    return np.random.default_rng(variables).permutation(variables)
+    rng = np.random.default_rng(variables)
+    for _ in range(_TRIES):
+        order = rng.permutation(variables)
+        if (np.abs(order - np.roll(order, 1)) > 1).all():
+            break
+    return order

@@ -26,28 +26,29 @@ def positions(app):
     return app.canvas.picture().frame.positions
 
 
-def screen(app):
-    return app.window.windowTitle(), app.window.grab().toImage()
+def black_box():
+    return Problem.from_callable(parse_formula(TWO_TRAPS).evaluate, 6, batched=True)
 
 
-@pytest.mark.parametrize("workspace", ["Ctrl+2", "Ctrl+3"])
-def test_the_same_function_in_other_blocks_looks_the_same_until_the_reveal(launch, workspace):
-    """Two halves make one trap, so the runs agree and only the hidden blocks differ."""
-    app, seen = launch(TWO_TRAPS, population=14), []
-    app.press(workspace, "Q", "End")
-    for formula in TWO_TRAPS, "trap4(s1..s4) + 0.5*trap4(s3..s6) + 0.5*trap4(s3..s6)":
-        app.session.edit("Swap", replace(app.session.document, problem=parse_formula(formula)))
-        app.session.mark_saved(app.session.origin)
-        app.settle()
-        tabs, views = app.workspace.tabs, []
+@pytest.mark.parametrize("method", ["ili", "linkage-tree", "learn"])
+def test_every_view_looks_as_it_does_where_nobody_knows_the_answer(launch, method):
+    app = launch(TWO_TRAPS, method, **({"population": 14} if method == "ili" else {}))
+
+    def tour():
+        tabs, screens = app.workspace.tabs, {}
+        app.press("End")
         for _ in range(sum(map(tabs.isTabVisible, range(tabs.count())))):
             app.press("F6")
-            views.append(screen(app))
-        app.press("Q")
-        seen.append((views, screen(app)))
-        app.press("Q")
-    assert seen[0][0] == seen[1][0]
-    assert seen[0][1] != seen[1][1]
+            screens[app.workspace.view] = app.window.grab().toImage()
+        return screens
+
+    tour()  # whatever a panel keeps has the answer in it now
+    app.press("Q")
+    hidden = tour()
+    assert app.window.windowTitle().startswith("A hidden structure")
+    app.session.edit("Swap", replace(app.session.document, problem=black_box()))
+    app.settle()
+    assert hidden == tour()
 
 
 def test_a_failing_run_shows_no_mistake_until_the_reveal(launch):
@@ -113,8 +114,7 @@ def test_a_guess_that_is_no_link_is_refused(tmp_path, guess):
 
 
 def test_a_black_box_arranges_itself_until_a_variable_is_dragged(launch):
-    box = Problem.from_callable(parse_formula(TWO_TRAPS).evaluate, 6, batched=True)
-    app = launch(Document(box, run=Settings(seed=1)), "ili")
+    app = launch(Document(black_box(), run=Settings(seed=1)), "ili")
     app.press("Ctrl+2", "Home")
     assert np.allclose(positions(app), ring(6))
     app.press("End")

@@ -18,6 +18,7 @@ from linkviz.draw.figures.graph_legend import (
 )
 from linkviz.draw.figures.graph_legend import legend_keys as legend_keys
 from linkviz.draw.figures.graph_names import PRINTED_DISC, name_tag, paint_name, printed_radius
+from linkviz.draw.figures.headlines import headline_room, paint_headlines
 from linkviz.draw.primitives import block_labels
 from linkviz.draw.primitives.figure import (
     NO_BRUSH,
@@ -32,7 +33,6 @@ from linkviz.draw.primitives.figure import (
     paint_dots,
     paint_legend,
     text_width,
-    write,
 )
 from linkviz.draw.primitives.hulls import (
     Hull,
@@ -41,7 +41,6 @@ from linkviz.draw.primitives.hulls import (
 )
 from linkviz.draw.primitives.links import LinkPainter
 from linkviz.draw.primitives.theme import (
-    LARGE,
     LINK_LOOKS,
     SMALL,
     Theme,
@@ -59,7 +58,6 @@ _LINK_REACH = 7.0  # pixels from a link within which the pointer is on it
 _MOST_SEARCHED = 100_000  # links under the pointer; more would make it lag
 _CROWD = 300  # links that can hide a smaller layer
 _PAINT_ORDER = list(LINK_LOOKS)
-_HEADLINE = 30  # its height
 _OUT_OF_SIGHT = -1e7
 _DARKEST_SHADE, _DOT_SHADES = 0.9, 5
 _LARGEST_PRINTED_FIT = 20.0  # no real limit, since a page is to be filled
@@ -72,7 +70,7 @@ class GraphPicture:
         self.frame, self._whole = frame, area
         self._keys = legend_texts(frame, area.width())
         self.area = self.label_area = above_legend(area, self._keys).adjusted(
-            0, _HEADLINE * (frame.headlines is not None), 0, 0
+            0, headline_room(area) * (frame.headlines is not None), 0, 0
         )
         self.layers = [
             layer for layer in frame.layers if LINK_LOOKS[layer.style].legend not in frame.hidden
@@ -175,15 +173,8 @@ class GraphPicture:
         if self.frame.with_legend:
             keys = legend_keys(self.frame, theme)
             paint_legend(painter, self._whole, keys, theme, self.frame.hidden)
-        if headlines := self.frame.headlines:
-            widths = np.array([text_width(text, LARGE, True) + 2 * LARGE for text, _ in headlines])
-            shrink = min(self._whole.width() / widths.sum(), 1)
-            left = self._whole.center().x() - shrink * widths.sum() / 2
-            for (text, role), width in zip(headlines, (shrink * widths).tolist(), strict=True):
-                place = QRectF(left, self._whole.top() + 2, width, _HEADLINE)
-                colour = faded(getattr(theme, role), self.frame.truth_opacity)
-                write(painter, place, text, colour, int(LARGE * shrink), bold=True)
-                left += width
+        lines, opacity = self.frame.headlines or (), self.frame.truth_opacity
+        paint_headlines(painter, self._whole, lines, opacity, theme)
 
     def paint_structure(self, painter: QPainter, theme: Theme) -> None:
         frame, opacity = self.frame, painter.opacity()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from linkviz.analysis.outcome import Outcome
 from linkviz.analysis.score import Score
 from linkviz.analysis.weighing import Profile
 from linkviz.document.layout.gathering import Gathering
+from linkviz.draw.figures.headlines import Headline
 from linkviz.draw.primitives.figure import eased
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.links import Layer
@@ -29,11 +30,6 @@ _MOST_WITH_GROWING_BLOCKS = 40  # variables; across a larger ring the outlines h
 _MOST_POINTED_OUT = 40  # blocks that are no node of a tree
 _GROWING, _STILL = 0.45, 0.3  # the shares of a step in which links grow, and variables wait
 _EFFECT: dict[str, Any] = {"keyed": False, "is_effect": True}
-
-
-class Headline(NamedTuple):
-    text: str
-    colour: str  # a field of the theme
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +56,7 @@ class GraphFrame:
     focus: int | None = None  # the variable to show close up, where the whole cannot be read
     closes_up: bool = True  # or the whole view is the user's choice
     final_links: int = 0  # of the run, so that all its steps are framed alike
-    headlines: Sequence[Headline] | None = None  # side by side above it; None keeps no room
+    headlines: Sequence[Headline] | None = None  # above it; None keeps no room
     truth_opacity: float = 1.0  # of outlines and headlines, as they are revealed
     gathering: Gathering | None = None  # from which the frames of a run take their positions
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from linkviz.analysis.outcome import Outcome
 from linkviz.analysis.score import Score
-from linkviz.draw.figures.graph_frame import GraphFrame, Headline
+from linkviz.draw.figures.graph_frame import GraphFrame
+from linkviz.draw.figures.headlines import Headline
 from linkviz.draw.primitives.links import Layer
 from linkviz.runtime.arrays import Link, Links, as_links
 from linkviz.runtime.words import count

@@ -45,6 +45,7 @@ def result(problem: Problem, outcome: Outcome) -> str:
     if outcome.doubt and not run.advice:
         return f"{_closing(outcome)} To show how it fails, here is {describe_run(outcome)}."
     how_to_step = "Press Home and → to see each step." * (run.before_threshold.steps > 1)
+    how_to_step = "" if outcome.is_hidden else how_to_step
     remark = _TRANSFORM if run.advice else describe_blocks(problem, outcome.score)
     if run.learned and run.notes and not remark:  # the model's size, and its error
         remark = run.notes[0].partition(". ")[0] + "."

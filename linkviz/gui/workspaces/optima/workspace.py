@@ -50,6 +50,7 @@ class OptimaWorkspace(RunWorkspace):
             "why": self.why,
         }
         self._followed: object = None  # what the timeline runs over
+        self._arranged_for = 0
         self._outlined: tuple[Outcome, GraphFrame] | None = None
         self.arrange(framed(sidebar), self.middle, panels, self.timeline, share=0.39)
         self.dendrogram.board.cut_moved.connect(self._move_cut)
@@ -113,6 +114,11 @@ class OptimaWorkspace(RunWorkspace):
         self.playhead.set_count(steps, position)
 
     def refresh(self) -> None:
+        if (
+            self.arranger.gathering and self.steps_done != self._arranged_for
+        ):  # the groups come all at once
+            self._arranged_for = self.steps_done
+            self.canvas.glide()
         if self.session.is_hiding and self.view == "why":
             self.show_view("heatmaps")
         self.tabs.setTabVisible(self.tabs.indexOf(self.why), not self.session.is_hiding)

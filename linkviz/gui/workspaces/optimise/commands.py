@@ -12,7 +12,7 @@ def optimise_commands(context: Context) -> Menus:
 
     def can_race() -> bool:
         problem = session.document.problem
-        return bool(problem.variables) and problem.box != NO_FITNESS
+        return bool(problem.variables) and problem.box != NO_FITNESS and not session.is_hiding
 
     def race_found_links() -> None:
         """Against the true ones or, where there are none to go by, against no links."""
