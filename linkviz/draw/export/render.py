@@ -208,7 +208,7 @@ class Figures:
     def _reveal(self) -> Iterator[tuple[Figure, int]]:
         run, state = self.outcome.run, self._state | {"answer": "revealed"}
         scored = Outcome(run, score_run(self._document.problem, run))
-        frame = Figures(self._document, scored, state, self._base.gathering).graph(None)
+        frame = Figures(self._document, scored, state, self.base.gathering).graph(None)
 
         def figure_at(shown: float) -> Figure:
             revealed = revealed_frame(frame, scored, run.steps, shown=shown)
