@@ -121,7 +121,8 @@ def test_the_clicker_works_in_the_speaker_s_view(launch):
     wait_until(speaker.isActiveWindow, 5)
     page = speaker.page()
     assert (page.place, page.following.title) == ("Scene 1 of 3", "Two")
-    assert speaker.figure.accessibleName() == "Say hello"
+    assert speaker.accessibleName() == "Say hello"
+    assert Shot(page.preview).has(app.session.theme.accent)  # the bar under the next title
     alerts = []
     for key in Qt.Key.Key_PageDown, Qt.Key.Key_B, Qt.Key.Key_PageDown, Qt.Key.Key_PageDown:
         QTest.keyClick(speaker.windowHandle(), key)

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QPainter
 
 from linkviz.document.markup import Span, spans_of
 from linkviz.document.model import Scene
 from linkviz.draw.figures.slides import LONGEST_TEXT
-from linkviz.draw.primitives.figure import LEFT, NO_BRUSH, RIGHT, Figure, strip, write
+from linkviz.draw.primitives.figure import LEFT, NO_BRUSH, RIGHT, strip, write
 from linkviz.draw.primitives.paragraph import largest_paragraph, titled
 from linkviz.draw.primitives.theme import Theme, pen
 
@@ -26,7 +26,7 @@ class SpeakerPage:
     alert: str = ""
     scene: Scene | None = None
     following: Scene | None = None
-    preview: Figure | None = None  # of the following scene
+    preview: QImage | None = None  # of the following scene
 
     def paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         scale = min(area.height() / _HEIGHT, area.width() / (1.5 * _HEIGHT))
@@ -65,15 +65,16 @@ class SpeakerPage:
         write(painter, head, "Next" if self.following else last, theme.accent, 18, LEFT, bold=True)
         if not self.following:
             return
-        frame = QRectF(area.topLeft(), QSizeF(area.width(), area.width() * 9 / 16))
         if self.preview:
-            self.preview(painter, frame, theme)
-        painter.setPen(pen(theme.line))
-        painter.setBrush(NO_BRUSH)
-        painter.drawRect(frame)
-        if self.following.workspace == "words":  # the picture has them
-            return
-        _, below = strip(area, frame.height() + 14)
+            frame, area = strip(area, area.width() * self.preview.height() / self.preview.width())
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(frame, self.preview)
+            painter.setPen(pen(theme.line))
+            painter.setBrush(NO_BRUSH)
+            painter.drawRect(frame)
+            if self.following.workspace == "words":  # the picture has them large enough
+                return
+            area = area.adjusted(0, 14, 0, 0)
         spans = titled(self.following.title[:LONGEST_TEXT], self.following.caption[:LONGEST_TEXT])
-        paragraph = largest_paragraph(spans, _CAPTION_SIZES, below.width(), below.height())
-        paragraph.paint(painter, below.topLeft(), theme.ink)
+        paragraph = largest_paragraph(spans, _CAPTION_SIZES, area.width(), area.height())
+        paragraph.paint(painter, area.topLeft(), theme.ink)

@@ -196,6 +196,13 @@ def handout(progress: Progress, path: Path, document: Document, is_dark: bool) -
     return path
 
 
+def previews(
+    progress: Progress, document: Document, first: int, is_dark: bool
+) -> Iterator[tuple[int, bytes]]:
+    draw = resolve_name("linkviz.gui.handout.previews:scene_previews")
+    yield from draw(progress, document, first, is_dark)
+
+
 def render(
     progress: Progress, request: Request, document: Document, outcome: Outcome | None
 ) -> Path:
