@@ -64,3 +64,5 @@ def spotlight_grid(painter: QPainter, theme: Theme, grid: CellGrid, lit: frozens
             for band in QRectF(0, start, size, end - start), QRectF(start, 0, end - start, size):
                 painter.fillRect(grid.placed(band), faded(theme.paper, _HALF_VEIL))
     painter.restore()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    grid.paint_frame(painter, theme)
