@@ -93,10 +93,11 @@ def _paint_lane(
         message(lane.failure or _before_start(lane))(painter, rest, theme)
         return
     moment = lane.moments[place]
-    if _counts_breaks(lane):
+    has_step = bool(lane.example_at(evaluations))
+    if has_step and _counts_breaks(lane):
         rest, line = strip(rest, rest.height() - _LINE)
         _paint_tally(painter, line, lane.tallies[place], theme)
-    if _has_steps(lane) and area.height() >= _LEAST_WITH_STEP:
+    if has_step and area.height() >= _LEAST_WITH_STEP:
         rest, step = strip(rest, rest.height() - STRIP - _LINE - 8)
         _paint_step(painter, step.adjusted(0, 6, 0, 0), columns, lane, evaluations, theme)
     rows = rest.adjusted(LABELS, 0, 0, 0)

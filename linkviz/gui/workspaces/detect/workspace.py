@@ -170,6 +170,7 @@ class DetectWorkspace(RunWorkspace):
             is_one_picture = self.outcome.run.weights and not self.outcome.run.witnesses
             self.playhead.has_finale = bool(
                 is_one_picture
+                or self.is_presenting
                 or self.session.answer != "shown"
                 or self.outcome.run.as_found
                 or self.outcome.run.learned

@@ -28,6 +28,7 @@ from linkviz.methods.outside_result import OutsideResult, Snapshot
 from linkviz.methods.registry import OUTSIDE
 from linkviz.methods.settings import Settings
 from linkviz.optimisers.record import Moment
+from linkviz.optimisers.settings import Entrant
 from linkviz.runtime.words import count
 
 _MOST_OUTLINED = 100  # variables; with more, the outlines would hide the blocks
@@ -64,7 +65,8 @@ class RacePanel(Panel):
         )
         lanes = enumerate(zip(standings.lanes, areas, strict=True))
         return next(
-            (n for n, (lane, area) in lanes if area.contains(point) and has_steps(lane)), None
+            (n for n, (lane, area) in lanes if area.contains(point) and has_steps(lane.entrant)),
+            None,
         )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -79,12 +81,12 @@ class RacePanel(Panel):
             self.lane_clicked.emit(number)
 
 
-def has_steps(lane: Lane) -> bool:
-    return bool(lane.entrant.kind.step_name)
+def has_steps(entrant: Entrant) -> bool:
+    return bool(entrant.kind.step_name)
 
 
-def has_tree(lane: Lane) -> bool:
-    return lane.entrant.model == "tree"
+def has_tree(entrant: Entrant) -> bool:
+    return entrant.model == "tree"
 
 
 class _LanePanel(Panel):
@@ -93,10 +95,10 @@ class _LanePanel(Panel):
     changed = Signal()
 
     def __init__(
-        self, racer: Racer, clock: Clock, view: str, suits: Callable[[Lane], bool]
+        self, racer: Racer, clock: Clock, view: str, suits: Callable[[Entrant], bool]
     ) -> None:
         super().__init__()
-        self._racer, self._clock, self._suits = racer, clock, suits
+        self._racer, self._clock, self.suits = racer, clock, suits
         self._state = dict(VIEWS[view].state)
         self.choice = Choice({}, lambda key: self.choose(int(key))).roomy()
         self.choice.setAccessibleName("Entrant")
@@ -104,7 +106,7 @@ class _LanePanel(Panel):
     @property
     def lanes(self) -> dict[int, Lane]:
         lanes = self._racer.standings.lanes if self._racer.standings else ()
-        return {number: lane for number, lane in enumerate(lanes, 1) if self._suits(lane)}
+        return {number: lane for number, lane in enumerate(lanes, 1) if self.suits(lane.entrant)}
 
     @property
     def lane(self) -> Lane | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 
-from linkviz.analysis.optimising.standings import fitness_text, is_tiny
+from linkviz.analysis.optimising.standings import entrants_of, fitness_text, is_tiny
 from linkviz.draw.figures.crossing import crossing_frame
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.primitives.figure import Figure
@@ -50,6 +50,8 @@ class OptimiseWorkspace(Workspace):
         self.race.lane_clicked.connect(self._open_step)
         self.crossing.changed.connect(self.refresh)
         self.tree.changed.connect(self.refresh)
+        session.changed.connect(self._offer_views)
+        self._offer_views()
         self._take_standings()
 
     def evaluations(self) -> int:
@@ -130,18 +132,22 @@ class OptimiseWorkspace(Workspace):
         if not standings:
             playhead.pause()
             playhead.set_count(0, 0)
-            self.tabs.setTabVisible(self.tabs.indexOf(self.tree), self.view == "learned-tree")
             return
-        for name, panel in ("crossing", self.crossing), ("learned-tree", self.tree):
-            if self.view == name and not panel.lanes:
-                self.show_view("race")
-            self.tabs.setTabVisible(self.tabs.indexOf(panel), bool(panel.lanes))
         if playhead.count != (steps := len(standings.stops) - 1):
             self.timeline.set_speed(max(1.5 * steps / _PLAYING_SECONDS, 1))
             playhead.set_count(steps, self._destination)
         if standings.is_over:
             self._destination = END
         self.refresh()
+
+    def _offer_views(self) -> None:
+        document = self.session.document
+        entrants = entrants_of(document.race, document.problem)
+        for panel in self.crossing, self.tree:
+            is_offered = any(map(panel.suits, entrants))
+            if self.tabs.currentWidget() is panel and not is_offered:
+                self.show_view("race")
+            self.tabs.setTabVisible(self.tabs.indexOf(panel), is_offered)
 
     def _open_step(self, lane: int) -> None:
         self.crossing.choose(lane + 1)
