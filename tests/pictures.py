@@ -27,7 +27,7 @@ SCREENS = {
     "weights": ("C4_10", "Ctrl+3 F6 F6"),
     "experiments": ("C4_10", "Ctrl+4 Ctrl+Return"),
     "race": ("separate(trap5, blocks=10)", "Ctrl+5"),
-    "presenting": ("figure-5", "Alt+3 F5 PgDown PgDown"),
+    "presenting": ("figure-5", "Alt+3 F5 PgDown PgDown PgDown PgDown"),
 }
 
 

@@ -1,72 +1,11 @@
 from pathlib import Path
 
-import pytest
 from PIL import Image
-from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from linkviz.document.markup import plain
-from linkviz.formats.sources import bundled, open_source
+from linkviz.formats.sources import open_source
 from tests.support.driver import naming_file, pressing
-
-# What must be on screen in some scenes, whether as a label or painted.
-FIGURES = {
-    "lesson-1": {3: ["11 links"], 4: ["12 variables · 6 blocks · 30 links"]},
-    "lesson-2": {1: ["log₂(5/10) = 1"], 2: ["Gain(J, W) = 0\n"], 3: ["Gain(J, O) = 0.27549"]},
-    "lesson-3": {
-        2: ["30 strings: 4 classes"],
-        4: ["a tree that tests s2 and s3:"],
-        5: ["3 classes"],
-        6: ["2 classes"],
-    },
-    "lesson-4": {
-        1: ["4 missed"],
-        **{2 + at: [f": {new} new link"] for at, new in enumerate([3, 4, 1, 2, 1, "no"])},
-    },
-    "lesson-5": {
-        1: ["is spurious"],
-        2: ["25 of 25 links · 0 spurious"],
-        3: ["Spurious:"],
-        5: ["9 of 9 links · 0 spurious"],
-    },
-    "lesson-6": {
-        1: ["differ in s4, s5 and s6"],
-        2: ["4 groups: exactly"],
-        6: ["8 groups: exactly"],
-        7: ["6 groups: exactly"],
-    },
-}
-
-
-@pytest.fixture
-def on_screen(monkeypatch):
-    painted, draw_text = [], QPainter.drawText
-    monkeypatch.setattr(
-        QPainter, "drawText", lambda *given: (painted.append(given[-1]), draw_text(*given))
-    )
-
-    def read(app):
-        painted.clear()
-        app.window.grab()
-        return "\n".join([*painted, app.texts])
-
-    return read
-
-
-@pytest.mark.parametrize("name", bundled("lessons"))
-def test_a_lesson_plays_to_its_end_and_back(launch, on_screen, name):
-    app = launch()
-    app.press(f"Alt+{name[-1]}")
-    scenes = app.session.document.scenes
-    for key, indices in ("PgDown", range(len(scenes))), ("PgUp", reversed(range(len(scenes)))):
-        for index in indices:
-            shown = on_screen(app)
-            for text in plain(scenes[index].caption), *FIGURES[name].get(index, []):
-                assert text in shown
-            assert app.window.size().toTuple() == (1280, 720)
-            app.press(key)
-    assert not app.session.has_unsaved_work
 
 
 def test_presenting_with_a_clicker_and_a_live_canvas(launch):

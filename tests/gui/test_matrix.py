@@ -96,7 +96,8 @@ def test_shuffled_traps_end_on_twenty_blocks_and_a_scene_keeps_the_view(launch):
 
 def test_the_lesson_s_blocks_still_come_out_of_noise(launch):
     app = launch("lesson-6")
-    app.press(*["PgDown"] * 4)
+    app.window.lesson.go(6)
+    app.settle()
     panel = app.optima.heatmaps
     assert panel.board.grids()[0].order.variables.tolist() == list(range(40))
     app.press("PgDown")

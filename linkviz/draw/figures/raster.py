@@ -23,6 +23,7 @@ from linkviz.problem.model import Problem
 
 HEADER = 24
 _NUMBER, _FACTS = 36, 118  # the widths of an optimum's number, and of its fitness and repeats
+_TALLEST_ROW = 72
 _DIGIT, _NAME = 12, 22  # the least widths of a cell for its bit, and for its variable's name
 
 
@@ -34,7 +35,7 @@ class Raster:
 
     def row_height(self, area: QRectF) -> float:
         """A few optima spread out, to be read from afar."""
-        return min(max((area.height() - HEADER) // len(self.optima), 20), 40)
+        return min(max((area.height() - HEADER) // len(self.optima), 20), _TALLEST_ROW)
 
     def paint(self, painter: QPainter, area: QRectF, theme: Theme, first: int = 0) -> None:
         optima, variables = self.optima.strings, self.problem.variables
@@ -42,7 +43,7 @@ class Raster:
         rows = range(first, min(first + int((area.height() - HEADER) // height), len(optima)))
         if not rows:
             return
-        pitch = min((area.width() - _NUMBER - _FACTS) / variables, 34)
+        pitch = min((area.width() - _NUMBER - _FACTS) / variables, 0.85 * max(height, 40))
         left = area.center().x() - (pitch * variables + _FACTS - _NUMBER) / 2
         grid = QRectF(left, area.top() + HEADER, pitch * variables, height * len(rows))
         kinds = optima[rows.start : rows.stop].copy()
