@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import xml.etree.ElementTree as ET
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,9 @@ import pytest
 from PySide6.QtTest import QTest
 
 from linkviz.draw.export.files import save_figure
+from linkviz.draw.figures.slides import slide_figure
 from linkviz.draw.primitives.mathematics import typeset
+from linkviz.draw.primitives.theme import DARK
 from linkviz.formats.sources import open_source
 from tests.support.published import FIXTURES
 from tests.support.scenes import inked, lecture
@@ -42,6 +45,12 @@ def test_mathematics_stands_on_the_baseline_in_the_theme_s_ink(launch):
             rows.append(np.flatnonzero(inked(app.workspace, app.session.theme.ink).any(axis=1)))
         assert abs(rows[0][-1] - rows[1][-1]) <= 2
         app.press("Ctrl+T")
+
+
+def test_exported_mathematics_has_the_ink_s_colour_and_no_visible_outline(qapp):
+    save_figure([slide_figure("text", "", "$u$")], Path("slide.svg"), (1280, 720), DARK)
+    groups = ET.parse("slide.svg").iterfind(".//{*}g[{*}path]")
+    assert {(g.get("fill").upper(), g.get("stroke-width")) for g in groups} == {(DARK.ink, "0.01")}
 
 
 @pytest.mark.parametrize(

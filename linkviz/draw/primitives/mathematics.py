@@ -58,4 +58,6 @@ def _depth(element: Element) -> int:
 
 @lru_cache(maxsize=512)
 def _renderer(svg: str) -> QSvgRenderer:
+    # Qt strokes each glyph in SVG and PDF files, even when told not to, so it is made invisible.
+    svg = svg.replace("<svg ", '<svg stroke="black" stroke-width="0.01" ', 1)
     return QSvgRenderer(svg.encode())
