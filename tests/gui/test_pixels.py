@@ -180,8 +180,8 @@ def test_heatmaps_the_dendrogram_and_the_optima_of_three_traps(light):
 
     app.click(board, corner(1.5, 1.5).toPoint())
     shot = Shot.of_widget(board)
-    assert shot.is_at(tint("white", 0.35, HIGHEST), corner(1.5, 3.5))
-    assert shot.is_at(HIGHEST, corner(2.5, 3.5))
+    assert shot.is_at(tint("white", 0.35, HIGHEST), corner(1.22, 3.5))
+    assert shot.is_at(HIGHEST, corner(2.22, 3.5))
 
     app.open_tab("Dendrogram")
     board = app.optima.dendrogram.board

@@ -235,6 +235,8 @@ def test_the_legend_lists_only_what_is_in_the_picture(present):
     assert not {"spurious", "missed", "new"} & set(words_in(app.canvas))
     show(app, "detect", "tree", shows="canvas")
     assert "spurious" in words_in(app.canvas)
+    keys = set(words_in(show(app, "detect", "matrix", 0)))
+    assert "to find" in keys and not {"found", "new", "spurious"} & keys
 
 
 def test_cancelled_pairs_are_on_stage_only_with_a_link_selected(present):

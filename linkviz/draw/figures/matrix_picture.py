@@ -45,10 +45,17 @@ _PALEST_BAR = 0.6  # thin bars need more ink than a field of cells
 
 class MatrixPicture:
     def __init__(
-        self, matrix: Matrix, area: QRectF, window: QRectF | None = None, keyed: bool = True
+        self,
+        matrix: Matrix,
+        area: QRectF,
+        window: QRectF | None = None,
+        keyed: bool = True,
+        is_on_stage: bool = False,
     ) -> None:
         self.matrix, self._whole = matrix, area
         kinds = [kind for kind in _LEGEND_ORDER if keyed and kind in dict(matrix.cells)]
+        if is_on_stage:
+            kinds = [kind for kind in kinds if len(dict(matrix.cells)[kind])]
         self._keys = {matrix.key(kind): kind for kind in kinds}
         self._has_bars = keyed and matrix.most_errors > 0
         self._ink: dict[str, float] = {}  # by kind, as last painted, which keys and bars follow

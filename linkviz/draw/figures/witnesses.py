@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from linkviz.draw.figures.witness_table import WitnessTable
-from linkviz.draw.primitives.figure import LEFT, RIGHT, Figure, signed, strip, write
+from linkviz.draw.primitives.figure import LEFT, RIGHT, Figure, signed, strip, write, write_wrapped
 from linkviz.draw.primitives.theme import BODY, SMALL, Theme, faded
 from linkviz.methods.evidence.witness import Halving, Witness
 from linkviz.methods.sentences import describe_bits
@@ -13,7 +13,7 @@ from linkviz.problem.model import Problem
 from linkviz.runtime.words import listing
 
 _WHOLE_STRING = 24  # bits; in a longer string nobody can find a variable by counting
-_HEADING, _LEAST_PITCH = 24, 17  # heights
+_HEADING, _LEAST_PITCH, _SENTENCE = 24, 17, 48  # heights
 _SEARCH_ON_STAGE = 0.25  # of the height
 _FEW_BITS = 6  # that differ from all the rest, and are worth naming
 
@@ -47,6 +47,9 @@ def witness_figure(problem: Problem, witness: Witness, progress: float = 1.0) ->
 
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
         area = area.adjusted(12, 6, -12, -6)
+        if problem.variables > _WHOLE_STRING and not theme.is_for_projector:
+            area, below = strip(area, area.height() - _SENTENCE)  # on the bits that it leaves out
+            write_wrapped(painter, below, describe_witness(problem, witness), theme.muted, SMALL)
 
         def heading(text: str) -> QRectF:
             title, rest = strip(area, _HEADING)

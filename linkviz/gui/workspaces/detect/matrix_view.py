@@ -52,7 +52,10 @@ class MatrixView(GridView):
 
     def _placed(self) -> MatrixPicture | None:
         matrix, window = self.matrix(in_motion=True), self.window_of_cells
-        return MatrixPicture(matrix, self.area, window, self._keyed) if matrix else None
+        is_on_stage = self.session.theme.is_for_projector
+        return (
+            MatrixPicture(matrix, self.area, window, self._keyed, is_on_stage) if matrix else None
+        )
 
     def grids(self) -> list[CellGrid]:
         return [picture.grid] if (picture := self._placed()) else []
