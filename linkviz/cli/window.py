@@ -24,7 +24,9 @@ def window(problem: OptionalProblem = "", *, run: RunOptions, reading: ReadOptio
             problem or ("" if run.strings or run.found else "figure-5"), reading
         )
         notice = opened.taken_as and f"Read as {opened.taken_as}."
-        document = opened.document.with_settings(settings)
+        # A seed drawn here would part a lecture from its first scene.
+        is_as_saved = opened.document.scenes and run == RunOptions()
+        document = opened.document if is_as_saved else opened.document.with_settings(settings)
         start = Start(document, opened.path, settings.method, notice, digest=digest)
     require_display()
     from linkviz.gui.shell.app import open_window

@@ -24,7 +24,7 @@ FACTS = {
     "A shared variable": [": 4 new links"],
     "A second chance": [": 1 new link"],
     "The whole structure": ["11 of 11 links · 0 spurious"],
-    "Too few strings": ["9 spurious · 0 missed"],
+    "Too few strings": ["11 spurious · 0 missed"],
     "A false link": ["s1–s6 is spurious", "only 16 strings"],
     "More strings": ["25 of 25 links · 0 spurious"],
     "Parity": ["27 spurious"],
@@ -39,7 +39,7 @@ FACTS = {
     "Blocks that move whole": ["The mask cut no block"],
     "Any groups will not do": ["wrong linkage: 0 of 10", "true linkage: 10 of 10"],
     "Linkage can be learned": ["no linkage: 0 of 10", "Probing: 10 of 10"],
-    "How many strings?": ["4 spurious"],
+    "How many strings?": ["5 spurious"],
     "Figure 7(a)": ["201·ln x + 149"],
     "Every pair is linked": ["15 of 15 links"],
     "Sign links": ["6 of 6 links · 0 spurious"],
@@ -71,7 +71,9 @@ def test_a_clicker_alone_plays_a_lesson_whose_captions_hold(launch, on_screen, n
     for index, scene in enumerate(lesson.scenes):
         assert lesson.index == index
         shown = on_screen(app)
-        assert [fact for fact in FACTS.get(scene.title, []) if fact not in shown] == [], shown
+        assert [fact for fact in FACTS.get(scene.title, []) if fact not in shown] == [], shown[
+            -400:
+        ]
         assert scene.workspace == "words" or app.window.stage.caption.text().startswith(scene.title)
         assert app.window.size() == size
         for _ in range(20):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPlainTextEdit, QPushButton
 
+from linkviz.document.markup import plain
 from linkviz.document.model import Scene
 from linkviz.draw.views import VIEWS
 from linkviz.gui.shell.lesson import LessonBar
@@ -114,10 +115,6 @@ class SceneEditor(QFrame):
     def _write(self) -> None:
         texts = {"caption": self.caption.toPlainText(), "notes": self.notes.toPlainText()}
         self._change("Write", ("write", self._lesson.index), title=self.title.text(), **texts)
-        if (
-            scene := self._lesson.scene
-        ) and scene.workspace == self._workspaces.current_name == _WORDS:
-            self._workspaces.current.show_scene(scene)
 
     def _choose_knobs(self) -> None:
         chosen = tuple(name for name, action in self.knobs.items() if action.isChecked())
@@ -159,4 +156,4 @@ class SceneEditor(QFrame):
     def _cells(self, index: int) -> list[str]:
         scene = self._lesson.scenes[index]
         unnamed = f"({VIEWS[scene.view].title})" if scene.view in VIEWS else ""
-        return [str(index + 1), scene.title or scene.caption.partition("\n")[0] or unnamed]
+        return [str(index + 1), plain(scene.title or scene.caption.partition("\n")[0]) or unnamed]
