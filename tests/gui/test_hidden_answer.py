@@ -121,6 +121,10 @@ def test_a_black_box_arranges_itself_until_a_variable_is_dragged(launch):
     arranged = positions(app)
     assert not np.allclose(arranged, ring(6), atol=10)
 
+    app.press("]", "}", "B")
+    assert app.problem.blocks and np.allclose(positions(app), arranged, atol=0.1)
+    app.press("Ctrl+Z", "Esc")
+
     app.drag(app.canvas, app.variable(1), app.variable(1) + QPoint(0, 30))
     app.press("Home")
     assert np.allclose(positions(app)[1:], arranged[1:], atol=0.1)

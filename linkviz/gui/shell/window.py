@@ -53,6 +53,7 @@ class MainWindow(QMainWindow):
         self.commands = CommandTable(self, session)
         classes = {name: entry.class_path for name, entry in WORKSPACES.items()}
         self.workspaces = workspaces = WorkspaceStack(session, classes, self.commands.actions)
+        session.positions_in_view = workspaces.positions_in_view
         self.formula = FormulaBar(session)
         self.notice = Banner()
         self._recovery_message = ""

@@ -15,6 +15,7 @@ from linkviz.analysis.hiding import Answer, without_blocks
 from linkviz.analysis.sorting import DEFAULT_SORTING
 from linkviz.document import edits
 from linkviz.document.layout import as_array, laid_out
+from linkviz.document.layout.gathering import arranges_itself
 from linkviz.document.model import Document, Scene
 from linkviz.document.origin import Origin
 from linkviz.draw.figures.graph_frame import GraphFrame
@@ -101,6 +102,8 @@ class Session(QObject):
         self.snaps = self.focuses = self.lassos = False
         self.new_function = "trap"  # of the next block made
         self.positions: Floats = as_array(())
+        # A run may place the variables of a black box, and an edit that ends this leaves them there.
+        self.positions_in_view: Callable[[], Floats] = lambda: self.positions
         self.outlines = Outlines([])
         self.truth: Truth | None = self.document.problem.truth  # None while it is worked out
         self.workers: dict[str, Worker] = {}
@@ -171,7 +174,10 @@ class Session(QObject):
     def attempt(self, label: str, change: Change, gesture: object = None) -> None:
         """An edit that may be refused, in which case the user is told why."""
         with self.reporting_errors():
-            self.edit(label, change(self.document), gesture)
+            changed = change(self.document)
+            if arranges_itself(self.document) and not arranges_itself(changed):
+                changed = change(edits.move(self.document, self.positions_in_view()))
+            self.edit(label, changed, gesture)
 
     def use_structure(self, source: Document) -> None:
         """Take a family's or an example's blocks. Raises InputError if they do not fit."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from linkviz.gui.state.session import Session
 from linkviz.gui.workspaces.base import Workspace
+from linkviz.runtime.arrays import Floats
 
 _DEFAULT = "detect"
 
@@ -48,6 +49,10 @@ class WorkspaceStack(QStackedWidget):
         self.setCurrentWidget(self.current)
         self.switched.emit(self.current_name)
         return self.current
+
+    def positions_in_view(self) -> Floats:
+        canvas = self.current.canvas
+        return canvas.frame().positions if canvas else self._session.positions
 
     def focus_current(self) -> None:
         current = self.current
