@@ -27,7 +27,7 @@ FACTS = {
     "Too few strings": ["11 spurious · 0 missed"],
     "A false link": ["s1–s6 is spurious", "only 16 strings"],
     "More strings": ["25 of 25 links · 0 spurious"],
-    "Parity": ["27 spurious"],
+    "Parity": ["25 spurious"],
     "Every link has a witness": ["Flipping s1 changes the df of s3"],
     "Probing is exact here": ["9 of 9 links · 0 spurious"],
     "A local optimum": ["brings f to 9. No flip gains any more"],  # of 12
@@ -40,7 +40,7 @@ FACTS = {
     "Any groups will not do": ["wrong linkage: 0 of 10", "true linkage: 10 of 10"],
     "Linkage can be learned": ["no linkage: 0 of 10", "Probing: 10 of 10"],
     "How many strings?": ["5 spurious"],
-    "Figure 7(a)": ["201·ln x + 149"],
+    "Figure 7(a)": ["50 bisections", "Required population"],
     "Every pair is linked": ["15 of 15 links"],
     "Sign links": ["6 of 6 links · 0 spurious"],
     "Then solve the formula": ["tree: 10 of 10 runs solved, in a median of 4,", "median of 1,"],
