@@ -4,10 +4,11 @@
 const MOVE = 650; // ms from one stop to the next
 const STEP = 1500; // ms that playing gives a stop
 const LONGEST_PLAY = 30000; // ms; a longer run is played faster
-const SWIPE = 50; // px
+const SWIPE = 50, MARGIN = 12; // px
+const NARROW = matchMedia("(max-width: 700px) and (orientation: portrait)"); // as in player.css
 
 const $ = (id) => document.getElementById(id);
-let reels, drawings, pieces;
+let reels, drawings, pieces, inks;
 let scene = 0, stop = 0;
 let moving = 0, playing = 0; // the animation's frame request, and the timer
 
@@ -20,6 +21,15 @@ async function unpack() {
   return new Response(stream).json();
 }
 
+// The part of a view that is used at some stop of the run, so that it stays put from step to step.
+function inked(place, width) {
+  const numbers = stops().map(({ pictures }) => pictures.at(-1)[place]);
+  const boxes = numbers.filter((n) => inks[n] && drawings[n][0] === width).map((n) => inks[n]);
+  const [left, top] = [0, 1].map((side) => Math.min(...boxes.map((box) => box[side])) - MARGIN);
+  const [right, bottom] = [2, 3].map((side) => Math.max(...boxes.map((box) => box[side])) + MARGIN);
+  return boxes.length && `${left} ${top} ${right - left} ${bottom - top}`;
+}
+
 function draw(picture) {
   const views = $("picture");
   while (views.children.length > picture.length) views.lastChild.remove();
@@ -30,10 +40,8 @@ function draw(picture) {
     const [width, height, parts] = drawings[number];
     svg.dataset.drawing = number;
     svg.style.setProperty("--width", width);
-    svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    // The inner element crops what a zoomed figure paints beyond its edges.
-    const markup = parts.map((part) => pieces[part]).join("");
-    svg.innerHTML = `<svg width="${width}" height="${height}">${markup}</svg>`;
+    svg.setAttribute("viewBox", (NARROW.matches && inked(place, width)) || `0 0 ${width} ${height}`);
+    svg.innerHTML = parts.map((part) => pieces[part]).join("");
   });
 }
 
@@ -55,7 +63,7 @@ function goToStop(wanted, duration = 0) {
   const undone = stop < before && duration ? stops()[before].pictures.slice(0, -1).reverse() : null;
   animate(undone ? [...undone, pictures.at(-1)] : pictures, duration);
   $("caption").classList.toggle("elsewhere", !has_caption);
-  $("sentence").textContent = has_caption && reels[scene].caption ? "" : sentence;
+  $("sentence").textContent = stop === reels[scene].opening && reels[scene].caption ? "" : sentence;
   $("label").textContent = label;
   $("slider").value = stop;
   $("back").disabled = stop === 0;
@@ -68,7 +76,7 @@ function goToScene(wanted) {
   scene = wanted;
   const { title, caption, opening, is_words } = reels[scene];
   document.body.classList.toggle("words", is_words);
-  $("title").innerHTML = title;
+  $("title").innerHTML = $("heading").innerHTML = title;
   $("caption").innerHTML = caption;
   $("scene").value = scene;
   $("previous").disabled = scene === 0;
@@ -132,6 +140,10 @@ function listen() {
   $("picture").onclick = ({ target }) => {
     if (target.parentNode === $("picture")) target.classList.toggle("enlarged");
   };
+  NARROW.onchange = () => {
+    $("picture").replaceChildren();
+    goToStop(stop);
+  };
   addEventListener("hashchange", () => goToScene(location.hash.slice(1) - 1));
   addEventListener("keydown", (event) => {
     if (!KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
@@ -154,7 +166,7 @@ function listen() {
 }
 
 unpack().then((content) => {
-  ({ reels, drawings, pieces } = content);
+  ({ reels, drawings, pieces, inks } = content);
   reels.forEach((_, number) => $("scene").add(new Option(`${number + 1} / ${reels.length}`, number)));
   $("scenes").hidden = reels.length < 2 && !reels[0].title;
   listen();

@@ -10,8 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.ndimage import binary_dilation
 
 import linkviz
+from linkviz.document.experiment import Experiment
 from linkviz.document.model import Document, Scene
 from linkviz.formats.document_file import save_document
 from linkviz.formats.sources import open_source
@@ -20,6 +22,7 @@ from linkviz.methods.settings import Settings
 from linkviz.runtime.progress import silent
 from tests.support.browser import CHROMIUM, Browser
 from tests.support.driver import naming_file, wait_until
+from tests.support.published import ROOT
 from tests.support.warm_workers import reuse_workers
 
 HOSTILE = '</script><img src=x onerror="alert(1)"> & co'
@@ -45,12 +48,14 @@ def warm(qapp, monkeypatch):
 def lecture():
     five = open_source("figure-5").document.content
     named = replace(five, problem=replace(five.problem, names=NAMES))
+    sweep = ROOT / "tests/fixtures/released/version-1/sweep.csv"
     scenes = (
         Scene(five, "Six steps", "Watch the links.", SECRET, view="tree", advance="step"),
         Scene(named, HOSTILE, HOSTILE, workspace="design", shows="canvas"),
         Scene(five, "The matrix", "All is found.", view="matrix", step=6, shows="panel"),
         Scene(five, "Guess", answer="hidden", shows="canvas", step=5, advance="play"),
         Scene(five, "Sums", "- *Blocks* add\n$$f = \\sum_b f_b$$", workspace="words", view="text"),
+        Scene(five, "Growth", workspace="experiments", experiment=Experiment(sweep.read_text())),
     )
     return replace(five, title=HOSTILE, notes=SECRET, scenes=scenes)
 
@@ -72,8 +77,9 @@ def written(browser):
     return browser.value("[...document.querySelectorAll('#picture text')].map(t => t.textContent)")
 
 
-def pixels(png):
-    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB")).astype(int)
+def inked(png):
+    """Above the stage's line of text."""
+    return np.asarray(Image.open(io.BytesIO(png)).convert("L"))[:630] < 180
 
 
 def pages_of(path):
@@ -153,17 +159,30 @@ def test_users_text_stays_text_and_notes_stay_at_home(browser, page):
     assert browser.value("window.ran") is None
 
 
-def test_the_page_shows_what_the_stage_does(browser, page, cli):
+@pytest.mark.parametrize("scene", [3, 6], ids=["matrix", "chart"])
+def test_the_page_shows_what_the_stage_does(browser, page, cli, scene):
     save_document(lecture(), Path("talk.linkviz"))
-    arguments = "--scene", 3, "--size", "1280x720", "-o", "stage.png"
+    arguments = "--scene", scene, "--size", "1280x720", "-o", "stage.png"
     assert cli("render", "talk.linkviz", *arguments).status == 0
     browser.open(page, *DESKTOP)
-    browser.press("PageDown", "PageDown")
+    browser.press(*["PageDown"] * (scene - 1))
     browser.value("""view = document.querySelector('#picture > svg');
-        view.style = `position: fixed; inset: 0; height: ${view.viewBox.baseVal.height}px`""")
-    stage, shown = pixels(Path("stage.png").read_bytes())[:600], pixels(browser.screenshot())[:600]
-    inked = (stage.min(axis=2) < 200).mean()
-    assert inked > 0.05 and (abs(stage - shown).max(axis=2) > 80).mean() < inked / 10
+        view.style = `position: fixed; inset: 0; height: ${view.viewBox.baseVal.height}px`;
+        document.querySelector('header').remove()""")
+    stage, shown = inked(Path("stage.png").read_bytes()), inked(browser.screenshot())
+    assert stage.sum() > 5000
+    for one, other in (stage, shown), (shown, stage):
+        assert (one & ~binary_dilation(other, iterations=3)).sum() < 100
+
+
+def test_a_long_run_is_thinned_to_the_room_that_there_is(browser, cli, monkeypatch):
+    monkeypatch.setattr("linkviz.gui.handout.writing._ROOM", 75_000)
+    assert cli("handout", "C4_30", "-o", "long.html").status == 0
+    assert Path("long.html").stat().st_size < 125_000  # as 5 MB is to the usual room
+    browser.open(Path("long.html"), *DESKTOP)
+    assert browser.text("#label") == "0 / 60" and browser.value("stops().length") < 30
+    browser.press("End")
+    assert "exact" in browser.text("#sentence")
 
 
 def test_results_in_a_notebook_play_apart(browser):
@@ -185,7 +204,7 @@ def test_slides_follow_the_clicker_and_leave_the_data_folder_alone(cli):
     save_document(lecture(), Path("talk.linkviz"))
     assert cli("handout", "talk.linkviz", "-o", "slides.pdf").status == 0
     pdf = Path("slides.pdf").read_bytes()
-    assert pages_of("slides.pdf") == 7 + 1 + 1 + 3 + 1
+    assert pages_of("slides.pdf") == 7 + 1 + 1 + 3 + 1 + 1
     assert b"/MediaBox [0 0 960.000000 540.000000]" in pdf and b"/Subtype /Image" not in pdf
     streams = re.findall(rb"/FlateDecode\s*>>\s*stream\n(.*?)endstream", pdf, re.DOTALL)
     assert sum(b" Tj" in zlib.decompress(stream) for stream in streams) >= 9

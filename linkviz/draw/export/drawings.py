@@ -9,10 +9,10 @@ from html import escape
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
-from PySide6.QtCore import QSizeF
+from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from linkviz.draw.export.files import png_bytes, svg_bytes
+from linkviz.draw.export.files import clear_svg, ink_of, png_bytes
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.primitives.theme import Theme
 
@@ -30,6 +30,13 @@ _INHERITED = {
 }
 
 
+class Layer(NamedTuple):
+    """A figure that is cropped to its place, since Qt's SVG loses one clip within another."""
+
+    figure: Figure
+    place: QRectF
+
+
 class Drawing(NamedTuple):
     width: float
     height: float
@@ -41,28 +48,49 @@ class Drawings:
         self.theme = theme
         self.pieces: dict[str, int] = {}  # each with its number, and so too the drawings
         self.drawings: dict[Drawing, int] = {}
+        self.inks: dict[int, tuple[float, ...]] = {}  # of some drawings: left, top, right, bottom
         self.size = 0  # about the bytes that they take once they are compressed
-        self._seen: dict[int, int] = {}  # by the hash of what Qt wrote
+        self._layers: dict[int, list[int]] = {}  # their pieces, by the hash of what Qt wrote
 
-    def add(self, figure: Figure, size: QSizeF) -> int:
-        svg = svg_bytes(figure, size, self.theme)
-        if (key := hash(svg)) not in self._seen:
-            is_light = len(svg) <= _LARGEST_SVG
-            pieces = list(_pieces_of(svg)) if is_light else [self._as_pixels(figure, size)]
-            self._seen[key] = self._keep(pieces, size)
-        return self._seen[key]
-
-    def _keep(self, pieces: Sequence[str], size: QSizeF) -> int:
-        fresh = "".join(piece for piece in pieces if piece not in self.pieces)
-        numbers = tuple(self.pieces.setdefault(piece, len(self.pieces)) for piece in pieces)
-        self.size += len(zlib.compress(f"{fresh}{numbers}".encode(), 1))
-        drawing = Drawing(size.width(), size.height(), numbers)
+    def add(self, layers: Sequence[Layer], size: QSizeF) -> int:
+        pieces = tuple(piece for layer in layers for piece in self._layer(*layer))
+        drawing = Drawing(size.width(), size.height(), pieces)
+        if drawing not in self.drawings:
+            self.size += _compressed_size(str(pieces))
         return self.drawings.setdefault(drawing, len(self.drawings))
 
-    def _as_pixels(self, figure: Figure, size: QSizeF) -> str:
-        png = png_bytes(figure, (size * _SHARPNESS).toSize().toTuple(), self.theme, size)
-        place = f'width="{size.width():g}" height="{size.height():g}"'
-        return f'<image {place} href="data:image/png;base64,{b64encode(png).decode()}"/>'
+    def measure(self, number: int, figure: Figure, size: QSizeF) -> None:
+        """So that a narrow screen can do without the drawing's margins."""
+        if number not in self.inks and (ink := ink_of(figure, size, self.theme)).isValid():
+            self.inks[number] = ink.left(), ink.top(), ink.right(), ink.bottom()
+
+    def as_file(self, number: int, width: int, height: int) -> str:
+        drawing, pieces = list(self.drawings)[number], list(self.pieces)
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {drawing.width:g} {drawing.height:g}" style="white-space: pre">'
+            f'<rect width="100%" height="100%" fill="{self.theme.paper}"/>'
+            f"{''.join(pieces[piece] for piece in drawing.pieces)}</svg>"
+        )
+
+    def _layer(self, figure: Figure, place: QRectF) -> list[int]:
+        svg = clear_svg(figure, place.size(), self.theme)
+        if (key := hash((svg, place.getRect()))) not in self._layers:
+            extent = f'width="{place.width():g}" height="{place.height():g}"'
+            if len(svg) <= _LARGEST_SVG:
+                inside = list(_pieces_of(svg))
+            else:
+                pixels = (place.size() * _SHARPNESS).toSize().toTuple()
+                png = b64encode(png_bytes(figure, pixels, self.theme, place.size())).decode()
+                inside = [f'<image {extent} href="data:image/png;base64,{png}"/>']
+            pieces = [f'<svg x="{place.x():g}" y="{place.y():g}" {extent}>', *inside, "</svg>"]
+            self.size += _compressed_size("".join(p for p in pieces if p not in self.pieces))
+            self._layers[key] = [self.pieces.setdefault(p, len(self.pieces)) for p in pieces]
+        return self._layers[key]
+
+
+def _compressed_size(text: str) -> int:
+    return len(zlib.compress(text.encode(), 1))
 
 
 def _pieces_of(svg: bytes) -> Iterator[str]:

@@ -26,6 +26,7 @@ DEFAULT_SIZE = 1600, 1000
 FILM_SIZE = 960, 600
 FRAME_RATE = 20
 _DESIGNED_AREA = 800 * 500  # the pixels for which type and lines are sized
+_COARSE = 4  # pixels that count as one in looking for ink
 _SCREEN_DOTS = 96 / 25.4  # a millimetre, as SVG defines a pixel
 _PRINT_DOTS = 600 / 25.4  # a millimetre: 600 dpi, which journals ask of line art
 
@@ -66,8 +67,23 @@ def png_bytes(
     return _png(_image(figure, size, designed or _designed(size), theme))
 
 
-def svg_bytes(figure: Figure, size: QSizeF, theme: Theme) -> bytes:
-    return _svg([figure], size, size / _SCREEN_DOTS, theme)
+def clear_svg(figure: Figure, size: QSizeF, theme: Theme) -> bytes:
+    """With no paper behind it."""
+
+    def paint(painter: QPainter, area: QRectF, _: Theme) -> None:
+        figure(painter, area, theme)
+
+    return _svg([paint], size, size / _SCREEN_DOTS, replace(theme, paper="transparent"))
+
+
+def ink_of(figure: Figure, size: QSizeF, theme: Theme) -> QRectF:
+    """Roughly, and overlooking a rule along an edge."""
+    coarse = _pixels(_image(figure, (size / _COARSE).toSize().toTuple(), size, theme))[1:-1, 1:-1]
+    is_inked = (coarse != tuple(bytes.fromhex(theme.paper[1:]))).any(axis=2)
+    x, y = (np.flatnonzero(is_inked.any(axis=axis)) * _COARSE for axis in (0, 1))
+    if not len(x):
+        return QRectF()
+    return QRectF(x[0], y[0], x[-1] - x[0] + 3 * _COARSE, y[-1] - y[0] + 3 * _COARSE)
 
 
 def slides_bytes(slides: Iterable[Figure], size: QSizeF, theme: Theme, title: str) -> bytes:

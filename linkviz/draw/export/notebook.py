@@ -1,9 +1,9 @@
 """A run in the player, for a notebook's cell."""
 
-from PySide6.QtCore import QSizeF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from linkviz.analysis.narration import verdict
-from linkviz.draw.export.drawings import Drawings
+from linkviz.draw.export.drawings import Drawings, Layer
 from linkviz.draw.export.player import (
     Picture,
     Reel,
@@ -29,7 +29,7 @@ def run_player(figures: Figures) -> str:
     steps = outcome.run.steps
 
     def take(figure: Figure) -> Picture:
-        return [drawings.add(figure, _SIZE)]
+        return [drawings.add([Layer(figure, QRectF(QPointF(), _SIZE))], _SIZE)]
 
     result = Stop([], verdict(outcome), "Result")
     whole = figures.still("graph", None)

@@ -60,7 +60,12 @@ def player_page(title: str, reels: Sequence[Reel], drawings: Drawings) -> str:
     page, style, script = (
         folder.joinpath(f"player.{ending}").read_text("utf-8") for ending in ("html", "css", "js")
     )
-    content = {"reels": reels, "drawings": [*drawings.drawings], "pieces": [*drawings.pieces]}
+    content = {
+        "reels": reels,
+        "drawings": [*drawings.drawings],
+        "pieces": [*drawings.pieces],
+        "inks": drawings.inks,
+    }
     colours = "".join(f"--{name}: {getattr(drawings.theme, name)}; " for name in _COLOURS)
     return Template(page).substitute(
         title=escape(title),

@@ -9,11 +9,11 @@ from linkviz.draw.export.player import Picture, Reel, Stop, affordable, thinned
 from linkviz.draw.export.words import line_html, passages_html
 from linkviz.draw.figures.slides import LONGEST_TEXT
 from linkviz.gui.handout.rehearsal import Rehearsal
-from linkviz.gui.handout.widgets import widget_figure
+from linkviz.gui.handout.widgets import widget_figure, widget_layers
 from linkviz.gui.state.playhead import Playhead
 
 _MOST_PICTURES = 160  # of a run that the lecture steps or plays
-_MOST_IN_PASSING = 40  # of one that it only looks at
+_MOST_IN_PASSING = 80  # of one that it only looks at
 _REVEAL_MOVES = 5
 _TRIAL_STEPS = 3  # after which a view that has only jumped, as a race does, is taken not to move
 
@@ -59,8 +59,12 @@ class Recorder:
         ]
         first_part = places.index((here[0], None))
         places[first_part:first_part] = parts
-        stops, has_moved = {}, False
+        stops, has_moved, full = {}, False, self._drawings.size + room
         for number, place in enumerate(places):
+            if self._drawings.size > full:  # the pictures have cost more than the first did
+                moves = 0
+                if place not in (here, places[-1], places[0]):
+                    continue
             is_animated = bool(moves and place[0]) and (has_moved or number <= _TRIAL_STEPS)
             playhead.go(*place, animate=is_animated)
             stops[place] = stop = self._stop(moves)
@@ -71,6 +75,8 @@ class Recorder:
         stage = self._stage
         pictures = [self._picture() for _ in stage.moves(moves)]
         pictures.append(self._picture())
+        for number, part in zip(pictures[-1], stage.workspace.parts_in_sight, strict=True):
+            self._drawings.measure(number, widget_figure(part), QSizeF(part.size()))
         playhead = stage.workspace.playhead
         label = f"{playhead.position:,} / {playhead.count:,}" if playhead else ""
         label = (
@@ -82,7 +88,7 @@ class Recorder:
 
     def _picture(self) -> Picture:
         return [
-            self._drawings.add(widget_figure(part), QSizeF(part.size()))
+            self._drawings.add(widget_layers(part), QSizeF(part.size()))
             for part in self._stage.workspace.parts_in_sight
         ]
 

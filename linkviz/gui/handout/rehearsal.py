@@ -1,5 +1,6 @@
 """A window on stage that is never shown, and is taken through a document's scenes."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from linkviz.gui.shell.window import MainWindow
 from linkviz.gui.state.preferences import HOME, remember
 from linkviz.gui.state.transition import Transition
 from linkviz.gui.workspaces.base import RunWorkspace, Workspace
-from linkviz.runtime.errors import InputError
+from linkviz.runtime.errors import CodeError, InputError
 from linkviz.runtime.progress import Progress
 
 STAGE = QSize(1280, 720)
@@ -28,6 +29,7 @@ class Rehearsal:
     def __init__(self, window: MainWindow, progress: Progress) -> None:
         self.window, self._progress = window, progress
         self._index = 0
+        self._shown_failures: set[InputError] = set()  # tracebacks that scenes are about
 
     @property
     def scenes(self) -> tuple[Scene, ...]:
@@ -38,6 +40,7 @@ class Rehearsal:
         return self.window.workspaces.current
 
     def go(self, index: int) -> None:
+        gc.collect(1)
         self._index = index
         self.window.lesson.go(index)
         self.settle()
@@ -83,14 +86,16 @@ class Rehearsal:
                 sleep(_PAUSE)
         if (canvas := self.workspace.canvas) and canvas.isVisible():
             canvas.grab(QRect(0, 0, 1, 1))  # it sets out on a glide only once it is painted
-        if session.failure and self.workspace.view != "output":  # which is there to show one
-            raise InputError(f"Scene {self._index + 1}: {session.failure}")
+        for failure in set(session.failures) - self._shown_failures:
+            if self.scenes[self._index].view != "output" or not isinstance(failure, CodeError):
+                raise InputError(f"Scene {self._index + 1}: {failure}")
+            self._shown_failures.add(failure)
 
 
 @contextmanager
 def rehearsing(document: Document, is_dark: bool, progress: Progress) -> Iterator[Rehearsal]:
     require_application()
-    with _own_data_folder():
+    with _own_data_folder(), _collecting_by_hand():
         remember("dark", str(is_dark))
         QApplication.setStyle("Fusion")
         window = MainWindow()
@@ -108,6 +113,18 @@ def rehearsing(document: Document, is_dark: bool, progress: Progress) -> Iterato
             window.session.close()
             window.deleteLater()
             QApplication.sendPostedEvents(window, QEvent.Type.DeferredDelete)
+
+
+@contextmanager
+def _collecting_by_hand() -> Iterator[None]:
+    """As in any window, or a worker's thread could destroy Qt objects."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextmanager

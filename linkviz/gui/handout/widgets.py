@@ -1,15 +1,25 @@
 """Widgets as figures, so that files get them in vectors."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QRegion
 from PySide6.QtWidgets import QPushButton, QScrollBar, QToolButton, QWidget
 
+from linkviz.draw.export.drawings import Layer
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.primitives.theme import Theme
 
 _USELESS_ON_PAPER = QPushButton, QToolButton, QScrollBar
+
+
+def widget_layers(root: QWidget) -> list[Layer]:
+    """One for each widget, since Qt keeps them within their edges only where it paints pixels."""
+    return [
+        Layer(partial(_paint_alone, widget, corner - visible.topLeft()), QRectF(visible))
+        for widget, corner, visible in _in_sight(root, QPoint(), root.rect())
+    ]
 
 
 def widget_figure(root: QWidget) -> Figure:
@@ -17,18 +27,23 @@ def widget_figure(root: QWidget) -> Figure:
 
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
         scale = min(area.width() / root.width(), area.height() / root.height())
-        # One by one, since Qt keeps a widget within its edges only where it paints pixels.
-        for widget, corner, visible in _in_sight(root, QPoint(), root.rect()):
+        for figure, place in widget_layers(root):
             painter.save()
             painter.translate(area.center() - QRectF(root.rect()).center() * scale)
             painter.scale(scale, scale)
-            painter.setClipRect(visible)
-            painter.translate(corner)
-            # A chart has a `render` of its own, which means something else.
-            QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
+            painter.setClipRect(place)
+            figure(painter, place, theme)
             painter.restore()
 
     return paint
+
+
+def _paint_alone(
+    widget: QWidget, shift: QPoint, painter: QPainter, area: QRectF, theme: Theme
+) -> None:
+    painter.translate(area.topLeft() + shift)
+    # A chart has a `render` of its own, which means something else.
+    QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
 
 
 def _in_sight(

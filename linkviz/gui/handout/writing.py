@@ -13,7 +13,7 @@ from linkviz.draw.primitives.figure import Figure
 from linkviz.formats.files import write_bytes, write_text
 from linkviz.gui.handout.reels import Recorder
 from linkviz.gui.handout.rehearsal import STAGE, Rehearsal, rehearsing
-from linkviz.gui.handout.widgets import widget_figure
+from linkviz.gui.handout.widgets import widget_figure, widget_layers
 from linkviz.runtime.progress import Progress
 
 _ROOM = 3_000_000  # bytes for all pictures, which take a third more in the page
@@ -28,8 +28,9 @@ def write_handout(progress: Progress, path: Path, document: Document, is_dark: b
             return
         drawings = Drawings(theme)
         recorder = Recorder(stage, drawings)
+        # Most scenes need little, so each may take nearly twice its share of what is left.
         reels = [
-            recorder.reel(index, max(_ROOM - drawings.size, 0) // (count - index))
+            recorder.reel(index, 2 * max(_ROOM - drawings.size, 0) // (count - index + 1))
             for index in range(count)
         ]
         write_text(path, player_page(document.title or path.stem, reels, drawings))
@@ -40,7 +41,13 @@ def write_scene(
 ) -> None:
     with rehearsing(document, is_dark, progress) as stage:
         stage.go(index)
-        save_figure([widget_figure(stage.window)], path, size, stage.window.session.theme)
+        theme = stage.window.session.theme
+        if path.suffix.lower() == ".svg":
+            drawings = Drawings(theme)
+            number = drawings.add(widget_layers(stage.window), QSizeF(STAGE))
+            write_text(path, drawings.as_file(number, *size))
+        else:
+            save_figure([widget_figure(stage.window)], path, size, theme)
 
 
 def _slides(stage: Rehearsal) -> Iterator[Figure]:

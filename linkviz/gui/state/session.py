@@ -123,8 +123,8 @@ class Session(QObject):
         return all(worker.is_idle for worker in self.workers.values())
 
     @property
-    def failure(self) -> InputError | None:
-        return next((slot.error for slot in self._slots if slot.error), None)
+    def failures(self) -> list[InputError]:
+        return [slot.error for slot in self._slots if slot.error]
 
     def cancel_work(self) -> None:
         for slot in self._slots:
