@@ -103,7 +103,7 @@ def test_a_student_steps_plays_and_pages_by_keys(browser, page):
     assert browser.text("#sentence") == ""
 
     browser.press("End", "ArrowLeft", "ArrowLeft", " ")
-    browser.wait_until(lambda: browser.text("#label") == "6 / 6")
+    browser.wait_until(lambda: browser.text("#label") == "Result")
     assert browser.value("document.getElementById('play').ariaPressed") == "false"
     browser.press("ArrowRight", "PageDown")
     assert (browser.text("#title"), browser.text("#label")) == ("The matrix", "6 / 6")
@@ -204,7 +204,7 @@ def test_slides_follow_the_clicker_and_leave_the_data_folder_alone(cli):
     save_document(lecture(), Path("talk.linkviz"))
     assert cli("handout", "talk.linkviz", "-o", "slides.pdf").status == 0
     pdf = Path("slides.pdf").read_bytes()
-    assert pages_of("slides.pdf") == 7 + 1 + 1 + 3 + 1 + 1
+    assert pages_of("slides.pdf") == 8 + 1 + 1 + 3 + 1 + 1
     assert b"/MediaBox [0 0 960.000000 540.000000]" in pdf and b"/Subtype /Image" not in pdf
     streams = re.findall(rb"/FlateDecode\s*>>\s*stream\n(.*?)endstream", pdf, re.DOTALL)
     assert sum(b" Tj" in zlib.decompress(stream) for stream in streams) >= 9

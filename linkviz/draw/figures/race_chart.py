@@ -60,7 +60,8 @@ def paint_race_chart(
                     continue
                 painter.setPen(line if is_in_view else pen(faded(colour, 0.4), 1.2))
                 painter.setBrush(NO_BRUSH)
-                painter.drawPath(path_through(x, y_values, len(x)))
+                if np.ptp(x) or np.ptp(y_values):  # Qt writes a line of no length as faulty PDF
+                    painter.drawPath(path_through(x, y_values, len(x)))
                 is_solved = search.solved and search.evaluations <= until
                 if is_in_view or is_solved:
                     painter.setPen(pen(colour, 2 if is_in_view else 1))
