@@ -102,7 +102,6 @@ class Session(QObject):
         self.snaps = self.focuses = self.lassos = False
         self.new_function = "trap"  # of the next block made
         self.positions: Floats = as_array(())
-        # A run may place the variables of a black box, and an edit that ends this leaves them there.
         self.positions_in_view: Callable[[], Floats] = lambda: self.positions
         self.outlines = Outlines([])
         self.truth: Truth | None = self.document.problem.truth  # None while it is worked out
@@ -154,6 +153,9 @@ class Session(QObject):
 
     def edit(self, label: str, document: Document, gesture: object = None) -> None:
         if document != self.document:
+            is_unmoved = document.positions is self.document.positions
+            if is_unmoved and arranges_itself(self.document) and not arranges_itself(document):
+                document = replace(document, positions=self.as_in_view.positions)
             document = edits.without_outdated_title(self.document, document)
             self.history.push(_Swap(self, label, _completed(document), gesture))
 
@@ -174,10 +176,7 @@ class Session(QObject):
     def attempt(self, label: str, change: Change, gesture: object = None) -> None:
         """An edit that may be refused, in which case the user is told why."""
         with self.reporting_errors():
-            changed = change(self.document)
-            if arranges_itself(self.document) and not arranges_itself(changed):
-                changed = change(edits.move(self.document, self.positions_in_view()))
-            self.edit(label, changed, gesture)
+            self.edit(label, change(self.document), gesture)
 
     def use_structure(self, source: Document) -> None:
         """Take a family's or an example's blocks. Raises InputError if they do not fit."""
@@ -239,6 +238,16 @@ class Session(QObject):
         self.spotlight = variables
         self.spotlight_changed.emit()
         self.view_changed.emit()
+
+    @property
+    def as_in_view(self) -> Document:
+        """With a self-arranging picture's positions, for an edit that puts an end to it."""
+        document = self.document
+        return (
+            edits.move(document, self.positions_in_view())
+            if arranges_itself(document)
+            else document
+        )
 
     @property
     def is_hiding(self) -> bool:

@@ -146,14 +146,14 @@ class StructureCommands(SelectionCommands):
         )
 
     def _nudge(self, by: tuple[int, int]) -> None:
-        positions = self._session.positions.copy()
+        positions = self._session.positions_in_view().copy()
         positions[self._variables] += np.array(by) * edits.GRID / 2
         self._session.edit(
             "Move variables", edits.move(self._session.document, positions), self._session.selection
         )
 
     def _align(self, axis: int) -> None:
-        self._session.edit("Align", edits.align(self._session.document, self._variables, axis))
+        self._session.edit("Align", edits.align(self._session.as_in_view, self._variables, axis))
 
     def _pin(self) -> None:
         pinned, chosen = self._session.document.pinned, self._session.selection.variables
