@@ -68,7 +68,7 @@ class Drawings:
         drawing, pieces = list(self.drawings)[number], list(self.pieces)
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-            f'viewBox="0 0 {drawing.width:g} {drawing.height:g}" style="white-space: pre">'
+            f'viewBox="0 0 {drawing.width:g} {drawing.height:g}">'
             f'<rect width="100%" height="100%" fill="{self.theme.paper}"/>'
             f"{''.join(pieces[piece] for piece in drawing.pieces)}</svg>"
         )
@@ -145,7 +145,7 @@ def _attributes(element: Element, names: dict[str, str]) -> str:
 
 
 def _local(name: str) -> str:
-    return name.rpartition("}")[2]
+    return name.replace("{http://www.w3.org/XML/1998/namespace}", "xml:").rpartition("}")[2]
 
 
 @lru_cache(maxsize=4096)

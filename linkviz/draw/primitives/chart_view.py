@@ -60,6 +60,15 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
     def _show_whole(self) -> None:
         self.seen = None
 
+    def prepare_for_file(self) -> None:
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # or the paper would be a bitmap
+        self.grab()  # the range follows the curves only when they are painted
+        for item in self.scene().items():
+            if hasattr(item, "setExportMode"):  # or points would be bitmaps
+                item.setExportMode(True, {"antialias": True})
+            if isinstance(item, pg.ItemSample):  # in Qt's SVG, a label clips away the next sample
+                item.setZValue(-1)
+
     def set_chart(self, chart: Chart, theme: Theme | None = None) -> None:
         if _axes_of(chart) != _axes_of(self.chart):
             self._window = None
@@ -242,10 +251,7 @@ def chart_figure(chart: Chart) -> Figure:
         view.magnification = painter.device().devicePixelRatioF()
         view.set_chart(chart, theme)
         view.show()
-        view.grab()  # the range follows the curves only when they are painted
-        for item in view.scene().items():
-            if hasattr(item, "setExportMode"):  # or points would be bitmaps
-                item.setExportMode(True, {"antialias": True})
+        view.prepare_for_file()
         view.render(painter, area, view.viewport().rect())
         view.close()
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QRegion
 from PySide6.QtWidgets import QPushButton, QScrollBar, QToolButton, QWidget
 
 from linkviz.draw.export.drawings import Layer
+from linkviz.draw.primitives.chart_view import ChartView
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.primitives.theme import Theme
 
@@ -16,6 +17,8 @@ _USELESS_ON_PAPER = QPushButton, QToolButton, QScrollBar
 
 def widget_layers(root: QWidget) -> list[Layer]:
     """One for each widget, since Qt keeps them within their edges only where it paints pixels."""
+    for chart in filter(QWidget.isVisible, root.findChildren(ChartView)):
+        chart.prepare_for_file()
     return [
         Layer(partial(_paint_alone, widget, corner - visible.topLeft()), QRectF(visible))
         for widget, corner, visible in _in_sight(root, QPoint(), root.rect())
