@@ -23,11 +23,14 @@ _Form = dict[str, str | int | bool]
 _SHAPES: dict[str, Any] = {
     **dict.fromkeys(["camera", "zoom", "matrix_zoom"], _Window),
     **dict.fromkeys(["divider", "split"], _Share),
-    **dict.fromkeys(["blocks", "optima", "nodes"], list[_Number]),
+    **dict.fromkeys(["blocks", "optima", "nodes", "group"], list[_Number]),
     **dict.fromkeys(["climber", "entrant", "example", "bisection", "node", "row"], _Number),
+    **dict.fromkeys(["variable", "seeds"], _Number),
+    **dict.fromkeys(["close_up", "speed", "scroll", "value_scroll"], _Count),
     **dict.fromkeys(["form", "family"], _Form),
     "hidden": list[str],
-    "place": dict[Literal["variable", "pattern", "bar"], _Count] | None,
+    "bar": tuple[_Number, _Number],
+    "hunt": dict[Literal["seeds", "seed", "population"], Annotated[int, Meta(ge=0, le=2**63 - 1)]],
     "runs": Annotated[list[dict[str, Any]], Meta(max_length=100)],
 }
 _SHAPE_OF_TYPE: dict[type, Any] = {int: _Count}

@@ -28,43 +28,52 @@ class View:
 _SORTED = {"order": "index"}
 _ENLARGEABLE = {"enlarged": False}
 _MAPS = {"show": "similarity", "outlines": "none", "colours": "Viridis", "range": "full"}
-_MATRIX = _SORTED | _ENLARGEABLE
+_ZOOM = {"zoom": None}
+_MATRIX = _SORTED | _ENLARGEABLE | _ZOOM
 _HEATMAPS = _MAPS | _MATRIX
-_BESIDE_DENDROGRAM = _MAPS | _ENLARGEABLE | {"show": "phi", "outlines": "found"}
-
-_PLOT = {"zoom": None, "log_x": False}
+_BESIDE_DENDROGRAM = _MAPS | _ENLARGEABLE | _ZOOM | {"show": "phi", "outlines": "found"}
+_WITNESS = _SORTED | {"matrix_zoom": None}
+_TREE = _WITNESS | _ZOOM | {"node": None, "nodes": None, "split": None}
+_STRINGS = {"node": None, "first_row": 0, "first_column": 0}
+_SEARCH: ViewState = {"optima": [], "climber": 1, "first_row": 0, "split": None, **_ZOOM}
+_WHY = {"variable": None, "group": None, "bar": None, "tested": False, "scroll": None, "top": 0}
+_ROWS = {"row": None, "scroll": None}
+_HUNT = _MATRIX | _ROWS | {"seeds": 100, "hunt": None}
+_COMPARE = _ZOOM | _ROWS | {"runs": [], "shown": "cost", "masked": True}
+_BLOCKS = {"scroll": None, "value_scroll": None, "split": None, "table_seed": 1}
+_PLOT = _ZOOM | {"log_x": False}
 _GROWTH = _PLOT | {"log_y": False, "measure": "population", "fit": "log"}
 
 VIEWS = {
     "graph": View("Graph", STILLS + TEX + FILMS, state={"whole": False}),
     "structure": View("Structure", STILLS + TEX),
     "steps": View("Steps", STILLS + FILMS, "steps", state={"whole": False}),
-    "tree": View("Tree", STILLS + TEX, "decision trees", state=_SORTED),
-    "witness": View("Witness", needs="witnesses", state=_SORTED),
+    "tree": View("Tree", STILLS + TEX, "decision trees", state=_TREE),
+    "witness": View("Witness", needs="witnesses", state=_WITNESS),
     "learning": View("Learning", STILLS, "a learned function"),
-    "strings": View("Strings", needs="a table of strings"),
+    "strings": View("Strings", needs="a table of strings", state=_STRINGS),
     "matrix": View("Matrix", STILLS + FILMS, state=_MATRIX),
     "heatmaps": View(
         "Heatmaps", STILLS + FILMS, "local optima or weights", ("optima", "weights"), _HEATMAPS
     ),
     "dendrogram": View("Dendrogram", STILLS, "a hierarchy", ("hierarchy",), _BESIDE_DENDROGRAM),
-    "search": View("Search", needs="local optima", state={"optima": [], "climber": 1}),
+    "search": View("Search", needs="local optima", state=_SEARCH),
     "weights": View("Weights", needs="weights", evidence=("weights",)),
-    "generations": View("Generations", needs="generations", evidence=("generations",)),
-    "output": View("Output", needs="printed output"),
-    "why": View("Why?"),
-    "hunt": View("Hunt", needs="a seed", state=_MATRIX),
-    "compare": View("Compare"),
+    "generations": View("Generations", needs="generations", evidence=("generations",), state=_ZOOM),
+    "output": View("Output", needs="printed output", state={"scroll": None}),
+    "why": View("Why?", state=_WHY),
+    "hunt": View("Hunt", needs="a seed", state=_HUNT),
+    "compare": View("Compare", state=_COMPARE),
     "race": View("Race"),
     "crossing": View("One step", state={"entrant": 1, "example": 1}),
-    "learned-tree": View("Linkage tree", state={"entrant": 1}),
-    "blocks": View("Blocks"),
-    "facts": View("Facts"),
-    "generate": View("Generate"),
+    "learned-tree": View("Linkage tree", state=_ZOOM | {"entrant": 1}),
+    "blocks": View("Blocks", state=_BLOCKS),
+    "facts": View("Facts", state={"top": 0}),
+    "generate": View("Generate", state={"family": {}}),
     "history": View("History"),
     "growth": View("Growth", state=_GROWTH),
     "success": View("Success rate", state=_PLOT),
-    "bisection": View("One bisection", state={"zoom": None, "log_y": False, "bisection": 1}),
+    "bisection": View("One bisection", state=_ZOOM | {"log_y": False, "bisection": 1}),
     "title": View("Title"),
     "text": View("Text"),
 }

@@ -1,10 +1,13 @@
 """A form for any family of problems, built from the family's own options."""
 
-from PySide6.QtCore import Signal
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QWidget
 
 from linkviz.gui.widgets.controls import Choice, check, clear, column, label, row, spin
-from linkviz.gui.widgets.values import value_of
+from linkviz.gui.widgets.values import set_values, values_of
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.problem.generators import FAMILIES, format_call
 from linkviz.problem.generators.family import Option
@@ -12,6 +15,7 @@ from linkviz.problem.generators.overlaps import RANDOM, split_function
 from linkviz.problem.generators.variations import VARIATIONS
 
 ORDER = "order"  # of the sub-function, which the form sets apart from its name
+_FIRST = "circle"
 
 
 class GeneratorForm(QWidget):
@@ -20,7 +24,7 @@ class GeneratorForm(QWidget):
     def __init__(self, columns: int) -> None:
         super().__init__()
         self.family = Choice({name: family.title for name, family in FAMILIES.items()}, self._build)
-        self.family.key = "circle"
+        self.family.key = _FIRST
         self.controls: dict[str, Choice | QSpinBox | QCheckBox] = {}
         self.labels: dict[str, str] = {}
         self._columns = columns
@@ -39,9 +43,25 @@ class GeneratorForm(QWidget):
             if isinstance(control, QSpinBox)
         }
 
+    @property
+    def seen(self) -> dict[str, Any]:
+        """The family and its options, where they are not as at first."""
+        values = values_of(self.controls).items()
+        family = {} if self.family.key == _FIRST else {"name": self.family.key}
+        return family | {name: value for name, value in values if value != self._defaults[name]}
+
+    @seen.setter
+    def seen(self, values: Mapping[str, Any]) -> None:
+        if values != self.seen:
+            with QSignalBlocker(self):
+                self.family.key = str(values.get("name", _FIRST))
+                self._build(self.family.key)
+                set_values(self.controls, values)
+            self.changed.emit()
+
     def call(self, **overrides: int) -> str:
         """The PROBLEM text for the form as it stands."""
-        values = {name: value_of(control) for name, control in self.controls.items()}
+        values = values_of(self.controls)
         values |= overrides
         if "function" in values:
             values["function"] = f"{values['function']}{values.pop(ORDER)}"
@@ -68,6 +88,7 @@ class GeneratorForm(QWidget):
             self._grid.addWidget(label(option.label), line, 2 * place)
             self._grid.addWidget(control, line, 2 * place + 1)
             self._grid.setColumnStretch(2 * place + 1, 1)
+        self._defaults = values_of(self.controls)
         self.family.setToolTip(FAMILIES[family].summary)
         self.changed.emit()
 

@@ -112,6 +112,25 @@ class Table(QTableView):
         if rows:
             self.scrollTo(self._model.index(rows[0], 0))
 
+    @property
+    def seen(self) -> int | None:
+        """How far it has scrolled. None leaves that to the selection."""
+        value = self.verticalScrollBar().value()
+        return value if value or self.selected_rows() else None
+
+    @seen.setter
+    def seen(self, scrolled: int | None) -> None:
+        self.doItemsLayout()
+        self.horizontalScrollBar().setValue(0)
+        self.verticalScrollBar().setValue(scrolled or 0)
+        if scrolled is None and (rows := self.selected_rows()):
+            self.scrollTo(self._model.index(rows[0], 0))
+
+    @property
+    def row(self) -> int | None:
+        """The first that is selected, counted from 1."""
+        return next((row + 1 for row in self.selected_rows()), None)
+
     def selected_rows(self) -> list[int]:
         spans = self.selectionModel().selection().toList()
         return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})

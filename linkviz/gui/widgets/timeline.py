@@ -126,6 +126,7 @@ class Timeline(QFrame):
         self.speed = slider(16, self._set_speed, "Speed")
         self.speed.setFixedWidth(84)
         self.speed.setValue(_NORMAL_SPEED)
+        self._usual_speed = _NORMAL_SPEED
         self.tally = label(role="muted")
         self.tally.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.sentence = label(role="sentence", wrap=True)
@@ -161,6 +162,16 @@ class Timeline(QFrame):
 
     def set_speed(self, speed: float) -> None:
         self.speed.setValue(round(_NORMAL_SPEED + 2 * log2(speed)))
+        self._usual_speed = self.speed.value()
+
+    @property
+    def seen(self) -> int | None:
+        """The speed's notch, if the user has moved it."""
+        return None if self.speed.value() == self._usual_speed else self.speed.value()
+
+    @seen.setter
+    def seen(self, notch: int | None) -> None:
+        self.speed.setValue(self._usual_speed if notch is None else notch)
 
     def _set_speed(self, notch: int) -> None:
         self._playhead.set_speed(2 ** ((notch - _NORMAL_SPEED) / 2))

@@ -28,6 +28,7 @@ from linkviz.methods.settings import Settings
 from linkviz.methods.thresholds import with_threshold
 from linkviz.optimisers.settings import Race
 from linkviz.problem.graphs import components
+from linkviz.problem.masks import masked
 from linkviz.problem.model import Problem
 from linkviz.problem.optimum import WIDEST, Optimum, eliminate, find_optimum
 from linkviz.problem.sign_links import SignLinks
@@ -169,6 +170,21 @@ def shrink(progress: Progress, problem: Problem, settings: Settings, cause: str)
 
 def compare(progress: Progress, problem: Problem, settings: Settings, mask: bool) -> list[Outcome]:
     return compare_methods(problem, settings, progress, mask)
+
+
+def run_each(
+    progress: Progress, problem: Problem, runs: list[tuple[Settings, bool]]
+) -> list[Outcome]:
+    """Each with its settings, and on a masked copy of the problem or not."""
+    outcomes: list[Outcome] = []
+
+    def report(share: float, doing: str) -> None:
+        progress((len(outcomes) + share) / len(runs), doing)
+
+    for settings, is_copy in runs:
+        outcome = run_and_score(masked(problem) if is_copy else problem, settings, report)
+        outcomes.append(replace(outcome, is_on_masked_copy=is_copy))
+    return outcomes
 
 
 def race(progress: Reporter, problem: Problem, race: Race, found: Settings | None) -> Standings:

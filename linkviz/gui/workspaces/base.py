@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
@@ -25,8 +25,7 @@ from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.state.sorter import Sorter
 from linkviz.gui.widgets.banner import Activity, Offer
-from linkviz.gui.widgets.canvas.canvas import Canvas
-from linkviz.gui.widgets.canvas.view import CANVAS_STATE
+from linkviz.gui.widgets.canvas.canvas import CANVAS_STATE, Canvas
 from linkviz.gui.widgets.controls import column, framed, row, scrolling
 from linkviz.gui.widgets.divider import Divider
 from linkviz.gui.widgets.knobs import Knob
@@ -34,6 +33,7 @@ from linkviz.gui.widgets.timeline import Timeline
 from linkviz.gui.widgets.values import set_values, values_of
 from linkviz.gui.widgets.views import FigureView, GridView
 from linkviz.gui.workers.worker import Slot
+from linkviz.gui.workspaces.arrival import Arrival
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.user_code import ConsentError
 
@@ -119,10 +119,8 @@ class Workspace(QWidget):
         self._splitter.setChildrenCollapsible(False)
         self._usual_share = 0.5
         self._beside = column(self.tabs, spacing=0, grow=self.tabs)
-        self._arriving: Scene | None = None  # one that is waiting for results
-        self._arrived_selection = session.selection
-        self.tabs.currentChanged.connect(self._stop_arriving)
-        session.work_ended.connect(self._arrive_soon)
+        self._arrival = Arrival(session, self._place, self)
+        self.tabs.currentChanged.connect(self._arrival.stop)
 
     def arrange(
         self,
@@ -232,11 +230,13 @@ class Workspace(QWidget):
     @property
     def _defaults(self) -> ViewState:
         of_canvas = {**CANVAS_STATE, "divider": None} if self.canvas else {}
-        return {**of_canvas, **self.own_state, **VIEWS[self.view].state}
+        of_timeline = {"speed": None} if self.timeline else {}
+        return {**of_canvas, **of_timeline, **self.own_state, **VIEWS[self.view].state}
 
     def view_state(self) -> ViewState:
         of_canvas = {**self.canvas.state(), "divider": self._splitter.seen} if self.canvas else {}
-        return {**of_canvas, **self.panels[self.view].state()}
+        of_timeline = {"speed": self.timeline.seen} if self.timeline else {}
+        return {**of_canvas, **of_timeline, **self.panels[self.view].state()}
 
     def set_view_state(self, state: ViewState) -> None:
         if self.canvas:
@@ -262,43 +262,29 @@ class Workspace(QWidget):
             self.set_view_state(completed(self._defaults, scene.state))
         self.go_when_ready(scene.step, scene.part)
         if self.panels:
-            self._arriving, self._arrived_selection = scene, self.session.selection
-            self._arrive()
-            self._arrive_soon()
+            self._arrival.expect(scene)
 
     @property
     def is_waiting(self) -> bool:
         """Whether the run or the race in view is not yet the document's."""
         return False
 
-    def _arrive(self) -> None:
-        """A zoom or a scroll needs what it is of, so the panel gets its state once more."""
-        scene, session = self._arriving, self.session
-        if not scene or self.is_waiting:
-            return
-        is_there = not self.playhead or self.playhead.is_at(scene.step, scene.part)
-        is_same = session.selection == self._arrived_selection and self.isVisible()
-        if is_there and is_same and session.document.content == scene.document:
-            self.show_view(scene.view)
-            self.refresh()
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-            self.panels[self.view].set_state(completed(self._defaults, scene.state))
-            self._arriving, self._arrived_selection = scene, session.selection
-            self.refresh()
-        else:  # the user has moved on
-            self._stop_arriving()
-
-    def _arrive_soon(self) -> None:
-        if self._arriving:
-            QTimer.singleShot(0, self, self._arrive_for_good)
-
-    def _arrive_for_good(self) -> None:
-        self._arrive()
-        if not self.is_waiting and not self.panels[self.view].is_waiting:
-            self._stop_arriving()
-
-    def _stop_arriving(self) -> None:
-        self._arriving = None
+    def _place(self, scene: Scene) -> bool:
+        if self.is_waiting:
+            return True
+        if self.isHidden() or (self.playhead and not self.playhead.is_at(scene.step, scene.part)):
+            return False
+        self.show_view(scene.view)
+        state = completed(self._defaults, scene.state)
+        self.refresh()
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self.panels[self.view].set_state(state)
+        if self.timeline:
+            self.timeline.seen = state["speed"]
+        if self.canvas:
+            self.canvas.close_up_on(state["close_up"])
+        self.refresh()
+        return self.panels[self.view].is_waiting
 
     def go_when_ready(self, position: int, part: int | None = None) -> None:
         if self.playhead:

@@ -54,12 +54,13 @@ class HeatmapPanel(Panel):
         self._read_out(-1, -1)
 
     def state(self) -> ViewState:
-        return self._state | ({} if self._with_dendrogram else {"order": self._session.sorting})
+        return {**self._state, "zoom": self.board.seen}
 
     def set_state(self, state: ViewState) -> None:
         self._state = {name: state[name] for name in self._state}
         self._offer_choices()
         self.refresh()
+        self.board.seen = state["zoom"]
 
     def set_enlarged(self, is_enlarged: bool) -> None:
         self._is_enlarged = is_enlarged
@@ -102,7 +103,7 @@ class HeatmapPanel(Panel):
         return {VIEWS[self._view].title: heatmap_figure(maps, window)} if maps else {}
 
     def _choose(self, name: str, key: str) -> None:
-        self.set_state(self._state | {name: key})
+        self.set_state({**self.state(), name: key})
 
     def _offer_choices(self) -> None:
         run = self._runner.outcome.run if self._runner.outcome else None

@@ -8,6 +8,7 @@ from linkviz.analysis.weighing import Profile
 from linkviz.draw.figures.graph_frame import GraphFrame, threshold_frame
 from linkviz.draw.figures.weights import curve_figure, histogram_figure
 from linkviz.draw.primitives.figure import Figure, message
+from linkviz.draw.view_state import ViewState
 from linkviz.gui.widgets.banner import Activity
 from linkviz.gui.widgets.controls import button, column, framed, label, row, set_quietly, slider
 from linkviz.gui.widgets.views import FigureView
@@ -57,6 +58,11 @@ class WeightsPanel(Panel):
         if self._stop is None or not self.profile or not self._runner.outcome:
             return None
         return threshold_frame(base, self.profile, self._stop, self._runner.outcome.score)
+
+    def set_state(self, state: ViewState) -> None:
+        """The threshold is a setting of the run, and so the document keeps it."""
+        self._settling.stop()
+        self._stop = None
 
     def refresh(self) -> None:
         outcome, profile = self._runner.outcome, self.profile

@@ -22,6 +22,7 @@ from linkviz.draw.figures.graph_frame import GraphFrame, focused, on_stage
 from linkviz.draw.figures.spotlight import spotlight_graph
 from linkviz.draw.primitives.figure import message
 from linkviz.draw.primitives.theme import Theme
+from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.session import Selection, Session
 from linkviz.gui.state.transition import Transition
 from linkviz.gui.widgets.canvas.gestures import Gesture, start_gesture
@@ -38,6 +39,14 @@ _EMPTY = (
     "Drag a box around some variables and press B to make them a block.\n\n"
     "Or type a formula or a family such as C4_10 in the bar above."
 )
+CANVAS_STATE: ViewState = {
+    "camera": None,
+    "whole": False,
+    "close_up": None,
+    "hidden": [],
+    "focus": False,
+    "blocks": [],
+}
 
 
 class Canvas(StructureView):
@@ -55,6 +64,7 @@ class Canvas(StructureView):
         self._gliding = Transition(session, self, self.update, eased=False)
         self._followed: tuple[int | None, Selection] = None, session.selection
         self._follows_selection = False
+        self._given_focus: int | None = None
         self.switch = button("", self.toggle_close_up, "Switch between the two (Z)")
         corner = column(None, row(None, self.switch))
         corner.setContentsMargins(0, 0, 6, 30)  # above the legend
@@ -88,7 +98,10 @@ class Canvas(StructureView):
         chosen, (step_before, chosen_before) = self.session.selection, self._followed
         if chosen != chosen_before or frame.focus != step_before:
             self._follows_selection = chosen != chosen_before and frame.focus == step_before
+            self._given_focus = None
         self._followed = frame.focus, chosen
+        if self._given_focus is not None:
+            return self._given_focus - 1 if self._given_focus else None
         ends = sorted(chosen.link or chosen.variables)
         if not ends or frame.focus in ends or not (self._follows_selection or frame.focus is None):
             return frame.focus
@@ -97,6 +110,33 @@ class Canvas(StructureView):
             is_elsewhere = chosen.link and self._painted.frame.focus not in ends
             return ends[0] if is_elsewhere else self._painted.frame.focus
         return ends[0] if chosen.link or len(ends) == 1 else None
+
+    def state(self) -> ViewState:
+        session, frame = self.session, self.frame()
+        is_elsewhere = not session.camera and frame.focus != self._frames().focus
+        close_up = 0 if frame.focus is None else frame.focus + 1
+        return {
+            "camera": self.seen,
+            "whole": not session.closes_up,
+            "close_up": close_up if is_elsewhere and is_unreadable(frame, self.area) else None,
+            "hidden": sorted(session.hidden_keys),
+            "focus": session.focuses,
+            "blocks": [number + 1 for number in sorted(session.selection.blocks)],
+        }
+
+    def set_state(self, state: ViewState) -> None:
+        session, chosen = self.session, self.session.selection
+        session.closes_up, session.focuses = not state["whole"], state["focus"]
+        session.hidden_keys = frozenset(state["hidden"])
+        self.seen = state["camera"]
+        blocks = (n - 1 for n in state["blocks"] if n <= len(session.document.problem.blocks))
+        session.select(chosen.variables, frozenset(blocks), chosen.link)
+
+    def close_up_on(self, number: int | None) -> None:
+        """Until the step or the selection changes. It counts from 1, and 0 is no variable."""
+        frame = self._frames()
+        self._followed, self._follows_selection = (frame.focus, self.session.selection), False
+        self._given_focus = number if (number or 0) <= frame.problem.variables else None
 
     def picture(self) -> GraphPicture:
         if not self._picture:

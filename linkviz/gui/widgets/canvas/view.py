@@ -6,20 +6,11 @@ from PySide6.QtCore import QPoint, QPointF, Signal
 from linkviz.draw.figures.framing import CloseUpPicture, is_unreadable
 from linkviz.draw.figures.graph import GraphPicture
 from linkviz.draw.primitives.figure import Camera
-from linkviz.draw.view_state import ViewState
 from linkviz.gui.widgets.views import ZoomView
 
 _READABLE_RADIUS = 8  # pixels; a smaller disc is too small to pick out
 _REVEAL_ZOOM = 0.7  # at most, so that the neighbours stay in view
 _REVEAL_MARGIN = 150  # in the units of positions, for discs and outlines at the edge
-
-CANVAS_STATE: ViewState = {
-    "camera": None,
-    "whole": False,
-    "hidden": [],
-    "focus": False,
-    "blocks": [],
-}
 
 
 class StructureView(ZoomView[GraphPicture]):
@@ -35,24 +26,6 @@ class StructureView(ZoomView[GraphPicture]):
     @property
     def chosen_camera(self) -> Camera | None:
         return self.session.camera
-
-    def state(self) -> ViewState:
-        session = self.session
-        return {
-            "camera": self.seen,
-            "whole": not session.closes_up,
-            "hidden": sorted(session.hidden_keys),
-            "focus": session.focuses,
-            "blocks": [number + 1 for number in sorted(session.selection.blocks)],
-        }
-
-    def set_state(self, state: ViewState) -> None:
-        session, chosen = self.session, self.session.selection
-        session.closes_up, session.focuses = not state["whole"], state["focus"]
-        session.hidden_keys = frozenset(state["hidden"])
-        self.seen = state["camera"]
-        blocks = (n - 1 for n in state["blocks"] if n <= len(session.document.problem.blocks))
-        session.select(chosen.variables, frozenset(blocks), chosen.link)
 
     @property
     def click_closes_up(self) -> bool:

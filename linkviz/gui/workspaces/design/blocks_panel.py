@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QSplitter
+from PySide6.QtWidgets import QAbstractItemView
 
 from linkviz.document import edits
 from linkviz.document.model import Document
 from linkviz.draw.primitives.figure import Figure
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import column
+from linkviz.gui.widgets.divider import Divider
 from linkviz.gui.widgets.tables import Table
 from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.design.function_editor import FunctionEditor, read_number
@@ -34,11 +35,14 @@ class BlocksPanel(Panel):
         self.table.picked.connect(self._pick)
         self.table.edited.connect(self._edit, Qt.ConnectionType.QueuedConnection)
         self.editor = FunctionEditor(session)
-        self._splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
-        self._splitter.addWidget(self.table)
-        self._splitter.addWidget(self.editor)
-        self._splitter.setSizes([3400, 6600])
-        self.setLayout(column(self._splitter))
+        split = Divider(self.table, self.editor, share=0.34)
+        self.setLayout(column(split))
+        self.kept = {
+            "split": split,
+            "scroll": self.table,
+            "value_scroll": self.editor.values,
+            "table_seed": self.editor.seed,
+        }
         self.keep_off_stage(self.table, self.editor.controls, self.editor.values)
 
     def refresh(self) -> None:

@@ -51,7 +51,8 @@ class FactsPanel(Panel):
         self._content = content = column(
             None, self._caveat, rows, row(self.show_optimum, None), None, margin=14, spacing=12
         )
-        self.setLayout(column(scrolling(framed(content, "paper"))))
+        self.kept = {"top": scrolling(framed(content, "paper"))}
+        self.setLayout(column(self.kept["top"]))
         content.setStretch(0, 0)
         self.keep_off_stage(self.show_optimum)
 
@@ -62,6 +63,10 @@ class FactsPanel(Panel):
         self._content.setAlignment(
             self._rows, Qt.AlignmentFlag.AlignHCenter if is_on_stage else Qt.AlignmentFlag(0)
         )
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._slot.is_busy
 
     def refresh(self) -> None:
         problem = self._session.document.problem

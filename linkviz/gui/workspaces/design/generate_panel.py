@@ -41,6 +41,7 @@ class GeneratePanel(Panel):
         options = framed(column(self.form, margin=8))
         self.setLayout(column(options, self.preview, foot, spacing=0, grow=self.preview))
         self.keep_off_stage(options, self._add_button, self.use_button)
+        self.kept = {"family": self.form}
         self.form.changed.connect(self.refresh)
         self._slot.changed.connect(self.preview.update)
 

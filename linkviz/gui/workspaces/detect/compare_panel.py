@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 from linkviz.analysis.outcome import Outcome
 from linkviz.draw.figures.comparison import cost_chart, difference_figure, side_by_side
 from linkviz.draw.primitives.figure import Figure, message
+from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Activity
@@ -15,7 +16,7 @@ from linkviz.gui.widgets.tables import Table
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Panel
-from linkviz.methods.settings import Settings
+from linkviz.gui.workspaces.detect.kept_runs import KeptRun, read_runs, saved_runs
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.masks import is_masked
 
@@ -33,6 +34,7 @@ class ComparePanel(Panel):
         self._problem = session.document.problem
         self._kept: list[Outcome] = []
         self._rows: list[Outcome] = []
+        self._wanted: list[KeptRun] = []  # by a scene, until they have been computed
         self._slot = session.slot("search", self)
         widths = {"Run": 0, "Size": 52, "Evaluations": 94, "Search": 76, "Extra": 50, "Missed": 62}
         self.table = Table(widths, self._cells)
@@ -61,7 +63,37 @@ class ComparePanel(Panel):
         parts = Activity(self._slot), top, self.table, self.note, self._stack
         self.setLayout(column(*parts, spacing=0, grow=self._stack))
         self.keep_off_stage(top, self.table, self.note)
+        self.kept = {"shown": self.shown, "masked": self.masks, "scroll": self.table}
         session.changed.connect(self._check)
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._slot.is_busy
+
+    def state(self) -> ViewState:
+        runs = saved_runs(self._wanted or map(_key, self._kept), self._session.document)
+        zoom = self._chart.seen if self._chart and self._chart.isVisible() else None
+        return {**super().state(), "runs": list(runs), "row": self.table.row, "zoom": zoom}
+
+    def set_state(self, state: ViewState) -> None:
+        wanted = list(dict.fromkeys(read_runs(state["runs"], self._session.document)))[:_MOST_KEPT]
+        if not wanted or wanted != self._wanted:
+            self._slot.cancel()
+            known = {_key(outcome): outcome for outcome in self._kept}
+            self._kept = [known[run] for run in wanted if run in known]
+            self._wanted = wanted if len(self._kept) < len(wanted) else []
+            if self._wanted:
+                self._slot.start("Comparing", self._replace, tasks.run_each, self._problem, wanted)
+        self.refresh()
+        self.table.follow([state["row"] - 1] if state["row"] else [])
+        super().set_state(state)
+        self.refresh()
+        if self._chart:
+            self._chart.seen = state["zoom"]
+
+    def _replace(self, outcomes: list[Outcome]) -> None:
+        self._kept = []
+        self._add(outcomes)
 
     def refresh(self) -> None:
         from linkviz.draw.primitives import chart_view  # loads pyqtgraph
@@ -111,6 +143,7 @@ class ComparePanel(Panel):
             self._session.noticed.emit("Kept. Change a setting to compare the runs.", False)
 
     def _add(self, outcomes: list[Outcome]) -> None:
+        self._wanted = []
         by_settings = {_key(outcome): outcome for outcome in [*self._kept, *outcomes]}
         self._kept = list(by_settings.values())[-_MOST_KEPT:]
         self.refresh()
@@ -119,6 +152,7 @@ class ComparePanel(Panel):
         if self._session.document.problem != self._problem:
             self._slot.cancel()
             self._problem, self._kept, self._rows = self._session.document.problem, [], []
+            self._wanted = []
             self.table.set_rows(0)
 
     def _show_pair(self) -> None:
@@ -152,5 +186,5 @@ class ComparePanel(Panel):
         ]
 
 
-def _key(outcome: Outcome) -> tuple[Settings, bool]:
+def _key(outcome: Outcome) -> KeptRun:
     return outcome.run.settings, outcome.is_on_masked_copy

@@ -52,6 +52,10 @@ class GenerationsPanel(Panel):
         self._column = column(Activity(self._slot), spacing=0)
         self.setLayout(self._column)
 
+    @property
+    def is_waiting(self) -> bool:
+        return self._slot.is_busy
+
     def refresh(self) -> None:
         from linkviz.draw.primitives.chart_view import ChartView  # loads pyqtgraph
 
@@ -62,6 +66,7 @@ class GenerationsPanel(Panel):
         if not self._view:
             self._view = ChartView()
             self._column.addWidget(self._view, 1)
+            self.kept = {"zoom": self._view}
         self._view.set_chart(self._chart(), self._workspace.session.theme)
 
     def figures(self) -> dict[str, Figure]:

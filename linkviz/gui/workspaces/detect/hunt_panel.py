@@ -8,6 +8,7 @@ from linkviz.analysis.hunt_record import Hunt
 from linkviz.document.model import Document
 from linkviz.draw.figures.matrix import Matrix, hunt_matrix
 from linkviz.draw.primitives.figure import Figure
+from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Activity
@@ -18,6 +19,7 @@ from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.detect.matrix_view import MatrixView
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
 from linkviz.runtime.words import count
 
 
@@ -30,6 +32,7 @@ class HuntPanel(Panel):
         self.hunt: Hunt | None = None
         self._session, self._runner = session, runner
         self._asked: tuple[Problem, Settings] | None = None
+        self._runs = 0  # that were asked for
         self._seeds: list[int] = []
         self._slot = session.slot("search", self)
         self.runs = spin(2, 10_000, 100)
@@ -56,7 +59,35 @@ class HuntPanel(Panel):
         body = row(self.matrix, self.table, spacing=0, grow=self.matrix)
         self.setLayout(column(Activity(self._slot), top, body, spacing=0, grow=body))
         self.keep_off_stage(self.runs, self.start_button, self.shrink_button, self.table)
+        self.kept = {"seeds": self.runs, "zoom": self.matrix, "scroll": self.table}
         session.changed.connect(self._check)
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._slot.is_busy
+
+    def state(self) -> ViewState:
+        hunt = None
+        if self._asked and (self.hunt or self._slot.is_busy):
+            settings = self._asked[1]
+            given = {"seeds": self._runs, "seed": settings.seed, "population": settings.population}
+            hunt = {name: value for name, value in given.items() if value is not None}
+        return {**super().state(), "hunt": hunt, "row": self.table.row}
+
+    def set_state(self, state: ViewState) -> None:
+        if (hunt := state["hunt"]) is None:
+            self._forget()
+        elif self._can_hunt:
+            now = self._fixed_settings()
+            population = now.population and min(
+                hunt.get("population") or now.population, limits.POPULATION
+            )
+            settings = replace(now, seed=hunt.get("seed", now.seed), population=population)
+            runs = min(max(hunt.get("seeds", 0) or state["seeds"], 2), self.runs.maximum())
+            if (self._asked, self._runs) != ((self._runner.problem, settings), runs):
+                self._start(settings, runs)
+        self.table.follow([state["row"] - 1] if state["row"] else [])
+        super().set_state(state)
 
     def refresh(self) -> None:
         outcome, explanation = self._runner.outcome, self._runner.explanation
@@ -84,11 +115,18 @@ class HuntPanel(Panel):
         assert self._runner.outcome
         return self._runner.outcome.run.fixed_settings
 
+    @property
+    def _can_hunt(self) -> bool:
+        return bool(self._runner.is_current and self._runner.outcome and self._runner.outcome.score)
+
     def start(self) -> None:
-        if self._runner.is_current and self._runner.outcome and self._runner.outcome.score:
-            self._take(None)
-            self._asked = self._runner.problem, self._fixed_settings()
-            self._slot.start("Hunting", self._take, tasks.hunt, *self._asked, self.runs.value())
+        if self._can_hunt:
+            self._start(self._fixed_settings(), self.runs.value())
+
+    def _start(self, settings: Settings, runs: int) -> None:
+        self._take(None)
+        self._asked, self._runs = (self._runner.problem, settings), runs
+        self._slot.start("Hunting", self._take, tasks.hunt, *self._asked, runs)
 
     def shrink(self) -> None:
         explanation, problem = self._runner.explanation, self._runner.problem
@@ -125,9 +163,12 @@ class HuntPanel(Panel):
                 strings=(),
             )
             if (problem, settings) != (now.problem, same):
-                self._slot.cancel()
-                self._asked = None
-                self._take(None)
+                self._forget()
+
+    def _forget(self) -> None:
+        self._slot.cancel()
+        self._asked = None
+        self._take(None)
 
     def _take(self, hunt: Hunt | None) -> None:
         self.hunt, self._seeds = hunt, hunt.failing if hunt else []

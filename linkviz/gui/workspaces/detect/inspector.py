@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from linkviz.analysis.outcome import Outcome
 from linkviz.draw.figures.strings import REGROUP
+from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
@@ -89,6 +90,19 @@ class Inspector(QObject):
     def pick(self, step: int, node: int | None) -> None:
         self._picked = None if node is None else (step, node)
         self.changed.emit()
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._slot.is_busy
+
+    def state(self) -> ViewState:
+        is_picked = self.node is not None and self.grown_to is None
+        return {"node": (self.node or 0) + 1 if is_picked else None}
+
+    def set_state(self, state: ViewState) -> None:
+        number, detail = state["node"], self.detail
+        if number and detail and self.is_current and number <= len(detail.tree.tests):
+            self.pick(detail.step, number - 1)
 
     def set_fine(self, is_fine: bool) -> None:
         self.is_fine = is_fine

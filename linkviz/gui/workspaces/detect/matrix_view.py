@@ -104,6 +104,7 @@ class MatrixPanel(Panel):
         self.controls = framed(self._choices)
         self._parts = column(self.controls, self.view, spacing=0, grow=self.view)
         self.setLayout(self._parts)
+        self.kept = {"zoom": self.view}
         self.keep_off_stage(self.controls)
 
     def now(self) -> Matrix | None:

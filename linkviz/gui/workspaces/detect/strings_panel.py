@@ -9,6 +9,7 @@ from linkviz.draw.figures.bars import histogram_figure
 from linkviz.draw.figures.strings import FLIP, StringTable
 from linkviz.draw.primitives.figure import Figure, message
 from linkviz.draw.primitives.theme import Theme
+from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
@@ -41,7 +42,19 @@ class StringsPanel(Panel):
             column(self.histogram, self._filter, body, self.view.columns, spacing=0, grow=body)
         )
         self.histogram.setFixedHeight(_HISTOGRAM_HEIGHT)
+        self.kept = {"first_row": self.view.rows, "first_column": self.view.columns}
         self.keep_off_stage(self.histogram, self._filter, self.view.rows, self.view.columns)
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._inspector.is_waiting
+
+    def state(self) -> ViewState:
+        return {**super().state(), **self._inspector.state()}
+
+    def set_state(self, state: ViewState) -> None:
+        self._inspector.set_state(state)
+        super().set_state(state)
 
     def refresh(self) -> None:
         detail = self._inspector.detail

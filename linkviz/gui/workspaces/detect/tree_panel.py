@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QSplitter
 
 from linkviz.draw.figures.bars import gains_figure
 from linkviz.draw.figures.tree import (
@@ -17,10 +16,12 @@ from linkviz.draw.figures.tree import (
 )
 from linkviz.draw.primitives.figure import Camera, Figure, message
 from linkviz.draw.primitives.theme import Theme
+from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import column, framed, row
+from linkviz.gui.widgets.divider import Divider
 from linkviz.gui.widgets.views import FigureView, ZoomView
 from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.detect.inspector import Inspector
@@ -43,6 +44,7 @@ class TreeView(ZoomView[TreePicture]):
         self._opened: set[int] = set()
         self._revealed: tuple[StepDetail, int] | None = None
         self._sized_for = self.size()
+        self._is_held = False  # as a scene has it, at any size
         self._drawn: tuple[object, TreeDrawing] | None = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setToolTip(
@@ -56,8 +58,8 @@ class TreeView(ZoomView[TreePicture]):
         grown_to = self._inspector.grown_to
         if not detail or not self._inspector.has_begun:
             return None
-        if detail is not self._detail or self.size() != self._sized_for:
-            self._detail, self._sized_for = detail, self.size()
+        if detail is not self._detail or (self.size() != self._sized_for and not self._is_held):
+            self._detail, self._sized_for, self._is_held = detail, self.size(), False
             self.camera = self._revealed = None
             self._opened = self._readable(detail)
         if node and (detail, node) != self._revealed and not self._inspector.is_growing_the_rest:
@@ -69,6 +71,24 @@ class TreeView(ZoomView[TreePicture]):
         if not self._drawn or self._drawn[0] != key:
             self._drawn = key, self._draw(detail, self._opened, grown_to)
         return self._drawn[1]
+
+    def state(self) -> ViewState:
+        """A tree that has opened by itself keeps nothing, and so opens to suit another screen."""
+        if not self.drawing() or not (detail := self._detail):
+            return {}
+        node = self._inspector.node
+        usual = self._readable(detail) | set(detail.tree.path(node) if node else ())
+        if not self.camera and not self._is_held and self._opened == usual:
+            return {}
+        return {"nodes": [node + 1 for node in sorted(self._opened)], "zoom": self.seen}
+
+    def set_state(self, state: ViewState) -> None:
+        self._detail = None
+        if self.drawing() and self._inspector.detail:
+            nodes, size = state["nodes"], len(self._inspector.detail.tree.tests)
+            if nodes is not None:
+                self._opened = {number - 1 for number in nodes if number <= size}
+            self.seen, self._is_held = state["zoom"], nodes is not None or bool(state["zoom"])
 
     def _draw(
         self, detail: StepDetail, opened: set[int], grown_to: int | None = None
@@ -161,12 +181,10 @@ class TreePanel(Panel):
         below = row(matrix, self.gains, spacing=0)
         below.setStretch(0, 4)
         below.setStretch(1, 5)
-        self._splitter = splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
-        splitter.addWidget(self.tree)
         self._below = framed(below)
-        splitter.addWidget(self._below)
-        splitter.setSizes([6600, 3400])
-        self.setLayout(column(splitter))
+        self._splitter = split = Divider(self.tree, self._below, share=0.66)
+        self.setLayout(column(split))
+        self.kept = {"split": split, "matrix_zoom": matrix}
         self.keep_off_stage(matrix)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -175,8 +193,20 @@ class TreePanel(Panel):
         way = Qt.Orientation.Horizontal if is_beside else Qt.Orientation.Vertical
         if way != self._splitter.orientation():
             self._splitter.setOrientation(way)
-            self._splitter.setSizes([6600, 3400])
+            self._splitter.divide()
             self.refresh()
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._inspector.is_waiting
+
+    def state(self) -> ViewState:
+        return {**super().state(), **self._inspector.state(), **self.tree.state()}
+
+    def set_state(self, state: ViewState) -> None:
+        super().set_state(state)
+        self._inspector.set_state(state)
+        self.tree.set_state(state)
 
     def refresh(self) -> None:
         self.gains.setVisible(bool(self._inspector.detail and self._playhead.position))

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QTextCursor
 from PySide6.QtWidgets import QInputDialog, QPlainTextEdit
 
+from linkviz.draw.view_state import ViewState
 from linkviz.formats.files import write_bytes
 from linkviz.gui.dialogs.questions import ask_file_to_open, ask_file_to_save
 from linkviz.gui.state.consent import remember_consent
@@ -65,6 +66,14 @@ class OutputPanel(Panel):
         self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(column(self.text))
         runner.slot.changed.connect(self.refresh)
+
+    def state(self) -> ViewState:
+        bar = self.text.verticalScrollBar()
+        return {"scroll": None if bar.value() == bar.maximum() else bar.value()}
+
+    def set_state(self, state: ViewState) -> None:
+        bar = self.text.verticalScrollBar()
+        bar.setValue(bar.maximum() if state["scroll"] is None else state["scroll"])
 
     def refresh(self) -> None:
         error, outcome = self._runner.slot.error, self._runner.outcome

@@ -22,6 +22,7 @@ class WitnessPanel(Panel):
         layout.setStretch(0, 2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        self.kept = {"matrix_zoom": matrix}
         self.keep_off_stage(matrix)
 
     def figures(self) -> dict[str, Figure]:

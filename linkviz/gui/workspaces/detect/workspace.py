@@ -22,6 +22,7 @@ from linkviz.draw.figures.graph_frame import (
 )
 from linkviz.draw.figures.pseudocode import pseudocode_figure
 from linkviz.draw.primitives.figure import Figure
+from linkviz.draw.view_state import ViewState, completed
 from linkviz.draw.views import NEED_THE_ANSWER, VIEWS, applies
 from linkviz.formats.saving import learned_document
 from linkviz.gui.state.session import Session
@@ -54,6 +55,7 @@ _STEPPED_FROM_THE_START = 12  # a longer run opens on its result
 
 class DetectWorkspace(RunWorkspace):
     matrix_view = "matrix"
+    own_state: Mapping[str, object] = {"fine": False, "go_to_link": True}
 
     def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__(session, "detect")
@@ -91,6 +93,7 @@ class DetectWorkspace(RunWorkspace):
         self.arrange(self.controls, middle, panels, self.timeline, share=0.53)
         self.tabs.currentChanged.connect(self._share_width)
         self._sought: Link | None = None  # a link to go to once its finding is known
+        self._scene: Scene | None = None  # the last that was shown
         self._unconfirmed: Links = NO_LINKS
         self._found: object = None  # the outside result whose view has been chosen
         self._before_failure = ""  # the view that a traceback has taken the place of
@@ -231,11 +234,18 @@ class DetectWorkspace(RunWorkspace):
         self.controls.fine.setChecked(is_fine)
         self.inspector.set_fine(is_fine)
 
+    def view_state(self) -> ViewState:
+        is_fine = self.inspector.is_fine and self.playhead.part is None  # a part implies it
+        stays = bool(self.session.selection.link)  # at this step, wherever the link would lead
+        return {**super().view_state(), "fine": is_fine, "go_to_link": not stays}
+
     def show_scene(self, scene: Scene) -> None:
-        self._found = scene.document.run.found
-        self.set_fine(scene.part is not None)
+        own = completed(self.own_state, scene.state)
+        self._scene, self._found, self._sought = scene, scene.document.run.found, None
+        self.set_fine(scene.part is not None or own["fine"])
+        self.inspector.pick(0, None)
         super().show_scene(scene)
-        if scene.link:
+        if scene.link and own["go_to_link"]:
             self.go_to_link(*scene.link)
 
     def perturb_next(self, variable: int) -> None:
@@ -324,7 +334,7 @@ class DetectWorkspace(RunWorkspace):
     def _start_over(self) -> None:
         self.playhead.pause()
         self.playhead.set_count(0, 0)
-        self._resume_at = self._destination = None
+        self._resume_at = self._destination = self._scene = None
         self.place_playhead()
 
     def _draw_frame(self) -> None:
@@ -332,8 +342,10 @@ class DetectWorkspace(RunWorkspace):
             self.panels[self.view].redraw()
 
     def _follow_part(self) -> None:
-        if self.playhead.part is not None:
-            self.show_view("strings" if self.playhead.part < FIRST_NODE else "tree")
+        part, scene = self.playhead.part, self._scene
+        if part is not None:
+            chosen = scene.view if scene and self.playhead.is_at(scene.step, scene.part) else ""
+            self.show_view(chosen or ("strings" if part < FIRST_NODE else "tree"))
 
     def _offer_views(self) -> None:
         """Only those that the method, and its run, give a meaning."""

@@ -3,9 +3,8 @@
 import re
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
-from PySide6.QtWidgets import QSplitter
 
 from linkviz.draw.figures.raster import HEADER, Raster
 from linkviz.draw.primitives.chart import Chart, Curve
@@ -20,7 +19,6 @@ from linkviz.gui.widgets.controls import Field, column, framed, label, row, set_
 from linkviz.gui.widgets.views import ScrollView
 from linkviz.gui.workspaces.base import Panel
 from linkviz.methods.evidence.optima import Optima
-from linkviz.runtime import limits
 
 
 class _RasterView(ScrollView):
@@ -41,7 +39,6 @@ class SearchPanel(Panel):
         super().__init__()
         self._session, self._runner, self._playhead = session, runner, playhead
         self.picked: list[int] = []
-        self._to_pick: list[int] = []
         self.climber = spin(1, 1, 1, self._choose_climber)
         self.chart = ChartView()
         self.raster = _RasterView(session, lambda: self._paint)
@@ -59,14 +56,12 @@ class SearchPanel(Panel):
                 grow=self.pair,
             )
         )
-        splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
-        splitter.addWidget(self.chart)
         self._optima = framed(row(self.raster, self.raster.rows, spacing=0, grow=self.raster))
-        splitter.addWidget(self._optima)
-        splitter.setSizes([4500, 5500])
-        self.setLayout(column(self._choices, splitter, spacing=0, grow=splitter))
+        split = Divider(self.chart, self._optima, share=0.45)
+        self.setLayout(column(self._choices, split, spacing=0, grow=split))
+        self.kept = {"split": split, "first_row": self.raster.rows, "zoom": self.chart}
         self.keep_off_stage(self._choices)
-        runner.finished.connect(self._take_run)
+        runner.finished.connect(self.picked.clear)
 
     @property
     def search(self) -> Optima | None:
@@ -96,21 +91,16 @@ class SearchPanel(Panel):
         self.changed.emit()
 
     def state(self) -> ViewState:
-        return {"optima": [optimum + 1 for optimum in self.picked], "climber": self.climber.value()}
+        optima = [optimum + 1 for optimum in self.picked]
+        return {**super().state(), "optima": optima, "climber": self.climber.value()}
 
     def set_state(self, state: ViewState) -> None:
-        self._to_pick = [n - 1 for n in state["optima"] if isinstance(n, int) and n > 0]
-        climber = min(max(state["climber"], 1), limits.POPULATION)
-        self.climber.setMaximum(max(climber, self.climber.maximum()))
-        set_quietly(self.climber, climber)
-        if self._runner.is_current:
-            self._take_run()
+        found = len(self.search) if self.search and self._runner.is_current else 0
+        self.picked[:] = [n - 1 for n in dict.fromkeys(state["optima"]) if n <= found][-2:]
+        self.climber.setMaximum(max(state["climber"], self.climber.maximum()))
+        set_quietly(self.climber, state["climber"])
         self.changed.emit()
-
-    def _take_run(self) -> None:
-        self.picked.clear()
-        while self.search and self._to_pick:
-            self.pick(self._to_pick.pop(0))
+        super().set_state(state)
 
     def refresh(self) -> None:
         search = self.search
@@ -121,7 +111,7 @@ class SearchPanel(Panel):
         self.climber.setEnabled(self.climb is not None)
         self.pair.display(" ".join(str(optimum + 1) for optimum in self.picked))
         if search and search.climbs:
-            if self.climber.maximum() != len(search.climbs):
+            if self._runner.is_current and self.climber.maximum() != len(search.climbs):
                 set_quietly(self.climber, min(self.climber.value(), len(search.climbs)))
                 self.climber.setMaximum(len(search.climbs))
             self.chart.set_chart(self._curve(), self._session.theme)
@@ -144,11 +134,14 @@ class SearchPanel(Panel):
         return Chart(curves, "Flips", "Fitness", from_zero=False)
 
     def _type_pair(self, text: str) -> None:
-        optima = [int(number) for number in re.findall(r"[1-9][0-9]{0,8}", text)]
-        self.set_state({**self.state(), "optima": optima})
+        self.picked.clear()
+        for number in re.findall(r"[1-9][0-9]{0,8}", text):
+            self.pick(int(number) - 1)
+        self.changed.emit()
 
     def _choose_climber(self, _: int) -> None:
         self.picked.clear()
+        self.chart.seen = None
         self.changed.emit()
 
     def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:

@@ -99,7 +99,7 @@ class _LanePanel(Panel):
     ) -> None:
         super().__init__()
         self._racer, self._clock, self.suits = racer, clock, suits
-        self._state = dict(VIEWS[view].state)
+        self._state = {name: 1 for name in ("entrant", "example") if name in VIEWS[view].state}
         self.choice = Choice({}, lambda key: self.choose(int(key))).roomy()
         self.choice.setAccessibleName("Entrant")
 
@@ -116,11 +116,12 @@ class _LanePanel(Panel):
         self.set_state(dict(self._state.fromkeys(self._state, 1), entrant=entrant))
 
     def state(self) -> ViewState:
-        return self._state
+        return {**super().state(), **self._state}
 
     def set_state(self, state: ViewState) -> None:
-        self._state = dict(state)
+        self._state = {name: state[name] for name in self._state}
         self.changed.emit()
+        super().set_state(state)
 
     def refresh(self) -> None:
         self.choice.offer({str(number): lane.title for number, lane in self.lanes.items()})
@@ -183,6 +184,11 @@ class TreePanel(_LanePanel):
         self.sentence = ""
         self._slot = session.slot("quick", self)
         self._shown: Moment | None = None
+        self.kept = {"zoom": self.board}
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._slot.is_busy
 
     def refresh(self) -> None:
         super().refresh()

@@ -66,6 +66,10 @@ class OptimiseWorkspace(Workspace):
     def has_middle(self) -> bool:
         return self.view == "crossing"
 
+    @property
+    def is_waiting(self) -> bool:
+        return self.racer.slot.is_busy
+
     def figures(self) -> dict[str, Figure]:
         figures = super().figures()
         if self.canvas.isHidden():

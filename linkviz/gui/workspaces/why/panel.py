@@ -1,18 +1,20 @@
 """The Why? panel, which shows one place at a time and keeps it in step with the selection."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from linkviz.draw.figures.witnesses import describe_witness
+from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Activity
 from linkviz.gui.widgets.controls import button, clear, column, framed, label, row, scrolling
+from linkviz.gui.widgets.values import set_values, values_of
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.why import sentences
@@ -84,6 +86,40 @@ class WhyPanel(Panel):
         if shown != self._shown:
             self._shown = shown
             self._show()
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._runner.explaining.is_busy or self._testing.is_busy
+
+    @property
+    def _patterns(self) -> Sequence[Pattern]:
+        return self._runner.explanation.patterns if self._runner.explanation else ()
+
+    @property
+    def _scrolled(self) -> dict[str, QWidget]:
+        shown = self.links if self.variables.isHidden() else self.variables
+        return {"top": self._head_area} | ({} if shown.isHidden() else {"scroll": shown})
+
+    def state(self) -> ViewState:
+        is_tested = bool(self._tested and self._tested[0] == self.place.link)
+        return {
+            **self.place.state(self._patterns),
+            **values_of(self._scrolled),
+            "tested": is_tested,
+        }
+
+    def set_state(self, state: ViewState) -> None:
+        selection, size = self._session.selection, self._session.document.problem.variables
+        self.place = Place.of_state(state, self._patterns, selection, size)
+        self._selection = selection
+        if not state["tested"]:
+            self._testing.cancel()
+            self._tested = None
+        elif not self._testing.is_busy and (not self._tested or self._tested[0] != selection.link):
+            self.test_link()
+        self.refresh()
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        set_values(self._scrolled, state)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_head()
@@ -169,7 +205,7 @@ class WhyPanel(Panel):
                 text = f"{shortened(name, _LONGEST_NAME)} ({links:,})"
                 self._worst.addWidget(self._way_to(text, Place(variable=variable)))
             self._worst.addStretch(1)
-            self._worst.addWidget(self._way_to("All variables", Place(Group("All variables"))))
+            self._worst.addWidget(self._way_to("All variables", Place(Group.of_variables())))
 
     def _show_causes(self, explanation: Explanation, findings: list[Finding]) -> None:
         causes, has_truth = {finding.cause for finding in findings}, not self._runner.problem.box
