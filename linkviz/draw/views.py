@@ -35,7 +35,14 @@ _BESIDE_DENDROGRAM = _MAPS | _ENLARGEABLE | _ZOOM | {"show": "phi", "outlines": 
 _WITNESS = _SORTED | {"matrix_zoom": None}
 _TREE = _WITNESS | _ZOOM | {"node": None, "nodes": None, "split": None}
 _STRINGS = {"node": None, "first_row": 0, "first_column": 0}
-_SEARCH: ViewState = {"optima": [], "climber": 1, "first_row": 0, "split": None, **_ZOOM}
+_SEARCH: ViewState = {
+    "optima": [],
+    "marks": True,
+    "climber": 1,
+    "first_row": 0,
+    "split": None,
+    **_ZOOM,
+}
 _WHY = {"variable": None, "group": None, "bar": None, "tested": False, "scroll": None, "top": 0}
 _ROWS = {"row": None, "scroll": None}
 _HUNT = _MATRIX | _ROWS | {"seeds": 100, "hunt": None}

@@ -16,6 +16,7 @@ from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Field, column, framed, label, row, set_quietly, spin
+from linkviz.gui.widgets.divider import Divider
 from linkviz.gui.widgets.views import ScrollView
 from linkviz.gui.workspaces.base import Panel
 from linkviz.methods.evidence.optima import Optima
@@ -82,23 +83,35 @@ class SearchPanel(Panel):
             if optimum in self.picked
             else [*self.picked[-1:], optimum]
         )
+        self._select_differences()
+        self.changed.emit()
+
+    def _select_differences(self) -> None:
+        search = self.search
         differing = (
             np.flatnonzero(np.ptp(search.strings[self.picked], axis=0)).tolist()
-            if self.picked
+            if search and self.picked
             else []
         )
         self._session.select(frozenset(differing))
-        self.changed.emit()
 
     def state(self) -> ViewState:
         optima = [optimum + 1 for optimum in self.picked]
-        return {**super().state(), "optima": optima, "climber": self.climber.value()}
+        marks = len(optima) < 2 or bool(self._session.selection.variables)
+        return {
+            **super().state(),
+            "optima": optima,
+            "marks": marks,
+            "climber": self.climber.value(),
+        }
 
     def set_state(self, state: ViewState) -> None:
         found = len(self.search) if self.search and self._runner.is_current else 0
         self.picked[:] = [n - 1 for n in dict.fromkeys(state["optima"]) if n <= found][-2:]
         self.climber.setMaximum(max(state["climber"], self.climber.maximum()))
         set_quietly(self.climber, state["climber"])
+        if len(self.picked) == 2 and state["marks"] and not self._session.selection.variables:
+            self._select_differences()
         self.changed.emit()
         super().set_state(state)
 
