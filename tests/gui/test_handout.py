@@ -182,7 +182,7 @@ def test_a_long_run_is_thinned_to_the_room_that_there_is(browser, cli, monkeypat
     browser.open(Path("long.html"), *DESKTOP)
     assert browser.text("#label") == "0 / 60" and browser.value("stops().length") < 30
     browser.press("End")
-    assert "exact" in browser.text("#sentence")
+    assert browser.text("#sentence") == "Found 150 links: exactly the true structure."
 
 
 def test_results_in_a_notebook_play_apart(browser):
