@@ -93,3 +93,13 @@ def test_results_are_saved_once_come_back_uncomputed_and_spare_the_user_s_own(la
     app.push("My experiment")
     assert sorted(app.experiments.results.rows) == own
     assert app.experiments.form.trials.value() == 2
+
+
+def test_compare_fits_beside_the_list_of_scenes(launch):
+    app = launch("C4_3", population=40)
+    app.press("F4", "Shift+C")
+    chart = app.detect.compare._chart
+    chart.grab()
+    assert chart.plotItem.geometry().width() <= chart.width()
+    assert app.detect.compare.table.columnWidth(0) > 130
+    assert app.window.size().toTuple() == (1280, 720)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from linkviz.draw.primitives import chart_view
 
 _MOST_KEPT = 20  # room for every method, masked and not
+_LOW_WINDOW = 800  # pixels, below which the chart needs some of the table's height
 _MASKED = "Masked rows ran with the optimum moved away from all ones."
 
 
@@ -106,7 +107,8 @@ class ComparePanel(Panel):
         self.show_part(self.note, any(outcome.is_on_masked_copy for outcome in self._rows))
         line = self.table.verticalHeader().defaultSectionSize()
         header = self.table.horizontalHeader().sizeHint().height()
-        self.table.setFixedHeight(header + line * min(max(len(self._rows), 2), 6) + 2)
+        most = 4 if self.window().height() < _LOW_WINDOW else 6
+        self.table.setFixedHeight(header + line * min(max(len(self._rows), 2), most) + 2)
         if not self._chart:
             self._chart = chart_view.ChartView()
             self._stack.addWidget(self._chart)

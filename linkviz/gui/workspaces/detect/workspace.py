@@ -223,12 +223,13 @@ class DetectWorkspace(RunWorkspace):
 
     def set_presenting(self, is_presenting: bool) -> None:
         super().set_presenting(is_presenting)
-        self.share_width()
         self._share_width()
 
     def _share_width(self) -> None:
         if self.is_presenting:  # the table needs two panes to show Table 2 whole
             self.share_width(0.36 if self.view == "strings" else 0.48)
+        else:  # Compare's table and legend need the room, also beside the list of scenes
+            self.share_width(0.36 if self.view == "compare" else None)
 
     def set_fine(self, is_fine: bool) -> None:
         self.controls.fine.setChecked(is_fine)
@@ -362,12 +363,15 @@ class DetectWorkspace(RunWorkspace):
         offered = [name for name in offered if name not in (spare, *withheld)]
         if not run and self.view not in offered and method.views[:1] == ("dendrogram",):
             offered.insert(0, "dendrogram")  # it opens on that, which its run is going to fill
+        before = self.view
         with QSignalBlocker(self.tabs):
             wanted = self.view if self.view in offered else offered[0]
             for index, name in enumerate(self.panels):
                 if self.tabs.isTabVisible(index) != (name in offered):
                     self.tabs.setTabVisible(index, name in offered)
             self.show_view(wanted)
+        if wanted != before:
+            self._share_width()
 
     def _follow_failure(self) -> None:
         slot = self.runner.slot
