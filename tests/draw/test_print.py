@@ -57,7 +57,9 @@ def margins(path):
     + [("figure-5", view) for view in DRAWN_WITHOUT_WINDOW],
 )
 def test_every_view_is_cropped_grey_vector_and_readable_at_a_column_s_width(cli, problem, view):
-    ended = cli("render", problem, "--view", view, "-o", "f.svg", "--width", 85, "--greyscale")
+    method = ["--method", "learn"] * (view == "learning")
+    look = "--width", 85, "--greyscale"
+    ended = cli("render", problem, *method, "--view", view, "-o", "f.svg", *look)
     path = Path("f.svg")
     assert ET.parse(path).getroot().get("width") == "85mm"
     assert not has_colour(path)
