@@ -47,7 +47,7 @@ _WHY = {"variable": None, "group": None, "bar": None, "tested": False, "scroll":
 _ROWS = {"row": None, "scroll": None}
 _HUNT = _MATRIX | _ROWS | {"seeds": 100, "hunt": None}
 _COMPARE = _ZOOM | _ROWS | {"runs": [], "shown": "cost", "masked": True}
-_BLOCKS = {"scroll": None, "value_scroll": None, "split": None, "table_seed": 1}
+_BLOCKS = _ROWS | {"value_scroll": None, "split": None, "table_seed": 1}
 _PLOT = _ZOOM | {"log_x": False}
 _GROWTH = _PLOT | {"log_y": False, "measure": "population", "fit": "log"}
 

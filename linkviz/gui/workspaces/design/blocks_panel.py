@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView
 from linkviz.document import edits
 from linkviz.document.model import Document
 from linkviz.draw.primitives.figure import Figure
+from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import column
 from linkviz.gui.widgets.divider import Divider
@@ -52,6 +53,13 @@ class BlocksPanel(Panel):
         self.editor.refresh()
         for part in self.editor.controls, self.editor.values:
             self.show_part(part, self.editor.block)
+
+    def state(self) -> ViewState:
+        return {**super().state(), "row": self.editor.values.row}
+
+    def set_state(self, state: ViewState) -> None:
+        self.editor.values.follow([state["row"] - 1] if state["row"] else [])
+        super().set_state(state)
 
     def figures(self) -> dict[str, Figure]:
         return self.editor.figures()

@@ -107,6 +107,7 @@ class HuntPanel(Panel):
             self.summary.setText(
                 "" if has_truth else "Hunting needs a run, and a true structure to hold it against."
             )
+        self.summary.setVisible(bool(self.summary.text()))
 
     def figures(self) -> dict[str, Figure]:
         return self.matrix.figures("How often links go wrong")

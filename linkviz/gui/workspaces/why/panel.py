@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -244,6 +244,7 @@ class WhyPanel(Panel):
 
     def _fit_head(self) -> None:
         """Above a list the cards take the height that they need, and scroll if that is too much."""
+        bar = Qt.ScrollBarPolicy.ScrollBarAsNeeded
         if self.variables.isHidden() and self.links.isHidden():
             self._head_area.setMinimumHeight(0)
             self._head_area.setMaximumHeight(self.maximumHeight())
@@ -251,6 +252,9 @@ class WhyPanel(Panel):
             most = round(_MOST_FOR_CARDS * self.height())
             needed = max(self._head.heightForWidth(self.width()), 0)
             self._head_area.setFixedHeight(min(needed, most))
+            if needed <= most:  # a bar left from before would wrap the text, and so be needed
+                bar = Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        self._head_area.setVerticalScrollBarPolicy(bar)
 
     def _way_to(self, text: str, place: Place) -> QWidget:
         way = button(text.replace("&", "&&"), partial(self.go, place))
