@@ -8,7 +8,7 @@ from dataclasses import replace
 from tempfile import TemporaryDirectory
 from time import sleep
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
 from PySide6.QtWidgets import QApplication
 
 from linkviz.document.model import Document, Scene
@@ -109,8 +109,8 @@ def rehearsing(document: Document, is_dark: bool, progress: Progress) -> Iterato
             yield Rehearsal(window, progress)
         finally:
             window.recovery.discard()
-            window.session.blockSignals(True)
-            window.session.history.blockSignals(True)
+            for part in window.findChildren(QObject):  # or a dying widget could call a dead one
+                part.blockSignals(True)
             window.session.close()
             window.deleteLater()
             QApplication.sendPostedEvents(window, QEvent.Type.DeferredDelete)
