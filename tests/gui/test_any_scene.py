@@ -74,7 +74,7 @@ def meddle(app, rng):
         case "click" if view := any_of(panel, FigureView, Table):
             view = view.viewport() if isinstance(view, Table) else view
             rng.choice([app.click, app.click, app.double_click])(view, point(view))
-        case "choose" if choice := any_of(panel, QComboBox):
+        case "choose" if (choice := any_of(panel, QComboBox)) and choice.count():
             app.choose(choice, choice.itemData(rng.randrange(choice.count())))
         case "tick" if box := any_of(panel, QCheckBox):
             app.click(box, QPoint(8, box.height() // 2))
