@@ -95,6 +95,9 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         across = {x for curve in chart.curves for x in self._scaled(curve.x, curve.y)[0].tolist()}
         if len(across) == 1:  # pyqtgraph would keep whatever width it had
             plot.setXRange(min(across) - 1, min(across) + 1)
+        heights = {y for curve in chart.curves for y in curve.y.tolist()}
+        if len(heights) == 1 and not strip:  # and so with its height
+            plot.setYRange(low, high, padding=0)
         if self._window:
             plot.vb.setRange(QRectF(*self._window), padding=0)
         self._inside.anchor(*self._free_corner())
