@@ -16,7 +16,8 @@ from linkviz.draw.export.files import require_application
 from linkviz.gui.shell.window import MainWindow
 from linkviz.gui.state.preferences import HOME, remember
 from linkviz.gui.state.transition import Transition
-from linkviz.gui.workspaces.base import RunWorkspace, Workspace
+from linkviz.gui.workspaces.base import Workspace
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 from linkviz.runtime.errors import CodeError, InputError
 from linkviz.runtime.progress import Progress
 

@@ -27,7 +27,8 @@ from linkviz.gui.widgets.controls import (
     set_role,
 )
 from linkviz.gui.workers import tasks
-from linkviz.gui.workspaces.base import RunWorkspace, Workspace
+from linkviz.gui.workspaces.base import Workspace
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 from linkviz.runtime.errors import InputError
 
 _PREVIEW = 520, 380

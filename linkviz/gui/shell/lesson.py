@@ -9,7 +9,7 @@ from linkviz.document.model import Scene
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.caption import Caption
 from linkviz.gui.widgets.controls import button, label, row
-from linkviz.gui.workspaces.base import RunWorkspace
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 from linkviz.gui.workspaces.stack import WorkspaceStack
 
 LONGEST_CAPTION = 700  # characters, so that the bar leaves room for the figure

@@ -27,8 +27,9 @@ from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Activity, Banner
 from linkviz.gui.widgets.controls import action_button, column, framed, row
 from linkviz.gui.widgets.formula_bar import FormulaBar
-from linkviz.gui.workspaces.base import END, RunWorkspace, Workspace
+from linkviz.gui.workspaces.base import END, Workspace
 from linkviz.gui.workspaces.command import Context
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 from linkviz.gui.workspaces.stack import WorkspaceStack
 from linkviz.gui.workspaces.table import TABS, WORKSPACES
 from linkviz.methods.registry import shows_optima

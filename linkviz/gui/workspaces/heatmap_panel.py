@@ -12,9 +12,10 @@ from linkviz.draw.primitives.figure import Figure, signed
 from linkviz.draw.view_state import ViewState
 from linkviz.draw.views import VIEWS, applies
 from linkviz.gui.widgets.controls import Choice, column, framed, label, row
-from linkviz.gui.workspaces.base import Panel, RunWorkspace
 from linkviz.gui.workspaces.heatmap_board import HeatmapBoard
 from linkviz.gui.workspaces.matrix_controls import EnlargeButton, SortingChoice
+from linkviz.gui.workspaces.panel import Panel
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 
 _WIDTHS = 23, 21, 16, 10, 14  # of the choices, in proportion to their titles
 _FINER = "colours", "range"  # choices that have room only when the panel is enlarged

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPushButton
 
 from linkviz.gui.state.sorter import Sorter
 from linkviz.gui.widgets.controls import Choice
-from linkviz.gui.workspaces.base import RunWorkspace
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 
 
 class SortingChoice(Choice):

@@ -13,7 +13,9 @@ from linkviz.gui.widgets.banner import Activity
 from linkviz.gui.widgets.controls import button, column, framed, label, row, set_quietly, slider
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workers import tasks
-from linkviz.gui.workspaces.base import END, Panel, RunWorkspace
+from linkviz.gui.workspaces.base import END
+from linkviz.gui.workspaces.panel import Panel
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 from linkviz.methods.thresholds import least_weight
 from linkviz.runtime.words import count
 

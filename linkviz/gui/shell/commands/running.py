@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QTabB
 
 from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.widgets.settings_form import SettingsForm
-from linkviz.gui.workspaces.base import END, RunWorkspace
+from linkviz.gui.workspaces.base import END
 from linkviz.gui.workspaces.command import Command, Context, Menus
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 from linkviz.gui.workspaces.why import WhyPanel
 
 # One of these that was reached with Tab needs the arrow keys and Space for itself.

@@ -10,8 +10,8 @@ from linkviz.gui.shell.commands.search import CommandSearch
 from linkviz.gui.shell.presenter import Presenter
 from linkviz.gui.state.preferences import remember
 from linkviz.gui.widgets.canvas.canvas import Canvas
-from linkviz.gui.workspaces.base import RunWorkspace
 from linkviz.gui.workspaces.command import Command, Context, Menus, submenu
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 from linkviz.gui.workspaces.table import TABS
 
 _ZOOM_STEP = 1.3

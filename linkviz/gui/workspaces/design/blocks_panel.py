@@ -14,8 +14,8 @@ from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import column
 from linkviz.gui.widgets.divider import Divider
 from linkviz.gui.widgets.tables import Table
-from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.design.function_editor import FunctionEditor, read_number
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.problem.edits import with_function, with_inputs
 from linkviz.problem.formula import format_inputs, parse_inputs
 from linkviz.runtime.arrays import Floats

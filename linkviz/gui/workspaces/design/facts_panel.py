@@ -9,7 +9,7 @@ from linkviz.draw.primitives.figure import signed
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import button, column, form, framed, label, row, scrolling
 from linkviz.gui.workers import tasks
-from linkviz.gui.workspaces.base import Panel
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Bits, Links, link_tuples
 from linkviz.runtime.words import count, listing, rounded

@@ -16,7 +16,7 @@ from linkviz.gui.widgets.controls import button, column, framed, label, row
 from linkviz.gui.widgets.generator_form import GeneratorForm
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workers import tasks
-from linkviz.gui.workspaces.base import Panel
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.problem.truth import Truth
 
 

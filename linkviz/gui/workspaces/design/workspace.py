@@ -31,10 +31,11 @@ from linkviz.gui.widgets.controls import (
 )
 from linkviz.gui.widgets.values import set_values, values_of
 from linkviz.gui.workers import tasks
-from linkviz.gui.workspaces.base import Panel, Workspace
+from linkviz.gui.workspaces.base import Workspace
 from linkviz.gui.workspaces.design.blocks_panel import BlocksPanel
 from linkviz.gui.workspaces.design.facts_panel import FactsPanel
 from linkviz.gui.workspaces.design.generate_panel import GeneratePanel
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.methods.evidence.population import strings_as_text, strings_from_text
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.problem.model import Problem

@@ -15,8 +15,8 @@ from linkviz.gui.widgets.controls import Choice, button, check, column, framed, 
 from linkviz.gui.widgets.tables import Table
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workers import tasks
-from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.detect.kept_runs import KeptRun, read_runs, saved_runs
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.masks import is_masked
 

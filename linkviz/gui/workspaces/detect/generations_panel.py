@@ -11,7 +11,8 @@ from linkviz.draw.primitives.figure import Figure
 from linkviz.gui.widgets.banner import Activity
 from linkviz.gui.widgets.controls import column
 from linkviz.gui.workers import tasks
-from linkviz.gui.workspaces.base import Panel, RunWorkspace
+from linkviz.gui.workspaces.panel import Panel
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 
 if TYPE_CHECKING:
     from linkviz.draw.primitives.chart_view import ChartView

@@ -15,8 +15,8 @@ from linkviz.gui.widgets.banner import Activity
 from linkviz.gui.widgets.controls import button, column, label, row, spin
 from linkviz.gui.widgets.tables import Table
 from linkviz.gui.workers import tasks
-from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.detect.matrix_view import MatrixView
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
 from linkviz.runtime import limits

@@ -7,7 +7,7 @@ from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import column
 from linkviz.gui.widgets.views import FigureView
-from linkviz.gui.workspaces.base import Panel
+from linkviz.gui.workspaces.panel import Panel
 
 _TITLE = "How the step finds its terms"
 

@@ -16,8 +16,9 @@ from linkviz.gui.state.session import Session
 from linkviz.gui.state.sorter import Sorter
 from linkviz.gui.widgets.controls import column, framed, row
 from linkviz.gui.widgets.views import GridView
-from linkviz.gui.workspaces.base import Panel, RunWorkspace
 from linkviz.gui.workspaces.matrix_controls import EnlargeButton, SortingChoice
+from linkviz.gui.workspaces.panel import Panel
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 
 
 class MatrixView(GridView):

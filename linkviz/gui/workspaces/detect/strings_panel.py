@@ -15,8 +15,8 @@ from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import button, column, framed, label, row
 from linkviz.gui.widgets.views import FigureView, ScrollView
-from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.detect.inspector import Inspector
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.runtime.words import count
 
 _HISTOGRAM_HEIGHT = 84

@@ -23,9 +23,9 @@ from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import column, framed, row
 from linkviz.gui.widgets.divider import Divider
 from linkviz.gui.widgets.views import FigureView, ZoomView
-from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.detect.inspector import Inspector
 from linkviz.gui.workspaces.detect.matrix_view import MatrixView
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.methods.evidence.decision_tree import LEAF, StepDetail
 
 _READABLE_ZOOM = 0.72

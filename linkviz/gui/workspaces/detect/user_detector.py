@@ -13,8 +13,8 @@ from linkviz.gui.dialogs.questions import ask_file_to_open, ask_file_to_save
 from linkviz.gui.state.consent import remember_consent
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.widgets.controls import column
-from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.command import Context
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.methods.custom.parameters import detectors_in_source
 from linkviz.runtime.errors import CodeError, InputError
 from linkviz.runtime.user_code import UserCode

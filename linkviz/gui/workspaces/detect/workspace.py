@@ -30,7 +30,7 @@ from linkviz.gui.widgets.banner import Banner, Offer
 from linkviz.gui.widgets.controls import column, framed
 from linkviz.gui.widgets.knobs import Knob
 from linkviz.gui.widgets.timeline import Track
-from linkviz.gui.workspaces.base import END, RunWorkspace
+from linkviz.gui.workspaces.base import END
 from linkviz.gui.workspaces.detect import sentences
 from linkviz.gui.workspaces.detect.compare_panel import ComparePanel
 from linkviz.gui.workspaces.detect.generations_panel import GenerationsPanel
@@ -44,6 +44,7 @@ from linkviz.gui.workspaces.detect.tree_panel import TreePanel
 from linkviz.gui.workspaces.detect.user_detector import OutputPanel
 from linkviz.gui.workspaces.detect.witness_panel import WitnessPanel
 from linkviz.gui.workspaces.heatmap_panel import HeatmapPanel
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 from linkviz.gui.workspaces.weights_panel import WeightsPanel
 from linkviz.gui.workspaces.why import WhyPanel, apply_remedy
 from linkviz.methods.findings import Finding

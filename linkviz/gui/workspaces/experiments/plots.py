@@ -36,7 +36,7 @@ from linkviz.gui.widgets.controls import (
     spin,
 )
 from linkviz.gui.widgets.views import FigureView
-from linkviz.gui.workspaces.base import Panel
+from linkviz.gui.workspaces.panel import Panel
 
 _FITS = {"log": "Logarithmic fit", "power": "Power fit", "": "No fit"}
 _EMPTY = (

@@ -18,7 +18,7 @@ from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Field, column, framed, label, row, set_quietly, spin
 from linkviz.gui.widgets.divider import Divider
 from linkviz.gui.widgets.views import ScrollView
-from linkviz.gui.workspaces.base import Panel
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.methods.evidence.optima import Optima
 
 

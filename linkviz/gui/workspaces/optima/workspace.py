@@ -15,9 +15,10 @@ from linkviz.gui.widgets.controls import action_button, column, framed, label, r
 from linkviz.gui.widgets.knobs import Knob
 from linkviz.gui.widgets.settings_form import SettingsForm
 from linkviz.gui.widgets.timeline import Track
-from linkviz.gui.workspaces.base import END, RunWorkspace
+from linkviz.gui.workspaces.base import END
 from linkviz.gui.workspaces.heatmap_panel import HeatmapPanel
 from linkviz.gui.workspaces.optima.search_panel import SearchPanel
+from linkviz.gui.workspaces.run_workspace import RunWorkspace
 from linkviz.gui.workspaces.weights_panel import WeightsPanel
 from linkviz.gui.workspaces.why import WhyPanel
 from linkviz.methods.evidence.optima import Optima

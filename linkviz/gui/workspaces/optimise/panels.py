@@ -20,9 +20,9 @@ from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import Choice, button, column, framed, row
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workers import tasks
-from linkviz.gui.workspaces.base import Panel
 from linkviz.gui.workspaces.heatmap_board import HeatmapBoard
 from linkviz.gui.workspaces.optimise.racer import Racer
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.methods.evidence.optima import NO_CUT
 from linkviz.methods.outside_result import OutsideResult, Snapshot
 from linkviz.methods.registry import OUTSIDE

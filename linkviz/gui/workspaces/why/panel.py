@@ -16,7 +16,7 @@ from linkviz.gui.widgets.banner import Activity
 from linkviz.gui.widgets.controls import button, clear, column, framed, label, row, scrolling
 from linkviz.gui.widgets.values import set_values, values_of
 from linkviz.gui.workers import tasks
-from linkviz.gui.workspaces.base import Panel
+from linkviz.gui.workspaces.panel import Panel
 from linkviz.gui.workspaces.why import sentences
 from linkviz.gui.workspaces.why.cards import apply_remedy, cause_card, pattern_card
 from linkviz.gui.workspaces.why.lists import LinkList, VariableList
