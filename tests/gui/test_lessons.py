@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtGui import QPainter
+from PySide6.QtTest import QTest
 
 from linkviz.analysis.experiments.plan import Plan
 from linkviz.analysis.experiments.presets import PRESETS
@@ -110,6 +111,28 @@ def test_a_knob_answers_a_question_without_leaving_the_stage(launch):
     assert app.session.document.run.method == "probe"
     app.press("PgDown")
     assert app.window.lesson.index == 2
+
+
+def test_a_finished_race_that_is_to_be_played_starts_over(launch):
+    app = launch("separate(trap5, blocks=4)", "probe")
+    app.press("Ctrl+5")
+    app.push("Add scene")
+    QTest.keyClicks(app.window.focusWidget(), "Quick race")
+    app.choose(app.window.scenes.advance, "play")
+    app.press("F5")
+    assert (app.window.stage.caption.text(), app.workspace.playhead.position) == ("Quick race", 0)
+    app.press("Esc")
+    assert app.window.scenes.isVisible()
+
+
+def test_the_stage_shows_a_string_s_total_and_compare_s_rows(launch, on_screen):
+    app = launch("figure-5")
+    app.press("Shift+C", "F5")
+    assert {"Missed", "LINC (masked)"} <= set(on_screen(app).splitlines())
+    app.press("Esc", "Ctrl+1")
+    app.enter(app.design.bits, "111100")
+    app.press("F5")
+    assert "f(111100) = 5" in on_screen(app)
 
 
 def test_the_editor_chooses_views_knobs_and_what_the_clicker_does(launch):

@@ -60,7 +60,7 @@ def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
                 partial(_disc_sample, theme.halo, theme),
             )
         )
-    return keys
+    return [key for key in keys if not (frame.is_on_stage and key[0] in frame.hidden)]
 
 
 def legend_texts(frame: GraphFrame, width: float) -> list[str]:

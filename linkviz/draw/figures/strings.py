@@ -130,7 +130,10 @@ class StringTable:
             area.left() + (pane + 0.5) * area.width() / panes - width / 2 for pane in range(panes)
         ]
         stage = REGROUP + 1 if part is None else part
-        tested = self.tested if stage >= REGROUP else self.tested[:1]
+        deciding = (
+            list(dict.fromkeys([*self.tested[:1], *sorted(self.lit)])) if self.lit else self.tested
+        )
+        tested = deciding if stage >= REGROUP else self.tested[:1]
         for pane, left in enumerate(lefts):
             height = HEADER + ROW * min(max(len(self.rows) - scroll[0] - pane * depth, 0), depth)
             self._paint_header(

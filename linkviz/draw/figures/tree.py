@@ -300,9 +300,7 @@ class TreePicture:
         hiding = partial(fold, hides_wrong=True)
         samples: dict[str, Callable[[QPainter, QRectF], None]]
         samples = {self.drawing.wrong_meaning: cross, "folded": fold, _HIDING: hiding}
-        return [
-            (text, samples.get(text, swatch(theme.class_colour(0)))) for text in self._key_texts()
-        ]
+        return [(text, samples.get(text, swatch(theme.line))) for text in self._key_texts()]
 
 
 def _paint_fold(

@@ -218,12 +218,15 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             plot.addItem(
                 pg.ErrorBarItem(x=x, y=y, pen=pg.mkPen(colour, width=1.5 * weight), **bars)
             )
-        line = pg.mkPen(colour, width=2 * weight, style=_DASHES[curve.series % len(_DASHES)])
+        lap = curve.series // len(_SYMBOLS)  # when the colours come round again, the rest must not
+        line = pg.mkPen(
+            colour, width=2 * weight, style=_DASHES[(curve.series + lap) % len(_DASHES)]
+        )
         item = pg.PlotDataItem(
             x, y, pen=line if curve.line else None, antialias=True, name=escape(curve.label) or None
         )
         if curve.points:
-            symbol = _SYMBOLS[curve.series % len(_SYMBOLS)]
+            symbol = _SYMBOLS[(curve.series + lap) % len(_SYMBOLS)]
             item.setData(
                 x,
                 y,

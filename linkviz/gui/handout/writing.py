@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSizeF
 
+from linkviz.document.markup import plain
 from linkviz.document.model import Document
 from linkviz.draw.export.drawings import Drawings
 from linkviz.draw.export.files import Size, save_figure, slides_bytes
@@ -23,8 +24,10 @@ _MOST_SLIDES = 24  # of one scene; a longer run gets only its last
 def write_handout(progress: Progress, path: Path, document: Document, is_dark: bool) -> None:
     with rehearsing(document, is_dark, progress) as stage:
         theme, count = stage.window.session.theme, len(document.scenes)
+        titles = (plain(scene.title) for scene in document.scenes if scene.view == "title")
+        title = next(filter(None, titles), document.title or path.stem)
         if path.suffix.lower() == ".pdf":
-            write_bytes(path, slides_bytes(_slides(stage), QSizeF(STAGE), theme, document.title))
+            write_bytes(path, slides_bytes(_slides(stage), QSizeF(STAGE), theme, title))
             return
         drawings = Drawings(theme)
         recorder = Recorder(stage, drawings)
@@ -33,7 +36,7 @@ def write_handout(progress: Progress, path: Path, document: Document, is_dark: b
             recorder.reel(index, 2 * max(_ROOM - drawings.size, 0) // (count - index + 1))
             for index in range(count)
         ]
-        write_text(path, player_page(document.title or path.stem, reels, drawings))
+        write_text(path, player_page(title, reels, drawings))
 
 
 def write_scene(

@@ -27,6 +27,7 @@ _KNOBS = {
     "threshold": "Threshold",
     "formula": "Formula",
 }
+_MOST_CLICKS = 12  # steps of a run; a longer one is played
 _AUTHORED = "title", "caption", "notes", "shows", "knobs", "advance"  # which a retake keeps
 _MARKUP = "*emphasis*, **strong** and $\\sum_i x_i$. A backslash makes * or $ plain."
 
@@ -35,12 +36,14 @@ class SceneEditor(QFrame):
     def __init__(self, session: Session, lesson: LessonBar, workspaces: WorkspaceStack) -> None:
         super().__init__()
         self._session, self._lesson, self._workspaces = session, lesson, workspaces
+        self._was_open = False  # before the stage took its room
         self.setFixedWidth(236)
         self.table = Table({"#": 32, "Scene": 0}, self._cells)
         self.table.horizontalHeader().hide()
         self.table.picked.connect(lesson.go)
         self.title = QLineEdit(placeholderText="Title")
         self.title.textEdited.connect(self._write)
+        self.title.returnPressed.connect(workspaces.focus_current)
         self.caption = QPlainTextEdit(placeholderText="Caption", tabChangesFocus=True)
         self.caption.setToolTip(_MARKUP)
         self.notes = QPlainTextEdit(placeholderText="Speaker's notes", tabChangesFocus=True)
@@ -48,7 +51,7 @@ class SceneEditor(QFrame):
             text.setFixedHeight(height)
             text.textChanged.connect(self._write)
         self.shows = Choice(_SHOWS, lambda key: self._change("Choose the views", shows=key))
-        self.advance = Choice(_ADVANCES, lambda key: self._change("Set the clicker", advance=key))
+        self.advance = Choice(_ADVANCES, self._set_advance)
         self.knob_menu = QMenu(self)
         self.knobs = {name: QAction(title, self, checkable=True) for name, title in _KNOBS.items()}
         for action in self.knobs.values():
@@ -56,9 +59,7 @@ class SceneEditor(QFrame):
             action.triggered.connect(self._choose_knobs)
         self.knob_button = button("", lambda: None, "The settings that stay in reach on stage")
         self.knob_button.setMenu(self.knob_menu)
-        self._on_stage = form(
-            {"Stage": self.shows, "Clicker": self.advance, "Knobs": self.knob_button}
-        )
+        on_stage = form({"Stage": self.shows, "Clicker": self.advance, "Knobs": self.knob_button})
         self.earlier = button("↑", lambda: self.move_scene(-1), "Earlier")
         self.later = button("↓", lambda: self.move_scene(1), "Later")
         self.retake = button(
@@ -68,12 +69,12 @@ class SceneEditor(QFrame):
             self.earlier, self.later, self.retake, button("Remove", self._remove), spacing=3
         )
         self._of_scene = framed(
-            column(tools, self.title, self.caption, self.notes, self._on_stage, spacing=4)
+            column(tools, self.title, self.caption, self.notes, on_stage, spacing=4)
         )
         head = row(label("Scenes", "heading"), None, button("Close", self.hide))
         add = button("Add scene", self.add, "What the window shows now", "primary")
         words = [self._words_button(view) for view in ("title", "text")]
-        parts = head, self.table, row(add, *words, spacing=3, grow=add), self._of_scene
+        parts = head, row(add, *words, spacing=3, grow=add), self.table, self._of_scene
         self.setLayout(column(*parts, margin=8, spacing=4, grow=self.table))
         lesson.moved.connect(self._follow)
         self.hide()
@@ -81,8 +82,18 @@ class SceneEditor(QFrame):
     def _words_button(self, view: str) -> QPushButton:
         return button(view.capitalize(), partial(self.add_words, view), f"Add a {view} scene")
 
+    def set_presenting(self, is_presenting: bool) -> None:
+        was_open, self._was_open = self._was_open, not self.isHidden()
+        self.setVisible(was_open and not is_presenting)
+
     def add(self) -> None:
-        self._insert(self._lesson.capture())
+        scene = self._lesson.capture()
+        if scene.answer == "hidden":  # the clicker has to go through the run to reveal it
+            playhead = self._workspaces.current.playhead
+            is_short = playhead and playhead.count <= _MOST_CLICKS
+            scene = replace(scene, shows="canvas", advance="step" if is_short else "play")
+        self._insert(scene)
+        self.title.setFocus()
 
     def add_words(self, view: str) -> None:
         self._insert(Scene(self._session.document.content, workspace=_WORDS, view=view))
@@ -115,6 +126,15 @@ class SceneEditor(QFrame):
     def _write(self) -> None:
         texts = {"caption": self.caption.toPlainText(), "notes": self.notes.toPlainText()}
         self._change("Write", ("write", self._lesson.index), title=self.title.text(), **texts)
+
+    def _set_advance(self, advance: str) -> None:
+        """A scene that stands at the end of its run has nothing to step through, so it rewinds."""
+        scene, playhead = self._lesson.scene, self._workspaces.current.playhead
+        is_at_end = scene and playhead and scene.step >= playhead.count and scene.part is None
+        rewound = {"step": 0} if is_at_end and advance != "scene" else {}
+        self._change("Set the clicker", advance=advance, **rewound)
+        if rewound:
+            self._lesson.go(self._lesson.index or 0)
 
     def _choose_knobs(self) -> None:
         chosen = tuple(name for name, action in self.knobs.items() if action.isChecked())
@@ -150,8 +170,8 @@ class SceneEditor(QFrame):
         self.knob_button.setText(
             f"{len(titles)} knobs" if titles[2:] else ", ".join(titles) or "None"
         )
-        for row_number in range(self._on_stage.rowCount()):
-            self._on_stage.setRowVisible(row_number, scene.workspace != _WORDS)
+        for control in self.shows, self.advance, self.knob_button:
+            control.setEnabled(scene.workspace != _WORDS)
 
     def _cells(self, index: int) -> list[str]:
         scene = self._lesson.scenes[index]

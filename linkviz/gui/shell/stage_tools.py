@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from linkviz.draw.primitives.figure import NO_PEN, box
-from linkviz.draw.primitives.theme import BLANK, MARKER, faded, pen
+from linkviz.draw.primitives.theme import BLANK, FOUND_OUTLINE, MARKER, faded, pen
 from linkviz.gui.shell.lesson import LessonBar
 from linkviz.gui.state.session import Session
 
@@ -108,6 +108,9 @@ class StageTools(QWidget):
                 for radius, opacity in (_GLOW, 0.25), (_DOT, 0.9):
                     painter.setBrush(faded(MARKER, opacity))
                     painter.drawEllipse(self._mouse, radius * scale, radius * scale)
+                    painter.setPen(
+                        pen(FOUND_OUTLINE, 2 * scale)
+                    )  # so that the dot shows on red too
 
     def _draw_to(self, point: QPointF) -> None:
         self._update_around(self.strokes[-1].currentPosition(), point)

@@ -163,7 +163,7 @@ class MainWindow(QMainWindow):
     def _set_presenting(self, is_presenting: bool) -> None:
         self.menuBar().setHidden(is_presenting)
         self._top.setHidden(is_presenting)
-        self.scenes.hide()
+        self.scenes.set_presenting(is_presenting)
         self.notice.hide()
         self.lesson.set_presenting(is_presenting)
         for workspace in self.workspaces.built.values():

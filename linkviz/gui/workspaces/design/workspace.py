@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QUndoView
 
 from linkviz.document.layout import LAYOUTS
 from linkviz.draw.figures.graph_frame import GraphFrame, structure_layers, with_sign_links
+from linkviz.draw.figures.headlines import Headline
 from linkviz.draw.primitives.figure import signed
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.view_state import ViewState
@@ -42,8 +43,9 @@ from linkviz.problem.model import Problem
 from linkviz.problem.sign_links import SignLinks
 from linkviz.runtime.arrays import Bits, Floats, among, as_links
 from linkviz.runtime.errors import InputError
-from linkviz.runtime.words import count, listing, rounded
+from linkviz.runtime.words import count, listing, rounded, shortened
 
+_BITS_NAMED = 24
 _JUST_BELOW = 1 - 1e-9  # so that links whose strengths differ by rounding hide together
 _HINT = (
     "Double-click to add a variable. Drag a box to select, then press B for a block. "
@@ -153,6 +155,11 @@ class DesignWorkspace(Workspace):
             frame = with_sign_links(frame, self._signs[1])
         if self._outlines and self.string is not None and len(self.string) == len(frame.positions):
             frame = replace(frame, bits=self.string, outlines=[self._outlines])
+            if self.is_presenting:  # where the field and its total are put away
+                total = self.fitness.text().replace(
+                    "f =", f"f({shortened(self.bits.text(), _BITS_NAMED)}) ="
+                )
+                frame = replace(frame, headlines=[Headline(total, "ink")])
         return frame
 
     def refresh(self) -> None:

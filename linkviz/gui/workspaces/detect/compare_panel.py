@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QStackedWidget
 
 from linkviz.analysis.outcome import Outcome
-from linkviz.draw.figures.comparison import cost_chart, difference_figure, side_by_side
+from linkviz.draw.figures.comparison import cost_chart, cost_table, difference_figure, side_by_side
 from linkviz.draw.primitives.figure import Figure, message
 from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.runner import Runner
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _MOST_KEPT = 20  # room for every method, masked and not
 _LOW_WINDOW = 800  # pixels, below which the chart needs some of the table's height
+_MOST_CURVES = 3  # on stage
 _MASKED = "Masked rows ran with the optimum moved away from all ones."
 
 
@@ -113,9 +114,8 @@ class ComparePanel(Panel):
             self._chart = chart_view.ChartView()
             self._stack.addWidget(self._chart)
         chart = cost_chart(self._rows)
-        self._stack.setCurrentWidget(
-            self._chart if self.shown.key == "cost" and chart.curves else self.graphs
-        )
+        has_curves = self.shown.key == "cost" and chart.curves and not self._shows_rows
+        self._stack.setCurrentWidget(self._chart if has_curves else self.graphs)
         self._chart.set_chart(chart, self._session.theme)
         self.graphs.update()
 
@@ -125,6 +125,7 @@ class ComparePanel(Panel):
         return (
             {
                 "Cost of each run": chart_view.chart_figure(cost_chart(self._rows)),
+                "Table of runs": cost_table(self._rows),
                 "Side by side": self._pair("graphs"),
                 "Difference": self._pair("difference"),
             }
@@ -162,8 +163,13 @@ class ComparePanel(Panel):
             self.shown.key = "graphs"
         self.refresh()
 
+    @property
+    def _shows_rows(self) -> bool:
+        """The stage has no table, and many curves cannot be told apart from afar."""
+        return self.is_on_stage and self.shown.key == "cost" and len(self._rows) > _MOST_CURVES
+
     def _shown_pair(self) -> Figure:
-        return self._pair(self.shown.key)
+        return cost_table(self._rows) if self._shows_rows else self._pair(self.shown.key)
 
     def _pair(self, how: str) -> Figure:
         if len(self._rows) < 2:

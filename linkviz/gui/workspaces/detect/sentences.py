@@ -19,7 +19,7 @@ from linkviz.runtime.words import count
 _TRANSFORM = "Few of these pairs change the sign of df, as under an increasing transform."
 
 
-def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
+def whole_step(problem: Problem, outcome: Outcome, position: int, with_hints: bool) -> str:
     steps = outcome.run.steps
     closing = _closing(outcome)
     if not steps:
@@ -29,7 +29,8 @@ def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
     if not position:
         invitation = ", or click the variable to perturb first" * outcome.method.follows_order
         invitation = ", or click two variables to guess a link" if outcome.is_hidden else invitation
-        return f"{describe_run(outcome)} is ready. Press → to step or Space to play{invitation}."
+        hint = f" Press → to step or Space to play{invitation}."
+        return f"{describe_run(outcome)} is ready.{hint * with_hints}"
     sentence = describe_step(problem, outcome, position - 1)
     if position < steps:
         return sentence
@@ -40,11 +41,13 @@ def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
     return f"{sentence} {_TRANSFORM if outcome.run.advice else closing}".strip()
 
 
-def result(problem: Problem, outcome: Outcome) -> str:
+def result(problem: Problem, outcome: Outcome, with_hints: bool) -> str:
     run = outcome.run
     if outcome.doubt and not run.advice:
         return f"{_closing(outcome)} To show how it fails, here is {describe_run(outcome)}."
-    how_to_step = "Press Home and → to see each step." * (run.before_threshold.steps > 1)
+    how_to_step = "Press Home and → to see each step." * (
+        with_hints and run.before_threshold.steps > 1
+    )
     how_to_step = "" if outcome.is_hidden else how_to_step
     remark = _TRANSFORM if run.advice else describe_blocks(problem, outcome.score)
     if run.learned and run.notes and not remark:  # the model's size, and its error

@@ -214,9 +214,11 @@ class DetectWorkspace(RunWorkspace):
                 offer = advice.label, partial(apply_remedy, self.session, advice)
             elif outcome.run.learned and playhead.is_at_end and label != "Why?":
                 offer = "Open in Design", self.open_learned
-            sentence = sentences.whole_step(problem, outcome, playhead.position)
+            sentence = sentences.whole_step(
+                problem, outcome, playhead.position, not self.is_presenting
+            )
             if playhead.is_past_end and playhead.has_finale:
-                sentence = sentences.result(problem, outcome)
+                sentence = sentences.result(problem, outcome, not self.is_presenting)
             self.timeline.say(sentence, tally, offer)
 
     def knobs(self) -> dict[str, Knob]:
