@@ -1,6 +1,6 @@
 import sys
 
-from tests.benchmarks import detectors, optimisers, survey, window
+from tests.benchmarks import detectors, optimisers, stalls, survey, window
 
 BENCHMARKS = {
     "ili": detectors.ili_against_scikit_learn,
@@ -20,7 +20,8 @@ BENCHMARKS = {
     "start": window.start_against_an_empty_window,
     "api": survey.through_the_api,
     "cli": survey.through_the_command_line,
-    "window": survey.through_the_window,
+    "window": stalls.through_the_window,
+    "lessons": stalls.through_the_lessons,
 }
 
 for name in sys.argv[1:] or BENCHMARKS:

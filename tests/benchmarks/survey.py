@@ -9,10 +9,8 @@ import linkviz
 from linkviz.document.layout import lay_out
 from linkviz.document.model import Document
 from linkviz.formats.saving import save_as
-from linkviz.methods.settings import Settings
 from linkviz.runtime import limits
 from tests.benchmarks.timing import run_process, seconds, show
-from tests.benchmarks.window import StallMeter, opened
 from tests.support.boxes import Counted
 from tests.support.command_line import LINKVIZ
 
@@ -29,6 +27,7 @@ FAMILIES = os.environ.get("FAMILIES", " ".join(PROBLEMS)).split()
 LARGEST_BOX = 200  # beyond this, the time is the function's own
 LARGEST_FAILURE = 2000
 STRINGS, TOO_FEW = 2500, 100
+BUDGET = 20_000  # evaluations
 
 
 def through_the_api():
@@ -42,6 +41,8 @@ def through_the_api():
 def api_row(family, size):
     for method in "ili", "probe", "linc", "lllc":
         linkviz.detect("C4_5", method, 20).explain()  # loads the kernels
+    for optimiser in "gomea", "ga":
+        linkviz.optimise("C4_5", optimiser)
     text, file = PROBLEMS[family](size), FOLDER / "a.linkviz"
     problem = linkviz.load(text)
     subject = Counted(problem).box if family == "box" else problem
@@ -57,8 +58,10 @@ def api_row(family, size):
         "probe": lambda: linkviz.detect(subject, "probe", seed=1),
         "linc": lambda: linkviz.detect(subject, "linc", 16, 1),
         "graphml": lambda: save_as(FOLDER / "a.graphml", Document(problem)),
+        "ga": lambda: linkviz.optimise(subject, "ga", budget=BUDGET, seed=1),
     }
     if size <= limits.DENSE_VARIABLES:
+        features["gomea"] = lambda: linkviz.optimise(subject, budget=BUDGET, seed=1)
         features["lllc"] = lambda: linkviz.detect(
             subject, "lllc", 40 if family == "box" else 400, 1
         )
@@ -70,6 +73,7 @@ def api_row(family, size):
 
 def through_the_command_line():
     run = ["--population", str(STRINGS), "--seed", "1"]
+    search = ["--budget", str(BUDGET), "--seed", "1"]
     for size in SIZES:
         commands = {
             "info": ["info", "--json"],
@@ -79,8 +83,12 @@ def through_the_command_line():
             "explain": ["explain", "--population", "1000", "--seed", "1", "--json"],
             "svg": ["render", *run, "-o", FOLDER / "a.svg"],
             "gif": ["render", *run, "-o", FOLDER / "a.gif"],
+            "ga": ["optimise", "--optimiser", "ga", "--model", "true", *search],
+            "web handout": ["handout", "-o", FOLDER / "a.html"],
+            "slides": ["handout", "-o", FOLDER / "slides.pdf"],
         }
         if size <= limits.DENSE_VARIABLES:
+            commands["gomea"] = ["optimise", *search]
             commands["heatmaps"] = ["render", "--view", "heatmaps", "-o", FOLDER / "a.pdf"]
         cells = []
         for name, (command, *more) in commands.items():
@@ -89,46 +97,3 @@ def through_the_command_line():
             )
             cells.append(f"{name} {show(duration)} {megabytes} MB{' FAILED' * bool(status)}")
         print(f"circle {size}: {', '.join(cells)}", flush=True)
-
-
-def through_the_window():
-    print("Each operation's time, then the longest stall of the window during it.")
-    for family in [family for family in FAMILIES if family != "box"]:
-        for size in SIZES:
-            with opened("figure-5") as app:
-                print(f"{family} {size}: {_window_row(app, family, size)}", flush=True)
-
-
-def _window_row(app, family, size):
-    window, meter, file = app.window, StallMeter(), FOLDER / "w.linkviz"
-    settings = Settings("ili", TOO_FEW if family == "maxsat" else STRINGS, 1)
-    save_as(file, Document(linkviz.load(PROBLEMS[family](size)), run=settings))
-
-    def scrub():
-        for step in range(0, size, size // 20):
-            app.detect.playhead.go(step)
-            app.settle()
-
-    operations = {
-        "open and run": lambda: window.opener.open(file),
-        "scrub": scrub,
-        "strings": lambda: app.press("F6"),
-        "matrix": lambda: app.press("F6"),
-        "why": lambda: app.press("F6"),
-        "design": lambda: app.press("Ctrl+1"),
-        "edit": lambda: app.press("]", "}", "B"),
-        "undo": lambda: app.press("Ctrl+Z"),
-        "save": lambda: app.press("Ctrl+S"),
-        "facts": lambda: app.press("F6"),
-        "layout": lambda: app.press("Ctrl+Alt+5"),
-        "heatmaps": lambda: app.press("Ctrl+3"),
-        "add optima": lambda: app.press("Left", "Left", "End"),
-        "dendrogram": lambda: app.press("F6"),
-        "search": lambda: app.press("F6"),
-        "copy": lambda: app.press("Ctrl+Shift+C"),
-    }
-    measured = {name: meter.measure(app, work) for name, work in operations.items()}
-    cells = ", ".join(
-        f"{name} {show(took)}/{stall * 1000:.0f}" for name, (took, stall) in measured.items()
-    )
-    return f"{cells}; longest stall {show(max(stall for _, stall in measured.values()))}"

@@ -10,7 +10,7 @@ from functools import partial
 from statistics import median
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -37,26 +37,6 @@ def opened(text):
     app.session.saved = app.session.document
     window.close()
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-
-class StallMeter:
-    """The longest time for which the event loop did not turn."""
-
-    def __init__(self):
-        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._tick)
-
-    def measure(self, app, work):
-        self._last, self._longest = time.perf_counter(), 0.0
-        self._timer.start()
-        duration = seconds(lambda: (work(), app.settle()))
-        self._tick()
-        self._timer.stop()
-        return duration, self._longest
-
-    def _tick(self):
-        now = time.perf_counter()
-        self._last, self._longest = now, max(self._longest, now - self._last)
 
 
 def frame_time(change):
