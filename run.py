@@ -42,6 +42,8 @@ def main(arguments: list) -> int:
     is_test = arguments[:1] == ["test"]
     install("[dev]" if is_test else "")
     ask = "from linkviz.runtime.display import missing_packages; print(*missing_packages())"
+    if not is_test:  # the tests compile what they use, as they go
+        ask += "; from linkviz.analysis.warm_up import main; main()"
     missing = subprocess.check_output([PYTHON, "-P", "-c", ask], text=True)
     # Without root, linkviz itself names what is missing, and only to commands that need it.
     if missing.split() and (is_test or not os.geteuid()):

@@ -1,4 +1,4 @@
-"""TeX's mathematics as outlines, set by ziamath, which loads with the first formula."""
+"""TeX's mathematics as outlines, set by ziamath, which is slow to import."""
 
 import re
 from functools import lru_cache

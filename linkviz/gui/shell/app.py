@@ -1,13 +1,14 @@
 """The application: its windows, and what keeps them safe."""
 
 import gc
+import os
 import signal
 import sys
 import traceback
 from dataclasses import replace
-from functools import partial
 from importlib import import_module
 from importlib.resources import files
+from threading import Thread
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, QObject, QTimer
@@ -26,9 +27,13 @@ from linkviz.gui.state.recovery import abandoned_copies
 from linkviz.gui.workspaces.table import TABS
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.sandbox import sandboxed
+from linkviz.runtime.child import Child
 
 _SIZE = 1400, 860
 _FIRST_PAINT = 150  # ms
+_FIRST_RUN = 1500  # ms, by which it has had its start
+_SLOW_IMPORTS = "pyqtgraph", "ziamath"
+_LONGEST_TURN = 0.0005  # seconds that the window waits for another thread, at each call to NumPy
 _FRAME = 40  # room for a title bar
 _FULL_COLLECTION = 60  # seconds between collections of all generations, which can drop a frame
 
@@ -123,11 +128,14 @@ def open_window(start: Start) -> None:
     application.setWindowIcon(QIcon(icon))
     windows = application.findChild(Windows) or Windows(application)
     windows.open(start)
+    if not os.environ.get("LINKVIZ_NO_WARM_UP"):
+        QTimer.singleShot(_FIRST_RUN, windows, _warm_up)
     if application.thread().loopLevel() or _ipython_runs_qt():
         return
     gc.freeze()  # what exists by now lives to the end, and need not be searched again
-    # pyqtgraph is slow to load. That is best done now, while the first run is being prepared.
-    QTimer.singleShot(_FIRST_PAINT, partial(import_module, "pyqtgraph"))
+    QTimer.singleShot(_FIRST_PAINT, Thread(target=_import_ahead).start)
+    turn = sys.getswitchinterval()
+    sys.setswitchinterval(_LONGEST_TURN)
     hook, sys.excepthook = sys.excepthook, windows.report_error
     # Ctrl+C ends the process at once. Unsaved work is in its recovery copy.
     interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -136,8 +144,18 @@ def open_window(start: Start) -> None:
     finally:
         sys.excepthook = hook
         signal.signal(signal.SIGINT, interrupt)
+        sys.setswitchinterval(turn)
         gc.unfreeze()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _warm_up() -> None:
+    Child("linkviz.analysis.warm_up", lambda message: None)
+
+
+def _import_ahead() -> None:
+    for module in _SLOW_IMPORTS:
+        import_module(module)
 
 
 def _ipython_runs_qt() -> bool:

@@ -121,9 +121,7 @@ class Runner(QObject):
         )
         is_reusable = problem.box or (self.outcome and self.outcome.run.weights)
         earlier = self._scored if same_function and is_reusable else None
-        doing = (
-            "Running" if self.outcome else "Preparing the run (the very first one compiles kernels)"
-        )
+        doing = "Running" if self.outcome else "Preparing the run"
         self.slot.start(doing, self._arrive, tasks.run, problem, self.settings, earlier)
 
     def _arrive(self, outcome: Outcome) -> None:
