@@ -57,7 +57,7 @@ def with_structure(document: Document, problem: Problem) -> Document:
     """Other blocks in the same picture. New variables go beside it."""
     positions = as_array(document.positions)[: problem.variables]
     if problem.variables > len(positions):
-        positions = _beside(positions, lay_out(problem)[len(positions) :])
+        positions = beside(positions, lay_out(problem)[len(positions) :])
     return with_problem(document, problem, positions)
 
 
@@ -78,7 +78,7 @@ def with_typed(document: Document, typed: Problem) -> Document:
         raise _misfit(old, f"this formula has {typed.variables:,}")
     size = max(typed.variables, old.variables) if old.box or not old.blocks else typed.variables
     problem = replace(edits.resized(replace(old, blocks=()), size), blocks=typed.blocks)
-    is_another = bool(old.blocks) and set(old.blocks).isdisjoint(typed.blocks)
+    is_another = bool(old.blocks) and _terms(old).isdisjoint(_terms(typed))
     if is_another and not old.box and not document.scenes:
         document = replace(document, title="")
     return with_formula(document, problem)
@@ -113,8 +113,7 @@ def without_outdated_title(before: Document, after: Document) -> Document:
     old, new = before.problem, after.problem
     if after.title != before.title or after.scenes or not _names_a_family(after.title):
         return after
-    is_same = (old.variables, old.blocks) == (new.variables, new.blocks)
-    return after if is_same else replace(after, title="")
+    return after if edits.has_same_terms(old, new) else replace(after, title="")
 
 
 def with_optimum_moved(document: Document) -> Document:
@@ -134,6 +133,10 @@ def with_optimum_moved(document: Document) -> Document:
     title = f"{document.title}, masked" if is_outdated else document.title
     problem = with_mask(document.problem, mask)
     return replace(document, problem=problem, run=run, optima=optima, title=title)
+
+
+def _terms(problem: Problem) -> set[Block]:
+    return {block.unnamed for block in problem.blocks}
 
 
 def _names_a_family(title: str) -> bool:
@@ -229,7 +232,7 @@ def insert(document: Document, piece: Problem, positions: Floats | None = None) 
             after = f" after the {used:,} that blocks already take" if used else ""
             raise _misfit(problem, f"this needs {piece.variables:,}{after}")
         return with_typed(document, both)
-    placed = _beside(
+    placed = beside(
         as_array(document.positions), lay_out(piece) if positions is None else positions
     )
     return with_problem(document, edits.joined(document.problem, piece), placed)
@@ -240,7 +243,8 @@ def paste(document: Document, piece: Problem) -> Document:
     problem = document.problem
     if not problem.box:
         return insert(document, without_unused(piece) if problem.variables else piece)
-    added = tuple(block for block in piece.blocks if block not in problem.blocks)
+    expected = _terms(problem)
+    added = tuple(block for block in piece.blocks if block.unnamed not in expected)
     if not added:
         raise InputError("Those blocks are expected already.")
     size = max(problem.variables, piece.variables)
@@ -287,7 +291,7 @@ def _without(document: Document, problem: Problem, gone: Collection[int]) -> Doc
     return with_problem(document, problem, as_array(document.positions)[kept], kept)
 
 
-def _beside(positions: Floats, added: Floats) -> Floats:
+def beside(positions: Floats, added: Floats) -> Floats:
     if len(positions) and len(added):
         added = added - added.mean(axis=0) + positions.mean(axis=0)
         added[:, 0] += positions[:, 0].max() + _COLUMN - added[:, 0].min()

@@ -39,6 +39,7 @@ class _Record(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class _Block(_Record, kw_only=True):
+    name: str = ""
     function: str = ""
     values: tuple[float, ...] = ()
     table: tuple[float, ...] = ()
@@ -231,6 +232,7 @@ def _content(document: Document, folder: Path) -> _Content:
     problem = document.problem
     blocks = (
         _Block(
+            name=block.name,
             function="" if block.values else block.function,
             values=() if block.is_table else block.values,
             table=block.values if block.is_table else (),
@@ -304,7 +306,8 @@ def _block(number: int, record: _Block) -> Block:
             raise InputError("Give exactly one of “function”, “values” and “table”.")
         variables, negated = ([v - 1 for v in vs] for vs in (record.variables, record.negated))
         values = record.table or record.values
-        return Block(tuple(variables), kinds.pop(), values, record.weight, frozenset(negated))
+        name = checked_name(record.name)
+        return Block(tuple(variables), kinds.pop(), values, record.weight, frozenset(negated), name)
     except InputError as error:
         raise InputError(f"Block {number}: {error}") from error
 

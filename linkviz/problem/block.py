@@ -1,12 +1,14 @@
 """A block: one term of a fitness function."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from linkviz.problem.functions import BY_ONES, SUB_FUNCTIONS, TABLE
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
-from linkviz.runtime.words import listing, number
+from linkviz.runtime.words import listing, number, shortened
+
+_LONGEST_TITLE = 24  # characters; a longer label seldom finds room beside its block
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,8 @@ class Block:
         The factor on its value.
     negated : frozenset of int, optional
         Those of its variables that are inverted on their way in.
+    name : str, optional
+        What to call it. The name has no effect on its value.
 
     Attributes
     ----------
@@ -33,6 +37,10 @@ class Block:
         The number of its variables, k.
     label, weighted_label : str
         Its function and order, as in "trap4", and the same with its weight, as in "2·trap4".
+    title : str
+        Its name, cut short if it is long, or else its weighted label.
+    unnamed : Block
+        The same block without its name.
     is_table : bool
         Whether its values go by pattern, and not by number of ones.
     outputs : tuple of float
@@ -57,6 +65,7 @@ class Block:
     values: tuple[float, ...] = ()
     weight: float = 1.0
     negated: frozenset[int] = frozenset()
+    name: str = ""
 
     def __post_init__(self) -> None:
         if not self.variables:
@@ -94,6 +103,14 @@ class Block:
     def weighted_label(self) -> str:
         weight = number(float(f"{self.weight:.3g}")).replace("-", "−")
         return {"1": "", "−1": "−"}.get(weight, weight + "·") + self.label
+
+    @property
+    def title(self) -> str:
+        return shortened(" ".join(self.name.split()), _LONGEST_TITLE) or self.weighted_label
+
+    @property
+    def unnamed(self) -> "Block":
+        return replace(self, name="") if self.name else self
 
     @property
     def is_table(self) -> bool:

@@ -21,7 +21,7 @@ def random_table(variables: tuple[int, ...], rng: np.random.Generator) -> Block:
 def renumbered(block: Block, numbers: Mapping[int, int] | Sequence[int]) -> Block:
     variables = tuple(numbers[v] for v in block.variables)
     negated = frozenset(numbers[v] for v in block.negated)
-    return Block(variables, block.function, block.values, block.weight, negated)
+    return Block(variables, block.function, block.values, block.weight, negated, block.name)
 
 
 def with_function(block: Block, function: str) -> Block:
@@ -73,6 +73,21 @@ def renamed(problem: Problem, variable: int, name: str) -> Problem:
     names = list(problem.names or [""] * problem.variables)
     names[variable] = "" if name == f"s{variable + 1}" else name
     return replace(problem, names=tuple(names) if any(names) else ())
+
+
+def named_block(problem: Problem, number: int, name: str) -> Problem:
+    """A block's own number is no name."""
+    name = "" if name == str(number + 1) else name
+    return with_blocks(problem, {number: replace(problem.blocks[number], name=name)})
+
+
+def has_same_terms(one: Problem, other: Problem) -> bool:
+    """Whether their variables and blocks differ at most in their names."""
+    if (one.variables, len(one.blocks)) != (other.variables, len(other.blocks)):
+        return False
+    return one.blocks == other.blocks or all(
+        a.unnamed == b.unnamed for a, b in zip(one.blocks, other.blocks, strict=True)
+    )
 
 
 def without_variables(problem: Problem, gone: Collection[int]) -> Problem:

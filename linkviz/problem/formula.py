@@ -1,14 +1,16 @@
 """Problems as text: `trap4(s1 s2 s3 s4) + 2*nith3(s4 s5 ~s6)`."""
 
+import json
 import re
 import unicodedata
 from typing import NoReturn
 
 from linkviz.problem.block import Block
 from linkviz.problem.model import Problem
+from linkviz.problem.spelling import NUMBERS, QUOTED, WORD, Spelling, is_bare, quoted
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
-from linkviz.runtime.words import count, number
+from linkviz.runtime.words import count, number, shortened
 
 # Typesetting that carries no meaning, as it comes from LaTeX source.
 _DECORATION = re.compile(r"\\(?:text\w*|math\w+|operatorname|left|right|[,;! ])|[${}]")
@@ -17,40 +19,46 @@ _DIGITS = r"[_\s]*(\d{1,9})(?!\d)"
 _VARIABLE = rf"[sx]{_DIGITS}"
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _ELLIPSIS = r"(?:\.{2,3}|…|\\[lc]?dots)"
+_NAME = "\ue000"  # stands for a name, which must escape the folding of the text around it
 
 
-def format_formula(problem: Problem) -> str:
-    """The text that `parse_formula` turns back into the same variables and blocks."""
-    terms = " ".join(_format_term(block) for block in problem.blocks)
+def format_formula(problem: Problem, with_names: bool = False) -> str:
+    """The text that `parse_formula` turns back into the same variables and blocks.
+
+    Without names it depends on the function alone, as a fingerprint must.
+    """
+    spelling = Spelling(problem.names) if with_names else NUMBERS
+    blocks = (block if with_names else block.unnamed for block in problem.blocks)
+    terms = " ".join(_format_term(block, spelling) for block in blocks)
     text = "-" + terms[2:] if terms.startswith("-") else terms[2:] or "0"
     used = max((max(block.variables) + 1 for block in problem.blocks), default=0)
     return text if used == problem.variables else f"f(s1..s{problem.variables}) = {text}"
 
 
-def format_inputs(block: Block) -> str:
-    return " ".join(f"{'~' * (v in block.negated)}s{v + 1}" for v in block.variables)
+def format_inputs(block: Block, spelling: Spelling = NUMBERS) -> str:
+    return " ".join("~" * (v in block.negated) + spelling.of(v) for v in block.variables)
 
 
-def _format_term(block: Block) -> str:
+def _format_term(block: Block, spelling: Spelling) -> str:
     factor = "" if abs(block.weight) == 1 else f"{number(abs(block.weight))}*"
     values = f"[{', '.join(map(number, block.values))}]" if block.values else ""
-    return (
-        f"{'-' if block.weight < 0 else '+'} {factor}{block.label}{values}({format_inputs(block)})"
-    )
+    name = f" as {quoted(block.name)}" if block.name else ""
+    sign = "-" if block.weight < 0 else "+"
+    return f"{sign} {factor}{block.label}{values}({format_inputs(block, spelling)}){name}"
 
 
-def parse_formula(text: str) -> Problem:
+def parse_formula(text: str, spelling: Spelling = NUMBERS) -> Problem:
     """Read a formula as people type it or paste it. An error's `span` tells where it is.
 
     >>> format_formula(parse_formula("f = Trap_3(x₁, x₂, x₃) − 2 nith(s3..s5)"))
     'trap3(s1 s2 s3) - 2*nith3(s3 s4 s5)'
     """
-    return _Parser(text).problem()
+    return _Parser(text, spelling).problem()
 
 
-def parse_inputs(text: str) -> tuple[tuple[int, ...], frozenset[int]]:
+def parse_inputs(text: str, spelling: Spelling = NUMBERS) -> tuple[tuple[int, ...], frozenset[int]]:
     """Read a list such as `s1 ~s2 s5..s8`: its variables, and those that are negated."""
-    parser = _Parser(text)
+    parser = _Parser(text, spelling)
     inputs = parser.inputs()
     parser.expect("$", "a variable such as s1")
     return inputs
@@ -63,8 +71,11 @@ def _plain(character: str) -> str:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self.typed = text
+    def __init__(self, text: str, spelling: Spelling) -> None:
+        self.typed, self.spelling = text, spelling
+        self.names: dict[int, str] = {}  # as typed, by their place
+        if spelling.uses or '"' in text:
+            text = re.sub(rf'{QUOTED}|".*|(?<![\w\\]){WORD}', self.set_aside, text, flags=re.DOTALL)
         plain = text.translate({ord(c): _plain(c) for c in set(text)}).translate(_LOOKALIKES)
         # Single spaces keep the patterns linear; `self.places` leads back to the typed text.
         plain = _DECORATION.sub(lambda match: " " * len(match[0]), plain)
@@ -73,6 +84,39 @@ class _Parser:
         self.places = [at for piece in pieces for at in range(*piece.span())] + [len(text)]
         self.at = 0
         self.pairs = 0
+
+    def set_aside(self, match: re.Match[str]) -> str:
+        word = match[0]
+        if word[0] != '"' and not (word in self.spelling.uses and is_bare(word)):
+            return word
+        self.names[match.start()] = word
+        return _NAME * len(word)
+
+    def name(self) -> str:
+        start = self.at
+        if not (typed := self.names.get(self.places[start], "")):
+            self.expect("(?!)", "a name in quotes")
+        self.take(f"{_NAME}{{{len(typed)}}}")
+        try:
+            name = str(json.loads(typed)) if typed[0] == '"' else typed
+            name.encode()  # an escape may be half of a character
+        except ValueError:
+            self.fail('A name stands within quotes, with \\" for a quote and \\\\ for \\.', start)
+        return name
+
+    def variable(self) -> int | None:
+        start = self.at
+        if not self.peek(_NAME):
+            numbered = self.take(rf"[sx]?{_DIGITS}")
+            return int(numbered[1]) - 1 if numbered else None
+        if (name := self.name()) not in self.spelling.variables:
+            who = (
+                "More than one variable is"
+                if name and self.spelling.uses[name]
+                else "No variable is"
+            )
+            self.fail(f"{who} called “{shortened(name)}”.", start)
+        return self.spelling.variables[name]
 
     def problem(self) -> Problem:
         declared = self.heading()
@@ -97,7 +141,7 @@ class _Parser:
             weight *= float(factor[1])
         order = None
         values: tuple[float, ...] = ()
-        if self.peek(rf"~?{_VARIABLE}"):
+        if self.peek(rf"~?(?:{_VARIABLE}|{_NAME})"):
             function, (variables, negated) = "onemax", self.inputs(most=1)
         else:
             name = self.expect(r"[a-z]+(?:[-_ ][a-z]+)?", "a block such as trap4(s1 s2 s3 s4)")
@@ -107,8 +151,9 @@ class _Parser:
             self.expect(r"\(", "“(” and the block's variables")
             variables, negated = self.inputs()
             self.expect(r"\)", "a variable such as s1, or “)”")
+        called = self.name() if self.take(r"as\b") else ""
         try:
-            block = Block(variables, function, values, weight, negated)
+            block = Block(variables, function, values, weight, negated, called)
             self.pairs += block.order * (block.order - 1) // 2
             limits.require(self.pairs, limits.PAIRS, "pairs of variables within blocks")
         except InputError as error:
@@ -131,18 +176,18 @@ class _Parser:
         while len(variables) < most:
             start = self.at
             through = variables and self.take(rf"{_ELLIPSIS}\s?,?")
-            item = self.take(rf"(~)?\s?[sx]?{_DIGITS}\s?,?")
-            if not item:
+            is_negated = self.take("~")
+            if (variable := self.variable()) is None:
                 self.at = start
                 break
-            variable = int(item[2]) - 1
+            self.take(",")
             if not 0 <= variable < limits.VARIABLES:
                 self.fail(f"Variables run from s1 to s{limits.VARIABLES}.", start)
             if through and variable <= variables[-1]:
                 self.fail("A range must run upward, as in s1..s4.", start)
             added = range(variables[-1] + 1 if through else variable, variable + 1)
             variables.extend(added)
-            if item[1]:
+            if is_negated:
                 negated.update(added)
         return tuple(variables), frozenset(negated)
 
@@ -157,8 +202,9 @@ class _Parser:
     def expect(self, pattern: str, wanted: str) -> re.Match[str]:
         start = self.at
         if not (match := self.take(pattern)):
-            found = self.take(r"\w+|.")
-            instead = f"not “{found[0][:20]}”" if found else "but the formula ends"
+            found = self.take(rf"\w+|{_NAME}+|.")
+            shown = self.names.get(self.places[start], found[0] if found else "")
+            instead = f"not “{shown[:20]}”" if found else "but the formula ends"
             self.fail(f"Expected {wanted}, {instead}.", start)
         return match
 

@@ -205,6 +205,27 @@ class Problem:
         named = [self.link_name(link) for link in link_tuples(as_links(links[: most + 1]))]
         return listing(named + [""] * (len(links) - len(named)), most)
 
+    def block_name(self, number: int) -> str:
+        """Return what follows the word "block" in a sentence: its name, or else its number.
+
+        Parameters
+        ----------
+        number : int
+            Its index in `blocks`.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> problem = Problem(3, (Block((0, 1), name="core"), Block((1, 2))))
+        >>> problem.block_name(0), problem.block_name(1)
+        ('“core”', '2')
+        """
+        block = self.blocks[number]
+        return f"“{block.title}”" if block.name else str(number + 1)
+
     def block_numbers_of(self, variable: int) -> list[int]:
         """Return the indices in `blocks` of the blocks that hold a variable.
 

@@ -87,7 +87,8 @@ class Effect:
 
 
 def name_of_block(problem: Problem, number: int) -> str:
-    return name_of_variables(problem, problem.blocks[number].variables)
+    block = problem.blocks[number]
+    return block.title if block.name else name_of_variables(problem, block.variables)
 
 
 def name_of_variables(problem: Problem, variables: Sequence[int]) -> str:

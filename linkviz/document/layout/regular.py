@@ -1,7 +1,7 @@
 """Rings, grids, and the packing of separate parts."""
 
 from collections.abc import Sequence
-from math import ceil, pi, sin, sqrt
+from math import ceil, cos, pi, sin, sqrt
 
 import numpy as np
 
@@ -15,6 +15,11 @@ _ASPECT = 1.3  # width over height, about that of the canvas
 def on_circles(angles: Floats, radius: Floats | float) -> Floats:
     """Points around the origin, clockwise from the top."""
     return np.stack([radius * np.sin(angles), -radius * np.cos(angles)], axis=1)
+
+
+def turned(points: Floats, angle: float) -> Floats:
+    """Clockwise around the origin."""
+    return np.asarray(points @ [[cos(angle), sin(angle)], [-sin(angle), cos(angle)]])
 
 
 def ring(variables: int) -> Floats:

@@ -33,14 +33,16 @@ def label_places(
     other_hulls: Sequence[Hull] = (),
 ) -> dict[int, QRectF]:
     """`obstacles` are boxes to keep clear of, as (x, y, half the width, half the height)."""
-    if not outlines.labels or not 0 < len(hulls) <= MOST_LABELLED:
+    named = [at for at, hull in enumerate(hulls) if hull.number in outlines.named]
+    others = [at for at in range(len(hulls)) if at not in named and len(hulls) <= MOST_LABELLED]
+    if not outlines.labels or not 0 < len(named + others) <= MOST_LABELLED:
         return {}
     reaches = np.array([hull.reach for hull in (*hulls, *other_hulls)])
     centres = np.array([hull.corners.mean(axis=0) for hull in hulls])
     low, high = np.array([area.topLeft().toTuple(), area.bottomRight().toTuple()])
     places = {}
-    for index, hull in enumerate(hulls):
-        if hull.is_scattered:
+    for index in named + others:
+        if (hull := hulls[index]).is_scattered:
             continue
         half = np.array([text_width(outlines.labels[hull.number], size, True) + 2, 1.15 * size]) / 2
         rim, normals = _rim(hull)
@@ -59,12 +61,16 @@ def label_places(
         is_block = near < len(hulls)
         lead = to_hulls[:, is_block].min(axis=1, initial=np.inf) - to_own
         to_boxes = _to_nearest_box(spots, half, obstacles)
-        is_honest = (
-            (lead >= _CLEARLY_NEARER)
-            & (to_hulls.min(axis=1, initial=np.inf) >= _GAP)
+        is_clear = (
+            (to_hulls.min(axis=1, initial=np.inf) >= _GAP)
             & (to_boxes >= _GAP)
             & ((spots - half >= low) & (spots + half <= high)).all(axis=1)
         )
+        is_honest = is_clear & (lead >= _CLEARLY_NEARER)
+        if index in named and not is_honest.any():
+            # A name may be longer than its block is wide, so its middle shows whose it is.
+            middles = ((spots @ DIRECTIONS.T)[:, None] - reaches[: len(hulls)]).max(axis=2)
+            is_honest = is_clear & (middles.argmin(axis=1) == index)
         if not is_honest.any():
             continue
         # Well clear of other blocks, facing away from them, and square on to its own.

@@ -37,13 +37,13 @@ class Outlines:
     labels: Sequence[str] = ()
     are_groups: bool = False
     tints: Sequence[int] = ()  # by block, where its colour has a meaning
+    named: frozenset[int] = frozenset()  # blocks whose labels are the user's own
 
     @classmethod
     def of_blocks(cls, problem: Problem) -> Self:
         blocks = problem.blocks
-        return cls(
-            [block.variables for block in blocks], [block.weighted_label for block in blocks]
-        )
+        named = frozenset(number for number, block in enumerate(blocks) if block.name)
+        return cls([b.variables for b in blocks], [b.title for b in blocks], named=named)
 
     @cached_property
     def flat(self) -> tuple[Ints, Ints]:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
@@ -41,6 +42,14 @@ class Selection:
     variables: frozenset[int] = frozenset()
     blocks: frozenset[int] = frozenset()
     link: Link | None = None
+
+    def whole_blocks(self, problem: Problem) -> list[int]:
+        """The selected blocks, or else those whose variables are all selected."""
+        if self.blocks or not self.variables:
+            return sorted(self.blocks)
+        tables = problem.lookup.tables
+        touched = np.unique(tables.block_of[np.isin(tables.member, list(self.variables))]).tolist()
+        return [n for n in touched if self.variables.issuperset(problem.blocks[n].variables)]
 
 
 class _Swap(QUndoCommand):
@@ -100,7 +109,7 @@ class Session(QObject):
         self.guesses: tuple[Link, ...] = ()  # in the order made
         self.animates = True
         self.snaps = self.focuses = self.lassos = False
-        self.new_function = "trap"  # of the next block made
+        self.new_function, self.new_order = "trap", 4  # of the next block made or stamped
         self.positions: Floats = as_array(())
         self.positions_in_view: Callable[[], Floats] = lambda: self.positions
         self.outlines = Outlines([])

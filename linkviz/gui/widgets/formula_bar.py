@@ -35,6 +35,7 @@ from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.formula import format_formula, parse_formula
 from linkviz.problem.generators import parse_call
 from linkviz.problem.model import Problem
+from linkviz.problem.spelling import Spelling
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import count
 
@@ -176,7 +177,9 @@ class FormulaBar(QWidget):
         self.line.setPlaceholderText(
             "Too long to show here. Typing replaces it." if is_long else hint
         )
-        self._text = "" if is_long or not problem.blocks else format_formula(problem)
+        self._text = (
+            "" if is_long or not problem.blocks else format_formula(problem, with_names=True)
+        )
         self._source = self._file.describe(self._shown) if self._file else ""
         self._name_family()
         self.line.setPlainText(self._text)
@@ -214,7 +217,8 @@ class FormulaBar(QWidget):
     def _read(self) -> Problem | str:
         """The problem of a formula, or the text of a family or an example."""
         text = self.line.toPlainText()
-        return text if is_named_problem(text) else parse_formula(text)
+        spelling = Spelling(self._session.document.problem.names)
+        return text if is_named_problem(text) else parse_formula(text, spelling)
 
     def _take_formula(self, typed: Problem) -> None:
         self._session.edit("Edit the formula", edits.with_typed(self._session.document, typed))

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from linkviz.document.model import Document
 from linkviz.problem.block import Block
+from linkviz.problem.edits import has_same_terms
 from linkviz.problem.generators import generate, parse_call
 from linkviz.problem.model import Problem
 from linkviz.runtime.errors import InputError
@@ -38,7 +39,7 @@ class InstanceFile:
 
     def describe(self, problem: Problem) -> str:
         """Empty if the problem is no longer the file's."""
-        if not _is_same(problem, self.problem):
+        if not has_same_terms(problem, self.problem):
             return ""
         are_clauses = all(block.function == "clause" for block in problem.blocks)
         return (
@@ -55,7 +56,7 @@ def family_of(document: Document) -> str:
         if len(problem.blocks) > _MOST_REBUILT:
             # An edit takes such a title away, unless it is a lesson's.
             return "" if document.scenes else document.title
-        return document.title if _is_same(problem, generate(call[0], **call[1])) else ""
+        return document.title if has_same_terms(problem, generate(call[0], **call[1])) else ""
     except InputError:
         return ""
 
@@ -84,10 +85,6 @@ def heading(problem: Problem) -> Line:
     """For a formula that leaves out its last variables."""
     first, last = _variable(problem, 0), _variable(problem, problem.variables - 1)
     return [Piece("f("), *first, Piece(", …, "), *last, Piece(") = ")]
-
-
-def _is_same(one: Problem, other: Problem) -> bool:
-    return one.variables == other.variables and one.blocks == other.blocks
 
 
 def _family(text: str) -> Line:

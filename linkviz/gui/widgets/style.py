@@ -106,6 +106,10 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
             padding: {px(2)};
         }}
         QLineEdit:focus {{ border-color: {theme.accent}; }}
+        QRadioButton::indicator {{
+            width: 12px; height: 12px; border-radius: 7px; border: 1px solid {theme.muted};
+        }}
+        QRadioButton::indicator:checked {{ background: {theme.accent}; }}
         QCheckBox::indicator:unchecked {{
             background: {theme.paper}; border: 1px solid {theme.line}; border-radius: 2px;
         }}

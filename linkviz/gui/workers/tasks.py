@@ -15,6 +15,7 @@ from linkviz.analysis.score import score_run
 from linkviz.analysis.weighing import Profile, Quality, profile, quality_by_generation
 from linkviz.document.layout import gathering, laid_out, rearranged
 from linkviz.document.model import Document
+from linkviz.document.repeating import Repetition, repeated
 from linkviz.draw.export.request import Request
 from linkviz.formats.outside.request import ReadResult
 from linkviz.formats.saving import save_as
@@ -55,6 +56,10 @@ def open_problem(progress: Progress, source: str | Path, reading: Reading) -> Op
 def preview(progress: Progress, call: str) -> tuple[Document, Truth]:
     document = laid_out(open_source(call).document)
     return document, document.problem.truth
+
+
+def repeat(progress: Progress, document: Document, repetition: Repetition) -> Document:
+    return repeated(document, repetition)
 
 
 def lay_out(

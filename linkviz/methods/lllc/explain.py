@@ -40,8 +40,8 @@ def explain(problem: Problem, run: Run, spurious: Links, missed: Links) -> Itera
             is_still = all(rarer[v] < rare for v in problem.blocks[number].variables)
             if is_still and times_solved(number) < rare:
                 return "rare-optimum", (
-                    f"Block {number + 1} has its best value in {times_solved(number)} of the "
-                    f"{distinct}, and its bits hardly ever move."
+                    f"Block {problem.block_name(number)} has its best value in "
+                    f"{times_solved(number)} of the {distinct}, and its bits hardly ever move."
                 )
         if not rarer[variable]:
             return "constant-bit", (

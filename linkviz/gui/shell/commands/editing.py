@@ -57,7 +57,7 @@ class EditCommands(SelectionCommands):
     def _copy(self) -> None:
         blocks = tuple(self._problem.blocks[number] for number in self._blocks())
         used = max(max(block.variables) for block in blocks) + 1
-        QApplication.clipboard().setText(format_formula(Problem(used, blocks)))
+        QApplication.clipboard().setText(format_formula(Problem(used, blocks), with_names=True))
 
     def _cut(self) -> None:
         self._copy()

@@ -1,7 +1,5 @@
 """What the commands that act on the selection need to know about it."""
 
-import numpy as np
-
 from linkviz.gui.workspaces.command import Context
 from linkviz.problem.model import Problem
 
@@ -22,10 +20,4 @@ class SelectionCommands:
         return len(self._session.selection.variables) >= least
 
     def _blocks(self) -> list[int]:
-        """The selected blocks, or else those whose variables are all selected."""
-        chosen, problem = self._session.selection, self._problem
-        if chosen.blocks or not chosen.variables:
-            return sorted(chosen.blocks)
-        tables = problem.lookup.tables
-        touched = np.unique(tables.block_of[np.isin(tables.member, self._variables)]).tolist()
-        return [n for n in touched if chosen.variables.issuperset(problem.blocks[n].variables)]
+        return self._session.selection.whole_blocks(self._problem)

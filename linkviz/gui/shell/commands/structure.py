@@ -11,7 +11,7 @@ from linkviz.gui.dialogs.questions import ask_text
 from linkviz.gui.shell.commands.selection import SelectionCommands
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.command import Command, Menus, submenu
-from linkviz.problem.edits import renamed, with_inputs
+from linkviz.problem.edits import named_block, renamed, with_inputs
 from linkviz.runtime.arrays import Floats
 from linkviz.runtime.errors import InputError
 
@@ -46,7 +46,7 @@ class StructureCommands(SelectionCommands):
                 Command("leave", "Take out of its last block", "Shift+J", self._leave, some),
                 Command("merge", "Merge variables", "M", self._merge, several),
                 Command("split", "Split a shared variable", "S", self._split, some),
-                Command("rename", "Name the variable…", "F2", self._rename, some),
+                Command("rename", "Name the variable or block…", "F2", self._rename, some),
                 Command("mask", "Move the optimum", "Shift+M", self._move_optimum),
             ],
             "Structure/arrange": [
@@ -85,13 +85,14 @@ class StructureCommands(SelectionCommands):
             f"Make a {function}{len(variables)} block",
             edits.add_block(self._session.document, variables, function),
         )
+        self._session.select_blocks(frozenset({len(self._problem.blocks) - 1}))
 
     def _join(self) -> None:
         number = self._block_to_join()[0]
         block = self._problem.blocks[number]
         grown = with_inputs(block, tuple(dict.fromkeys([*block.variables, *self._variables])))
         self._session.edit(
-            f"Add to {block.label}", edits.with_blocks(self._session.document, {number: grown})
+            f"Add to {block.title}", edits.with_blocks(self._session.document, {number: grown})
         )
 
     def _leave(self) -> None:
@@ -116,6 +117,21 @@ class StructureCommands(SelectionCommands):
         )
 
     def _rename(self) -> None:
+        if blocks := self._session.selection.blocks:
+            self._name_block(min(blocks))
+        else:
+            self._name_variable()
+
+    def _name_block(self, number: int) -> None:
+        question, old = f"A name for block {number + 1}:", self._problem.blocks[number].name
+        name = ask_text(self._context.parent, "Name the block", question, old)
+        if name is not None:
+            problem = named_block(self._problem, number, name)
+            self._session.edit(
+                f"Name block {number + 1}", replace(self._session.document, problem=problem)
+            )
+
+    def _name_variable(self) -> None:
         variable = self._variables[0]
         question, old = f"A name for s{variable + 1}:", self._problem.name(variable)
         name = ask_text(self._context.parent, "Name the variable", question, old)

@@ -13,7 +13,7 @@ from linkviz.gui.workspaces.command import Command, Menus
 _MENUS = "File", "Edit", "Structure", "Method", "Run", "View", "Lessons", "Help"
 _CONTEXT_MENU = (
     ("make-block", "join", "leave", "merge", "split", "rename"),
-    ("copy", "paste", "duplicate", "delete"),
+    ("copy", "paste", "duplicate", "repeat", "delete"),
     ("align-row", "align-column", "pin", "focus", "fit"),
 )
 

@@ -6,7 +6,7 @@ from html import escape
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QResizeEvent, QShowEvent
 
 from linkviz.document import edits
 from linkviz.draw.figures.framing import (
@@ -26,6 +26,7 @@ from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.session import Selection, Session
 from linkviz.gui.state.transition import Transition
 from linkviz.gui.widgets.canvas.gestures import Gesture, start_gesture
+from linkviz.gui.widgets.canvas.stamp import Press, Stamp
 from linkviz.gui.widgets.canvas.view import StructureView
 from linkviz.gui.widgets.controls import button, column, row
 from linkviz.runtime.arrays import Floats
@@ -35,8 +36,8 @@ _GLIDE = 400  # ms from one close-up to the next
 _MOVE = 450  # ms that variables take to reach new positions
 _MOST_NAMED, _MOST_LIT = 50, 12  # blocks of a hovered variable; more would slow the pointer
 _EMPTY = (
-    "Double-click to add a variable.\n\n"
-    "Drag a box around some variables and press B to make them a block.\n\n"
+    "Press Stamp, and each click places a block.\n\n"
+    "Or double-click to add variables, drag a box around some and press B.\n\n"
     "Or type a formula or a family such as C4_10 in the bar above."
 )
 CANVAS_STATE: ViewState = {
@@ -71,6 +72,7 @@ class Canvas(StructureView):
         self.setLayout(corner)
         self.switch.hide()
         self._gesture: Gesture | None = None
+        self.stamp = Stamp(self)
         self._hovered: frozenset[int] = frozenset()
         self._move_from: Floats = session.positions  # of an animated move
         self._move_to: Floats = session.positions
@@ -80,6 +82,7 @@ class Canvas(StructureView):
         self.setAccessibleName("Structure")
         self.setMinimumSize(200, 120)
         session.changed.connect(self._follow_positions)
+        session.opened.connect(lambda: self.stamp.hold(False))
         session.view_changed.connect(self.refresh)
         session.answer_changed.connect(lambda: self._light(frozenset()))
         session.selection_changed.connect(self.refresh)
@@ -177,7 +180,9 @@ class Canvas(StructureView):
 
     def _paint(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         if not self.session.document.problem.variables:
-            message(_EMPTY)(painter, area, theme)
+            if not self.stamp.is_held:
+                message(_EMPTY)(painter, area, theme)
+            self.stamp.paint(painter, theme)
             return
         picture, before = self.picture(), self._painted
         if before and focus_of(before) != focus_of(picture):
@@ -190,6 +195,7 @@ class Canvas(StructureView):
         paint_glide(painter, theme, self._glide_from or picture, picture, self._gliding.progress)
         spotlight_graph(painter, area, theme, picture, self.session.spotlight)
         self._offer_switch(picture)
+        self.stamp.paint(painter, theme)
         if self._gesture:
             self._gesture.paint(painter, theme)
 
@@ -216,6 +222,9 @@ class Canvas(StructureView):
     def showEvent(self, event: QShowEvent) -> None:
         self._fit_again()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.stamp.hold(False)
+
     def _fit_again(self) -> None:
         if self.session.camera is self.session.held_camera and not self._gesture:
             self.session.camera = None
@@ -225,14 +234,19 @@ class Canvas(StructureView):
         self._moving.stop()
         self._gesture = None
         self.refresh()
-        self._gesture = start_gesture(self, event)
+        if self.stamp.is_held and event.button() == Qt.MouseButton.LeftButton:
+            self._gesture = Press(self, self.place(event), self.stamp)
+        else:
+            self._gesture = start_gesture(self, event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._gesture:
             self._gesture.move(self.place(event), event.modifiers())
             self.refresh()
         else:
-            self._hover(self.place(event))
+            self.stamp.aim(self.place(event))
+            if not self.stamp.is_held:
+                self._hover(self.place(event))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if gesture := self._gesture:
@@ -244,6 +258,8 @@ class Canvas(StructureView):
         picture, point = self.picture(), self.place(event)
         if event.button() != Qt.MouseButton.LeftButton or event.modifiers():
             self.mousePressEvent(event)
+        elif self.stamp.is_held:
+            return  # the first click has placed a block here
         elif self._gliding.progress < 1 or picture.key_at(point) or is_on_locator(picture, point):
             return  # the first click has changed what is under the pointer
         elif self.session.answer != "shown":
@@ -260,11 +276,13 @@ class Canvas(StructureView):
             self.rename_wanted.emit()
 
     def abandon_gesture(self) -> bool:
-        was_active, self._gesture = bool(self._gesture), None
+        was_active, self._gesture = bool(self._gesture) or self.stamp.is_held, None
+        self.stamp.hold(False)
         self.refresh()
         return was_active
 
     def leaveEvent(self, event: QEvent) -> None:
+        self.stamp.aim(None)
         self._light(frozenset())
 
     def _hover(self, point: QPointF) -> None:
@@ -284,8 +302,9 @@ class Canvas(StructureView):
             self.setToolTip("Click two variables, or drag from one to the other, to guess a link")
             return
         numbers = problem.block_numbers_of(variable)
-        blocks = listing([problem.blocks[n].label for n in numbers[:_MOST_NAMED]], most=5)
-        self.setToolTip(f"<qt>{escape(problem.name(variable))}, in {blocks or 'no block'}</qt>")
+        blocks = listing([problem.blocks[n].title for n in numbers[:_MOST_NAMED]], most=5)
+        tip = f"{problem.name(variable)}, in {blocks or 'no block'}"
+        self.setToolTip(f"<qt>{escape(tip)}</qt>")
         self._light(frozenset(numbers[:_MOST_LIT]))
 
     def _light(self, blocks: frozenset[int]) -> None:

@@ -179,7 +179,7 @@ class DragVariables(Gesture):
             if left := [number for number in its_blocks if number not in under]:
                 number = max(left, key=partial(self._distance_to_block, point))
                 leave = partial(edits.leave_block, number=number, variable=variable)
-                hint = f"Take {name} out of {problem.blocks[number].label}"
+                hint = f"Take {name} out of {problem.blocks[number].title}"
                 return _Drop(hint, leave, frozenset({number}))
         elif self.before.radius >= _LEAST_TARGET and not self.session.outlines.are_tangled:
             if (other := self.before.variable_at(point, besides=frozenset({variable}))) is not None:
@@ -187,7 +187,7 @@ class DragVariables(Gesture):
                 return _Drop(f"Merge {name} into {problem.name(other)}", merge)
             if under and is_outside:
                 join = partial(edits.join_block, number=under[0], variable=variable)
-                hint = f"Add {name} to {problem.blocks[under[0]].label}"
+                hint = f"Add {name} to {problem.blocks[under[0]].title}"
                 return _Drop(hint, join, frozenset(under[:1]))
         return _Drop("Hold Shift to take it out of its block" if its_blocks and is_outside else "")
 
@@ -208,12 +208,19 @@ class DragVariables(Gesture):
     def paint(self, painter: QPainter, theme: Theme) -> None:
         if hint := self._drop.hint:
             above = self.now.y() - self.before.radius - 20
-            tag = box(self.now.x(), above, text_width(hint, SMALL) + 16, 22)
-            tag.moveLeft(max(min(tag.left(), self.before.area.right() - tag.width()), 0))
-            painter.setPen(NO_PEN)
-            painter.setBrush(QColor(theme.ink if self._drop.change else theme.muted))
-            painter.drawRoundedRect(tag, 5, 5)
-            write(painter, tag, hint, theme.paper, SMALL)
+            colour = QColor(theme.ink if self._drop.change else theme.muted)
+            paint_hint(painter, QPointF(self.now.x(), above), self.before.area, hint, colour, theme)
+
+
+def paint_hint(
+    painter: QPainter, at: QPointF, area: QRectF, hint: str, colour: QColor, theme: Theme
+) -> None:
+    tag = box(at.x(), at.y(), text_width(hint, SMALL) + 16, 22)
+    tag.moveLeft(max(min(tag.left(), area.right() - tag.width()), 0))
+    painter.setPen(NO_PEN)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(tag, 5, 5)
+    write(painter, tag, hint, theme.paper, SMALL)
 
 
 class Guess(Gesture):

@@ -23,13 +23,14 @@ from linkviz.problem.block import Block
 from linkviz.problem.edits import random_table, with_function
 from linkviz.problem.functions import BY_ONES, SUB_FUNCTIONS, TABLE
 from linkviz.runtime.errors import InputError
-from linkviz.runtime.words import number
+from linkviz.runtime.words import number, shortened
 
 FUNCTION_TITLES = {name: name for name in SUB_FUNCTIONS} | {
     BY_ONES: "own values",
     TABLE: "own table",
 }
 _STAGE_WIDTH, _STAGE_HEIGHT = 270, 250  # on stage, a plot of this size is enlarged to fill its room
+_LONGEST_TITLE = 12  # characters; more would widen the panel
 _MOST_INPUTS_LISTED = 40  # about as many as a menu can show
 
 
@@ -91,9 +92,7 @@ class _Plot(FigureView):
                     painter, theme
                 )
         else:
-            message("Select variables on the canvas and press B to make a block.")(
-                painter, area, theme
-            )
+            message("A block's function is shown here.")(painter, area, theme)
 
 
 class FunctionEditor(QWidget):
@@ -138,9 +137,10 @@ class FunctionEditor(QWidget):
         block, numbers = self.block, self._numbers
         self.values.set_rows(len(block.outputs) if block else 0)
         if block:
-            self._title.setText(
-                f"Block {numbers[0] + 1}" if len(numbers) == 1 else f"{len(numbers):,} blocks"
+            title = (
+                shortened(block.title, _LONGEST_TITLE) if block.name else f"Block {numbers[0] + 1}"
             )
+            self._title.setText(title if len(numbers) == 1 else f"{len(numbers):,} blocks")
             self.function.key = block.function
             known = SUB_FUNCTIONS.get(block.function)
             self.function.setToolTip(f"<qt>{escape(known.summary)}</qt>" if known else "")
@@ -182,7 +182,9 @@ class FunctionEditor(QWidget):
         rng = np.random.default_rng(self.seed.value())
         self.change(
             "Use a random table",
-            lambda block: replace(random_table(block.variables, rng), weight=block.weight),
+            lambda block: replace(
+                random_table(block.variables, rng), weight=block.weight, name=block.name
+            ),
             every=True,
         )
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from PySide6.QtGui import QAction
@@ -29,6 +29,7 @@ from linkviz.gui.widgets.controls import (
     label,
     row,
     slider,
+    spin,
 )
 from linkviz.gui.widgets.values import set_values, values_of
 from linkviz.gui.workers import tasks
@@ -36,6 +37,7 @@ from linkviz.gui.workspaces.base import Workspace
 from linkviz.gui.workspaces.design.blocks_panel import BlocksPanel
 from linkviz.gui.workspaces.design.facts_panel import FactsPanel
 from linkviz.gui.workspaces.design.generate_panel import GeneratePanel
+from linkviz.gui.workspaces.design.repeat_dialog import RepeatDialog
 from linkviz.gui.workspaces.panel import Panel
 from linkviz.methods.evidence.population import strings_as_text, strings_from_text
 from linkviz.problem.functions import SUB_FUNCTIONS
@@ -43,14 +45,19 @@ from linkviz.problem.model import Problem
 from linkviz.problem.sign_links import SignLinks
 from linkviz.runtime.arrays import Bits, Floats, among, as_links
 from linkviz.runtime.errors import InputError
-from linkviz.runtime.words import count, listing, rounded, shortened
+from linkviz.runtime.words import listing, rounded, shortened
 
 _BITS_NAMED = 24
 _JUST_BELOW = 1 - 1e-9  # so that links whose strengths differ by rounding hide together
 _HINT = (
-    "Double-click to add a variable. Drag a box to select, then press B for a block. "
-    "Blocks overlap where they share variables."
+    "Press I to stamp blocks, or drag a box around variables and press B. "
+    "Double-click to add a variable."
 )
+_STAMP_HINT = (
+    "Click to place a block. It shares the variables under its corners. "
+    "Shift+I or a drag turns it, and Esc puts it down."
+)
+_LARGEST_STAMP = 24
 
 
 class DesignWorkspace(Workspace):
@@ -112,13 +119,19 @@ class DesignWorkspace(Workspace):
 
         self.function = Choice({name: name for name in SUB_FUNCTIONS}, self._set_function)
         self.function.setToolTip("The sub-function of new blocks")
+        self.function.setAccessibleName("Function")
+        self.order = spin(1, _LARGEST_STAMP, self.session.new_order, self._set_order)
+        self.order.setPrefix("order ")
+        self.order.setAccessibleName("Order")
+        self.order.setToolTip("The number of variables in a stamped block")
         layouts = Choice(LAYOUTS, lambda kind: actions[f"layout-{kind}"].trigger())
         return framed(
             column(
                 label("Build", "heading"),
+                row(self.function, self.order, grow=self.function),
+                row(tool("stamp", "Stamp"), tool("repeat", "Repeat…")),
                 tool("add-variable", "Add a variable"),
                 tool("make-block", "Make a block"),
-                row(label("Function"), self.function, grow=self.function),
                 row(tool("merge", "Merge"), tool("split", "Split")),
                 row(tool("duplicate", "Duplicate"), tool("delete", "Delete")),
                 row(tool("undo", "Undo"), tool("redo", "Redo")),
@@ -243,6 +256,19 @@ class DesignWorkspace(Workspace):
     def _set_function(self, function: str) -> None:
         self.session.new_function = function
 
+    def _set_order(self, order: int) -> None:
+        self.session.new_order = order
+        self.canvas.update()
+
+    @cached_property
+    def repeating(self) -> RepeatDialog:
+        return RepeatDialog(self, self.session)
+
+    def repeat(self) -> None:
+        self.canvas.stamp.hold(False)
+        blocks = self.session.selection.whole_blocks(self.session.document.problem)
+        self.repeating.begin(tuple(blocks))
+
     def _follow_truth(self) -> None:
         if self.view == "facts":
             self.refresh()
@@ -250,10 +276,14 @@ class DesignWorkspace(Workspace):
     def _describe_selection(self) -> str:
         session = self.session
         problem, chosen, truth = session.document.problem, session.selection, session.truth
+        if self.canvas.stamp.is_held:
+            return _STAMP_HINT
         if chosen.link and truth:
             name, (i, j) = problem.link_name(chosen.link), chosen.link
             shared = [n for n in problem.block_numbers_of(i) if j in problem.blocks[n].variables]
-            blocks = f"block{'s' * (len(shared) > 1)} {listing([str(n + 1) for n in shared])}"
+            blocks = (
+                f"block{'s' * (len(shared) > 1)} {listing([problem.block_name(n) for n in shared])}"
+            )
             if len(strength := truth.strength[among(truth.links, as_links(chosen.link))]):
                 return f"{name} is a true link of strength {signed(strength[0])}, from {blocks}."
             if not shared:
@@ -265,10 +295,12 @@ class DesignWorkspace(Workspace):
             )
             return f"{name} is cancelled. They share {blocks}, but {why}."
         if chosen.blocks:
-            return (
-                f"{count(len(chosen.blocks), 'block')} selected. Drag to move, "
-                "Ctrl+D to duplicate, Delete to remove."
-            )
+            if len(chosen.blocks) > 1:
+                return (
+                    f"{len(chosen.blocks):,} blocks are selected. Drag to move, Shift+D to repeat."
+                )
+            name = problem.block_name(min(chosen.blocks))
+            return f"Block {name} is selected. Drag to move, Shift+D to repeat, F2 to name it."
         if self.string is not None:
             return "Click a variable to flip its bit."
         if len(chosen.variables) > 1:
