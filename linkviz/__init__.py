@@ -7,6 +7,7 @@ from linkviz.problem.block import Block
 from linkviz.problem.model import Problem
 from linkviz.result import Result
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.version import __version__
 
 __all__ = [
     "Block",
@@ -15,6 +16,7 @@ __all__ = [
     "Result",
     "Search",
     "UnsettledError",
+    "__version__",
     "detect",
     "load",
     "optimise",

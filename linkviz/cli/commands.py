@@ -44,7 +44,8 @@ def dispatch(arguments: list[str]) -> None:
             raise InputError(f"There is no command “{arguments[0]}”. Did you mean {meant[0]}?")
         arguments = ["open", *arguments]
     app = typer.Typer(
-        help="Linkage learning made visible. With no command, linkviz opens its window.",
+        help="Linkage learning made visible. With no command, linkviz opens its window. "
+        "With --version, it prints its version.",
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["--help", "-h"]},

@@ -1,18 +1,41 @@
 """Output. Results go to standard output, and everything else to standard error."""
 
+import errno
+import io
 import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Links, link_tuples
+from linkviz.runtime.display import has_display
 from linkviz.runtime.progress import Progress, silent
 from linkviz.runtime.words import listing
 
 _LINKS_LISTED = 60
+_READER_LEFT = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+
+
+@contextmanager
+def console_or_dialog() -> Iterator[None]:
+    """A launcher with no console has no streams, so the reason for a failure goes into a dialog."""
+    if sys.stdout and sys.stderr:
+        yield
+        return
+    said = io.TextIOWrapper(io.BytesIO(), "utf-8")
+    with redirect_stdout(sys.stdout or said), redirect_stderr(sys.stderr or said):
+        try:
+            yield
+        except SystemExit as ending:
+            if ending.code and sys.stderr is said and has_display():
+                from linkviz.gui.dialogs.questions import show_refusal
+
+                said.seek(0)
+                show_refusal(said.read().strip())
+            raise
 
 
 @contextmanager
@@ -25,7 +48,9 @@ def standard_streams() -> Iterator[None]:
             yield
         finally:
             sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in _READER_LEFT or error.filename:
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
         sys.exit(1)
 

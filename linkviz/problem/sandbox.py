@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import pickle
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import NamedTemporaryFile
 from time import monotonic
@@ -21,6 +21,8 @@ from linkviz.runtime.child import GONE, Child, connect_to_parent
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.user_code import TIMEOUT
 
+# Windows cannot delete a mapped file, but removes a temporary one when its last user has ended.
+_SHARING = os.O_RDWR | getattr(os, "O_TEMPORARY", 0)
 _LOADING = -1
 _TIME_TO_LOAD = 60.0  # seconds, since a user's file may import large libraries
 
@@ -77,15 +79,11 @@ class _Sandbox:
         self._replies: SimpleQueue[Any] = SimpleQueue()
         self.child = Child(__name__, self._replies.put)
         # The child notes in shared memory which string it is on. That outlives its crash.
-        with NamedTemporaryFile(delete=False) as shared:
+        with NamedTemporaryFile(prefix="linkviz-") as shared:
             self._reached = np.memmap(shared, np.int64, "w+", shape=1)
-        self._reached[0] = _LOADING
-        try:
+            self._reached[0] = _LOADING
             self.child.send((function, shared.name))
             self._reply(np.zeros((0, 0), np.uint8))
-        finally:
-            with suppress(OSError):
-                Path(shared.name).unlink()
 
     def evaluate(self, strings: Bits) -> Outputs:
         self._reached[0] = 0
@@ -124,7 +122,8 @@ def serve() -> None:
     requests: SimpleQueue[Any] = SimpleQueue()
     send = connect_to_parent(requests.put)
     function, shared = requests.get()
-    reached = np.memmap(shared, np.int64, "r+", shape=1).data
+    with os.fdopen(os.open(shared, _SHARING), "r+b") as file:
+        reached = np.memmap(file, np.int64, "r+", shape=1).data
 
     def note(index: int) -> None:
         reached[0] = index

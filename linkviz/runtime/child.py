@@ -6,6 +6,7 @@ unguarded script or a notebook, and a child may have children of its own.
 
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -22,6 +23,13 @@ _QUIET = {"PYTHONWARNINGS": "ignore:resource_tracker"}
 # A user's function may print any text, and a pipe on Windows is cp1252.
 _UTF8 = {"PYTHONIOENCODING": "utf-8"}
 
+# Under Windows' pythonw, a child gets a console that is never shown. With none at all, every
+# program that it starts would open one.
+_PYTHON = re.sub(r"(?i)pythonw\.exe$", "python.exe", sys.executable)
+_NO_WINDOW = 0
+if sys.platform == "win32" and sys.executable != _PYTHON:
+    _NO_WINDOW = subprocess.CREATE_NO_WINDOW
+
 GONE = None  # the last message from a child that has ended
 
 
@@ -31,9 +39,11 @@ class Child:
         search_path = os.pathsep.join(filter(None, sys.path))
         self._process = subprocess.Popen(
             # Unbuffered, because a child is killed without the chance to flush what it printed.
-            [sys.executable, "-P", "-u", "-c", f"from {module} import serve; serve()"],
+            [_PYTHON, "-P", "-u", "-c", f"from {module} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=None if sys.__stderr__ else subprocess.DEVNULL,
+            creationflags=_NO_WINDOW,
             env=_QUIET | os.environ | _UTF8 | {"PYTHONPATH": search_path},
         )
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
@@ -83,7 +93,7 @@ def connect_to_parent(receive: Callable[[Any], None]) -> Callable[[object], None
 
     def send(message: object) -> None:
         data = cloudpickle.dumps(message)
-        with lock, suppress(BrokenPipeError):
+        with lock, suppress(OSError):  # the parent has gone
             outward.write(data)
             outward.flush()
 

@@ -1,5 +1,4 @@
 import csv
-import signal
 import subprocess
 import time
 from pathlib import Path
@@ -68,7 +67,7 @@ def test_workers_and_a_kill_change_no_row(cli):
     while not Path("two.csv").exists() or Path("two.csv").read_text().count("\n") < 3:
         assert sweep.poll() is None
         time.sleep(0.005)
-    sweep.send_signal(signal.SIGKILL)
+    sweep.kill()
     sweep.wait()
     Path("two.csv").write_text(Path("two.csv").read_text()[:-20])  # as if killed in mid-row
     assert len(read_sweep(Path("one.csv"))[0]) == 16 > Path("two.csv").read_text().count("\n")

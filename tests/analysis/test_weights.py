@@ -5,7 +5,6 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pytest
-from sklearn.metrics import average_precision_score
 
 import linkviz
 from linkviz.analysis.explain import diagnose, find_causes
@@ -30,7 +29,7 @@ def test_average_precision_is_scikit_learn_s_and_fill_a_plain_count(seed, digits
     weights, truth = noisy_weights(problem, seed, digits), truth_of(problem)
     result = linkviz.score(problem, weights)
     assert result.average_precision == pytest.approx(
-        average_precision_score(truth[UPPER], weights[UPPER])
+        pytest.importorskip("sklearn.metrics").average_precision_score(truth[UPPER], weights[UPPER])
     )
     np.fill_diagonal(weights, -np.inf)
     rng = np.random.default_rng(0)  # breaks ties at random
@@ -47,7 +46,9 @@ def test_pairs_that_a_graph_leaves_out_weigh_nothing():
     result = linkviz.score(problem, nx.from_numpy_array(weights))
     assert np.array_equal(result.weights, weights)
     assert result.average_precision == pytest.approx(
-        average_precision_score(truth_of(problem)[UPPER], weights[UPPER])
+        pytest.importorskip("sklearn.metrics").average_precision_score(
+            truth_of(problem)[UPPER], weights[UPPER]
+        )
     )
 
 

@@ -53,7 +53,6 @@ def test_a_function_s_unfinished_line_is_not_lost():
     assert piped("cp1252", "eval", "f.py:score", "11", "--variables", "2")[1].endswith("σ")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no broken-pipe error")
 @pytest.mark.parametrize(
     "arguments", [["--version"], ["--help"], ["info", "C4_5"], ["info", "C4_500", "--json"]]
 )

@@ -1,6 +1,5 @@
 import os
 
-import psutil
 import pytest
 
 from tests.support.monkey import Monkey
@@ -17,7 +16,7 @@ def test_random_use_raises_nothing(launch, windows):
     megabytes = []
     for _ in range(10):
         monkey.run(ACTIONS // 10)
-        megabytes.append(psutil.Process().memory_info().rss >> 20)
+        megabytes.append(pytest.importorskip("psutil").Process().memory_info().rss >> 20)
     print("Memory in MB after each tenth:", megabytes)
     assert app.window.isVisible()
     assert megabytes[-1] - megabytes[4] < 150

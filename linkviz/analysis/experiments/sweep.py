@@ -1,11 +1,15 @@
 """All the trials of a plan, on every core or on a Dask cluster."""
 
 import os
+import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from multiprocessing import parent_process
+from multiprocessing.process import BaseProcess
 from threading import Thread
+from typing import cast
 
 from joblib import Parallel, delayed, parallel_config
 
@@ -57,8 +61,11 @@ def _end_with_parent() -> None:
     parent = os.getppid()
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        if sys.platform == "win32":  # where an orphan keeps its parent's id
+            cast(BaseProcess, parent_process()).join()
+        else:
+            while os.getppid() == parent:
+                time.sleep(0.2)
         os._exit(0)
 
     Thread(target=watch, daemon=True).start()

@@ -164,6 +164,12 @@ class ImportDialog(QDialog):
             self.source.setFocus()
 
 
+def show_refusal(text: str) -> None:
+    """Why linkviz cannot start, where there is no console to say it."""
+    _ = QApplication.instance() or QApplication(["linkviz"])
+    _message_box(None, QMessageBox.Icon.Warning, "linkviz", text, _Button.Close).exec()
+
+
 def show_unexpected_error(parent: QWidget | None, details: str) -> QMessageBox:
     text = "linkviz ran into an unexpected error. Your work is still here, and can be saved."
     dialog = _message_box(
