@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linkviz.gui.shell.commands.table import CommandTable
+from linkviz.gui.widgets.keys import own_keys
 from tests.support.published import ROOT
 
 PAGE = (ROOT / "docs" / "keys.md").read_text("utf-8")
@@ -24,7 +25,7 @@ def test_every_documented_key_runs_its_command(launch, monkeypatch):
     session.select(frozenset({0, 1, 2, 3, 4}), link=(0, 1))
 
     for key in re.findall(r"`([^`]+)`", PAGE.replace(RECENT_FILES, "")):
-        [command] = [command for command in table.commands.values() if key in command.keys.split()]
+        [command] = [c for c in table.commands.values() if QKeySequence(key) in own_keys(c.keys)]
         app.window.tools.setVisible(command.submenu == "On stage")
         app.window.workspaces.switch_to("detect")
         if not command.enabled():
@@ -50,6 +51,9 @@ def test_every_command_has_a_documented_key_that_nothing_else_has(launch):
     commands = window.commands.commands.values()
     listed = [command for command in commands if command.submenu not in ("Examples", "Present on")]
     assert [command.name for command in listed if f"`{command.keys.split()[0]}`" not in PAGE] == []
+    # The table would settle a clash without a word, so the keys as declared are checked too.
+    declared = [key.toString() for command in commands for key in own_keys(command.keys)]
+    assert len(declared) == len(set(declared))
     keys = [
         key.toString() for action in window.commands.actions.values() for key in action.shortcuts()
     ]

@@ -14,6 +14,7 @@ sys.path.insert(0, {root!r})
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from linkviz.cli.app import main
+from linkviz.gui.shell.app import Application
 from tests.support.driver import *
 
 def use():
@@ -29,7 +30,7 @@ def use():
     threading.Event().wait()
 
 QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-application = QApplication([])
+application = Application()
 QTimer.singleShot(0, use)
 main({arguments!r})
 """

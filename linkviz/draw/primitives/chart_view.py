@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
 
 from linkviz.draw.primitives.axes import ROOM_BELOW, Axis, paint_x_axis, paint_y_axis
 from linkviz.draw.primitives.chart import Chart, Curve
 from linkviz.draw.primitives.figure import Figure, text_width
 from linkviz.draw.primitives.theme import LIGHT, SMALL, Theme, faded, font
+from linkviz.draw.primitives.trackpad import pinch, swipe
 from linkviz.runtime.arrays import Floats
 
 _SYMBOLS = "o", "s", "t1", "d", "t", "p"
@@ -53,6 +54,22 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         before, self._window = self._window, window
         if window or before:
             self.set_chart(self.chart)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if (shift := swipe(event)) is None:
+            super().wheelEvent(event)
+        elif not shift.isNull():
+            view = self.plotItem.vb
+            view.translateBy(view.mapSceneToView(QPointF()) - view.mapSceneToView(shift))
+            self._note_zoom()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if pinched := pinch(event, self):
+            view = self.plotItem.vb
+            view.scaleBy([1 / pinched[0]] * 2, view.mapSceneToView(pinched[1]))
+            self._note_zoom()
+            return True
+        return bool(super().viewportEvent(event))
 
     def _note_zoom(self) -> None:
         self._window = self.plotItem.vb.viewRect().getRect()

@@ -8,11 +8,12 @@ import traceback
 from dataclasses import replace
 from importlib import import_module
 from importlib.resources import files
+from pathlib import Path
 from threading import Thread
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtGui import QFileOpenEvent, QIcon, QPixmap
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from linkviz.document.model import Document
@@ -24,6 +25,7 @@ from linkviz.gui.shell.start import Start
 from linkviz.gui.shell.window import MainWindow
 from linkviz.gui.state.preferences import remembered_bytes, remembered_text
 from linkviz.gui.state.recovery import abandoned_copies
+from linkviz.gui.widgets.keys import IS_MAC
 from linkviz.gui.workspaces.table import TABS
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.sandbox import sandboxed
@@ -36,6 +38,22 @@ _SLOW_IMPORTS = "pyqtgraph", "ziamath"
 _LONGEST_TURN = 0.0005  # seconds that the window waits for another thread, at each call to NumPy
 _FRAME = 40  # room for a title bar
 _FULL_COLLECTION = 60  # seconds between collections of all generations, which can drop a frame
+
+
+class Application(QApplication):
+    """macOS hands files to a running application as events."""
+
+    def __init__(self) -> None:
+        # It also sends each word of the command line, unless Qt knows the word as an argument.
+        words = [word for word in sys.orig_argv if IS_MAC and not word.startswith("-")]
+        super().__init__(["linkviz", *words])
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and (windows := self.findChild(Windows)):
+            if event.file():
+                windows.open_file(Path(event.file()))
+            return True
+        return super().event(event)
 
 
 class Windows(QObject):
@@ -82,6 +100,12 @@ class Windows(QObject):
             window.show()
         return window
 
+    def open_file(self, path: Path) -> None:
+        """As if it were dropped on the window in front."""
+        if self.open_ones:
+            window = next((w for w in self.open_ones if w.isActiveWindow()), self.open_ones[-1])
+            window.opener.open_dropped(path)
+
     def report_error(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
@@ -120,7 +144,7 @@ class Windows(QObject):
 
 def open_window(start: Start) -> None:
     """Runs until the windows close, unless somebody else's event loop is running."""
-    application = QApplication.instance() or QApplication(["linkviz"])
+    application = QApplication.instance() or Application()
     assert isinstance(application, QApplication)
     application.setStyle("Fusion")
     icon = QPixmap()

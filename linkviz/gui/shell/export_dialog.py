@@ -26,6 +26,7 @@ from linkviz.gui.widgets.controls import (
     row,
     set_role,
 )
+from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Workspace
 from linkviz.gui.workspaces.run_workspace import RunWorkspace
@@ -61,7 +62,8 @@ def _suffixes(subject: Figure | _Rendering) -> tuple[str, ...]:
 def copy_figure(workspace: Workspace) -> None:
     for title, figure in workspace.figures().items():
         QApplication.clipboard().setImage(to_image(figure, DEFAULT_SIZE))
-        workspace.session.noticed.emit(f"{title}: copied. Ctrl+E exports the other views.", False)
+        said = f"{title}: copied. {key_name('Ctrl+E')} exports the other views."
+        workspace.session.noticed.emit(said, False)
         return
     raise InputError("There is no figure to copy yet.")
 

@@ -9,6 +9,7 @@ from linkviz.document.model import Scene
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.caption import Caption
 from linkviz.gui.widgets.controls import button, label, row
+from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.workspaces.run_workspace import RunWorkspace
 from linkviz.gui.workspaces.stack import WorkspaceStack
 
@@ -27,10 +28,11 @@ class LessonBar(QFrame):
         self._is_presenting = False
         self.caption = Caption(session)
         self.place = label(role="muted")
-        self.back = button("Back", lambda: self.turn(-1), "The scene before (Page Up)")
-        self.forward = button("Next", lambda: self.turn(1), "The next scene (Page Down)", "primary")
+        up, down = key_name("PgUp"), key_name("PgDown")
+        self.back = button("Back", lambda: self.turn(-1), f"The scene before ({up})")
+        self.forward = button("Next", lambda: self.turn(1), f"The next scene ({down})", "primary")
         self.leave_button = button(
-            "Leave", self.leave, "Experiment on your own. Page Down comes back."
+            "Leave", self.leave, f"Experiment on your own. {down} comes back."
         )
         parts = self.caption, self.place, self.back, self.forward, self.leave_button
         layout = row(*parts, spacing=8, grow=self.caption)

@@ -16,6 +16,7 @@ from linkviz.gui.shell.saving import Saving
 from linkviz.gui.state.consent import with_earlier_consent
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Banner
+from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.workers import tasks
 from linkviz.gui.workers.worker import Slot
 from linkviz.gui.workspaces.stack import WorkspaceStack
@@ -47,7 +48,7 @@ class Opener:
         stays = workspaces.isVisible() and workspaces.current.canvas and not method
         # Work beyond the scenes stays in view, since paging on and saving would replace it.
         if document.scenes and not document.is_lesson:
-            self.notice.tell_briefly("This document has scenes. Page Down starts them.")
+            self.notice.tell_briefly(f"This document has scenes. {key_name('PgDown')} starts them.")
         if document.is_lesson:
             self.lesson.go(0)
         elif not document.problem.variables:

@@ -5,7 +5,16 @@ from typing import cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QMainWindow, QTabBar
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFrame,
+    QLineEdit,
+    QMainWindow,
+    QPlainTextEdit,
+    QTabBar,
+    QTextEdit,
+)
 
 from linkviz.gui.shell.commands import editing, files, lessons, running, staging, structure, viewing
 from linkviz.gui.shell.commands.table import CommandTable
@@ -27,6 +36,7 @@ from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Activity, Banner
 from linkviz.gui.widgets.controls import action_button, column, framed, row
 from linkviz.gui.widgets.formula_bar import FormulaBar
+from linkviz.gui.widgets.keys import TypingFirst
 from linkviz.gui.workspaces.base import END, Workspace
 from linkviz.gui.workspaces.command import Context
 from linkviz.gui.workspaces.run_workspace import RunWorkspace
@@ -67,6 +77,7 @@ class MainWindow(QMainWindow):
         self.scenes = SceneEditor(session, self.lesson, workspaces)
         self.opener = Opener(session, workspaces, self.loading, saving, self.lesson, self.notice)
         self.recent = RecentMenu(self, self.opener.open)
+        self._typing_first = TypingFirst(self)
         self._gather_commands()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._top = self._top_bar()
@@ -183,6 +194,8 @@ class MainWindow(QMainWindow):
             self.notice.hide()
 
     def _follow_focus(self) -> None:
+        if isinstance(field := self.focusWidget(), QLineEdit | QPlainTextEdit | QTextEdit):
+            field.installEventFilter(self._typing_first)
         if self.isActiveWindow() and not QApplication.focusWidget():
             self.workspaces.focus_current()
         if self.presenter.is_presenting:  # the formula comes and goes with the focus

@@ -16,6 +16,7 @@ from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Offer
 from linkviz.gui.widgets.controls import button, column, framed, label, row, slider
+from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.widgets.style import icon
 from linkviz.gui.widgets.views import FigureView
 from linkviz.runtime.words import percent
@@ -116,11 +117,18 @@ class Timeline(QFrame):
         self.setProperty("role", "bar")
         self._session, self._playhead = session, playhead
         self.buttons = {
-            "first": button("", lambda: playhead.go(0), "To the start (Home)", "icon"),
+            "first": button(
+                "", lambda: playhead.go(0), f"To the start ({key_name('Home')})", "icon"
+            ),
             "back": button("", playhead.back, "Step back (Left)", "icon"),
             "play": button("", playhead.toggle, "Play or pause (Space)", "icon"),
             "forward": button("", playhead.forward, "Step forward (Right)", "icon"),
-            "last": button("", lambda: playhead.go(playhead.count + 1), "To the end (End)", "icon"),
+            "last": button(
+                "",
+                lambda: playhead.go(playhead.count + 1),
+                f"To the end ({key_name('End')})",
+                "icon",
+            ),
         }
         self.scrubber = Scrubber(session, playhead)
         self.speed = slider(16, self._set_speed, "Speed")

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, Protocol, TypeVar
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from linkviz.draw.figures.spotlight import spotlight_grid
 from linkviz.draw.primitives.cells import CellGrid
 from linkviz.draw.primitives.figure import Camera, Figure, StagePainter, box
+from linkviz.draw.primitives.trackpad import pinch, swipe
 from linkviz.gui.state.session import Session
 from linkviz.runtime.arrays import Link
 
@@ -62,7 +63,7 @@ Picture = TypeVar("Picture", bound=Placed)
 
 
 class ZoomView(FigureView, Generic[Picture]):
-    """The wheel zooms about the pointer, a drag pans, and a click is passed on."""
+    """A wheel or a pinch zooms, a drag or two fingers pan, and a click is passed on."""
 
     MOST_ZOOM = 6.0
 
@@ -117,7 +118,16 @@ class ZoomView(FigureView, Generic[Picture]):
             self.look(Camera(camera.x - shift.x(), camera.y - shift.y(), camera.zoom))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(_WHEEL_ZOOM ** event.angleDelta().y(), self.place(event))
+        if (shift := swipe(event)) is None:
+            self.zoom(_WHEEL_ZOOM ** event.angleDelta().y(), self.place(event))
+        elif not shift.isNull():
+            self.pan(shift / self.session.theme.scale)
+
+    def event(self, event: QEvent) -> bool:
+        if pinched := pinch(event, self):
+            self.zoom(pinched[0], pinched[1] / self.session.theme.scale)
+            return True
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed, self._has_moved = self.place(event), False
@@ -204,7 +214,8 @@ class ScrollView(FigureView):
             bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        QApplication.sendEvent(self.columns if event.angleDelta().x() else self.rows, event)
+        turn = event.angleDelta()  # fingers never move quite straight
+        QApplication.sendEvent(self.columns if abs(turn.x()) > abs(turn.y()) else self.rows, event)
 
     @staticmethod
     def fit_bar(bar: QScrollBar, total: int, shown: int) -> None:

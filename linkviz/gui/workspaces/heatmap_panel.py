@@ -20,7 +20,7 @@ from linkviz.gui.workspaces.run_workspace import RunWorkspace
 _WIDTHS = 23, 21, 16, 10, 14  # of the choices, in proportion to their titles
 _FINER = "colours", "range"  # choices that have room only when the panel is enlarged
 _WAITING = "The heatmaps appear here once there are optima."
-_HINT = "Scroll to zoom, drag to pan, double-click to reset."
+_HINT = "Wheel or pinch to zoom, drag to pan, double-click to reset."
 
 
 class HeatmapPanel(Panel):

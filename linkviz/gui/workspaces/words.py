@@ -12,12 +12,13 @@ from linkviz.draw.primitives.figure import Figure, message
 from linkviz.draw.views import VIEWS
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import column
+from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workspaces.base import Workspace
 
 _HINTS = {
-    "title": "Type this scene's title in the list of scenes (F4). Its caption goes beneath.",
-    "text": "Type this scene's heading and text in the list of scenes (F4).\n"
+    "title": "Type this scene's title in the list of scenes ({key}). Its caption goes beneath.",
+    "text": "Type this scene's heading and text in the list of scenes ({key}).\n"
     "A line that starts with “- ” is a bullet, and $$…$$ sets a formula by itself.",
 }
 
@@ -51,4 +52,4 @@ class WordsWorkspace(Workspace):
     def _figure(self) -> Figure:
         if self._title or self._caption or self.is_presenting:
             return slide_figure(self._view, self._title, self._caption)
-        return message(_HINTS[self._view])
+        return message(_HINTS[self._view].format(key=key_name("F4")))

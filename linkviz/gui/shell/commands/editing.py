@@ -42,9 +42,7 @@ class EditCommands(SelectionCommands):
                 Command("copy", "Copy blocks as a formula", "Ctrl+C", self._copy, blocks),
                 Command("paste", "Paste a formula", "Ctrl+V", self._paste),
                 Command("duplicate", "Duplicate blocks", "Ctrl+D", self._duplicate, blocks),
-                Command(
-                    "delete", "Delete", "Del Backspace", self._delete, partial(self._selected, 1)
-                ),
+                Command("delete", "Delete", "Del", self._delete, partial(self._selected, 1)),
             ],
             "Edit/select": [
                 Command("select-all", "Select all", "Ctrl+A", self._select_all),

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from linkviz.gui.widgets.controls import column
+from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.widgets.tables import Table
 
 
@@ -16,7 +17,7 @@ class CommandSearch(QDialog):
         self.setWindowTitle("Commands and keys")
         self._all = actions
         self._matches: list[QAction] = []
-        self.query = QLineEdit(placeholderText="Type to search, and press Enter")
+        self.query = QLineEdit(placeholderText=f"Type to search, and press {key_name('Return')}")
         self.table = Table({"Command": 0, "Key": 130}, self._cells)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(column(self.query, self.table, margin=10))

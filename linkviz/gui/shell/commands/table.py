@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.keys import own_keys, standard_keys
 from linkviz.gui.workspaces.command import Command, Menus
 
 _MENUS = "File", "Edit", "Structure", "Method", "Run", "View", "Lessons", "Help"
@@ -33,6 +34,7 @@ class CommandTable:
                 sections.setdefault(place, []).extend(commands)
         for place in sorted(sections, key=lambda place: _MENUS.index(place.partition("/")[0])):
             self._add_section(self.menus[place.partition("/")[0]], sections[place])
+        self.set_presenting(False)
 
     def refresh(self) -> None:
         for name, command in self.commands.items():
@@ -41,12 +43,18 @@ class CommandTable:
                 self.actions[name].setChecked(command.checked())
 
     def set_presenting(self, is_presenting: bool) -> None:
+        """Deal out the keys. One that is wanted twice goes to the stage, and to a standard last."""
         commands = self.commands.values()
-        taken = {key for command in commands for key in command.stage_keys.split() if is_presenting}
-        for command in commands:
-            keys = [key for key in command.keys.split() if key not in taken]
-            keys += command.stage_keys.split() if is_presenting else []
-            self.actions[command.name].setShortcuts([QKeySequence(key) for key in keys])
+        own = [(key, command.name) for command in commands for key in own_keys(command.keys)]
+        standard = [(key, c.name) for c in commands for key in standard_keys(c.keys)]
+        stage = [(key, c.name) for c in commands if is_presenting for key in own_keys(c.stage_keys)]
+        owner = {key.toString(): name for key, name in standard + own + stage}
+        keys: dict[str, list[QKeySequence]] = {name: [] for name in self.commands}
+        for key, name in own + standard + stage:
+            if owner[key.toString()] == name and key not in keys[name]:
+                keys[name].append(key)
+        for name, action in self.actions.items():
+            action.setShortcuts(keys[name])
 
     def show_context_menu(self, point: QPoint) -> None:
         self.context_menu.clear()
@@ -66,7 +74,6 @@ class CommandTable:
 
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window, checkable=bool(command.checked))
-        action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
         action.setIconText(": ".join(filter(None, [command.submenu, command.text])))
         action.triggered.connect(partial(self._run, command))
         self._window.addAction(action)  # so that its key works with the menu bar hidden

@@ -13,6 +13,7 @@ from linkviz.gui.widgets.canvas.canvas import Canvas
 from linkviz.gui.workspaces.command import Command, Context, Menus, submenu
 from linkviz.gui.workspaces.run_workspace import RunWorkspace
 from linkviz.gui.workspaces.table import TABS
+from linkviz.runtime.version import __version__
 
 _ZOOM_STEP = 1.3
 _MOST_DISPLAYS = 9  # each has a function key
@@ -147,7 +148,7 @@ def view_commands(context: Context, presenter: Presenter, escape: Callable[[], N
             Command(
                 "animations",
                 "Animations",
-                "Ctrl+M",
+                "Ctrl+Shift+M",
                 toggle_animations,
                 checked=lambda: session.animates,
             ),
@@ -165,9 +166,7 @@ def help_commands(parent: QWidget, actions: Mapping[str, QAction]) -> Menus:
         CommandSearch(parent, actions).run()
 
     def about() -> None:
-        from importlib.metadata import version
-
-        QMessageBox.about(parent, "About linkviz", _ABOUT.format(version=version("linkviz")))
+        QMessageBox.about(parent, "About linkviz", _ABOUT.format(version=__version__))
 
     return {
         "Help": [

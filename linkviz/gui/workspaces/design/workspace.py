@@ -31,6 +31,7 @@ from linkviz.gui.widgets.controls import (
     slider,
     spin,
 )
+from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.widgets.values import set_values, values_of
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Workspace
@@ -295,12 +296,11 @@ class DesignWorkspace(Workspace):
             )
             return f"{name} is cancelled. They share {blocks}, but {why}."
         if chosen.blocks:
+            hint = f"Drag to move, {key_name('Shift+D')} to repeat"
             if len(chosen.blocks) > 1:
-                return (
-                    f"{len(chosen.blocks):,} blocks are selected. Drag to move, Shift+D to repeat."
-                )
+                return f"{len(chosen.blocks):,} blocks are selected. {hint}."
             name = problem.block_name(min(chosen.blocks))
-            return f"Block {name} is selected. Drag to move, Shift+D to repeat, F2 to name it."
+            return f"Block {name} is selected. {hint}, {key_name('F2')} to name it."
         if self.string is not None:
             return "Click a variable to flip its bit."
         if len(chosen.variables) > 1:
@@ -309,6 +309,6 @@ class DesignWorkspace(Workspace):
         if chosen.variables:
             return (
                 "Drag it into a block to add it, onto another variable to merge them, "
-                "or out with Shift. Press F2 to name it."
+                f"or out with Shift. Press {key_name('F2')} to name it."
             )
         return _HINT

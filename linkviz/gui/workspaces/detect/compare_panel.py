@@ -12,6 +12,7 @@ from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Activity
 from linkviz.gui.widgets.controls import Choice, button, check, column, framed, label, row
+from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.widgets.tables import Table
 from linkviz.gui.widgets.views import FigureView
 from linkviz.gui.workers import tasks
@@ -54,7 +55,10 @@ class ComparePanel(Panel):
             lambda _: self.refresh(),
         ).roomy()
         self.all_button = button(
-            "Run all methods", self.run_all, "Each with its default population (Shift+C)", "primary"
+            "Run all methods",
+            self.run_all,
+            f"Each with its default population ({key_name('Shift+C')})",
+            "primary",
         )
         keep = button("Keep this run", self.keep, "Then change a setting, and compare (C)")
         self.masks = check("Masked", lambda _: None, on=True)

@@ -11,6 +11,7 @@ from linkviz.analysis.narration import (
 )
 from linkviz.analysis.outcome import Outcome
 from linkviz.draw.figures.strings import DIFFERENCES, FLIP, REGROUP
+from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.workspaces.detect.inspector import Inspector
 from linkviz.methods.evidence.decision_tree import LEAF
 from linkviz.problem.model import Problem
@@ -45,7 +46,7 @@ def result(problem: Problem, outcome: Outcome, with_hints: bool) -> str:
     run = outcome.run
     if outcome.doubt and not run.advice:
         return f"{_closing(outcome)} To show how it fails, here is {describe_run(outcome)}."
-    how_to_step = "Press Home and → to see each step." * (
+    how_to_step = f"Press {key_name('Home')} and → to see each step." * (
         with_hints and run.before_threshold.steps > 1
     )
     how_to_step = "" if outcome.is_hidden else how_to_step

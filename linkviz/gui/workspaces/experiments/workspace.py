@@ -24,6 +24,7 @@ from linkviz.gui.dialogs.questions import ask_choice, ask_file_to_save
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import action_button, button, framed, label, progress_bar, row
 from linkviz.gui.widgets.formula_bar import is_named_problem
+from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.base import Workspace
 from linkviz.gui.workspaces.experiments import sentences
@@ -69,7 +70,7 @@ class ExperimentsWorkspace(Workspace):
         self._first_form = self.form.state()
         self.growth = GrowthPanel(session, self.results, self.debug)
         self.start_button = button(
-            "Start", self.toggle, "Start, pause or resume (Ctrl+Return)", "primary"
+            "Start", self.toggle, f"Start, pause or resume ({key_name('Ctrl+Return')})", "primary"
         )
         self.start_button.setMinimumWidth(90)
         self.cancel_button = button("Cancel", self.cancel)

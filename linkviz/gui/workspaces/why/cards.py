@@ -11,6 +11,7 @@ from linkviz.draw.figures.pattern_plot import bar_at, describe_bar, pattern_figu
 from linkviz.draw.primitives.figure import Figure
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import button, column, framed, label, row
+from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.widgets.views import FigureView
 from linkviz.methods.findings import NO_REMEDY, Bar, Explanation, Pattern, Remedy
 from linkviz.runtime.words import count
@@ -115,7 +116,7 @@ def cause_card(
     card = row(text, margin=6, spacing=8, grow=text)
     if remedy and not session.theme.is_for_projector:
         apply = partial(apply_remedy, session, remedy)
-        offer = button(remedy.label, apply, "Apply this remedy (Shift+W)", "primary")
+        offer = button(remedy.label, apply, f"Apply this remedy ({key_name('Shift+W')})", "primary")
         if len(remedy.label) <= _LONGEST_BESIDE:
             card.addWidget(offer)
         else:
