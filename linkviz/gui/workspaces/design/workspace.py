@@ -56,7 +56,7 @@ _HINT = (
 )
 _STAMP_HINT = (
     "Click to place a block. It shares the variables under its corners. "
-    "Shift+I or a drag turns it, and Esc puts it down."
+    "{turn} or a drag turns it, and Esc puts it down."
 )
 _LARGEST_STAMP = 24
 
@@ -278,7 +278,7 @@ class DesignWorkspace(Workspace):
         session = self.session
         problem, chosen, truth = session.document.problem, session.selection, session.truth
         if self.canvas.stamp.is_held:
-            return _STAMP_HINT
+            return _STAMP_HINT.format(turn=key_name("Shift+I"))
         if chosen.link and truth:
             name, (i, j) = problem.link_name(chosen.link), chosen.link
             shared = [n for n in problem.block_numbers_of(i) if j in problem.blocks[n].variables]
