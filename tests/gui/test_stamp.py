@@ -63,7 +63,11 @@ def test_a_circle_of_eight_with_a_tail_of_four_takes_thirteen_gestures(launch):
     points = app.canvas.picture().points
     gaps = np.linalg.norm(points[:, None] - points, axis=2)[np.triu_indices(24, 1)]
     assert gaps.min() > 2.5 * app.canvas.picture().radius
-    app.press("Ctrl+Z")
+    app.press("Esc", "\\")
+    app.answer(typing("the first of the ring"))
+    app.press("F2")
+    assert 0 in app.canvas.picture().label_places(0, SMALL)
+    app.press("Ctrl+Z", "Ctrl+Z")
     assert len(app.problem.blocks) == 9
 
 

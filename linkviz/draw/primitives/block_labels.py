@@ -50,6 +50,9 @@ def label_places(
         offsets = half * np.clip(3 * normals, -1, 1)
         overlaps = np.abs(normals) @ half - (offsets * normals).sum(axis=1)
         spots = rim + offsets + normals * (overlaps + _GAP)[:, None]
+        if index in named:  # a little farther out, it may clear the neighbours' outlines
+            spots = np.vstack([spots, spots + normals * 0.7 * size])
+            rim, normals = np.vstack([rim, rim]), np.vstack([normals, normals])
         to_own = np.linalg.norm(np.maximum(np.abs(spots - rim) - half, 0), axis=1)
 
         # Two convex shapes are at least as far apart as they are along any one direction.
@@ -78,6 +81,7 @@ def label_places(
         neighbours = near[is_block][touch(hull.reach, reaches[near[is_block]])]
         away = _away(centres[index], centres[neighbours], size)
         merit = np.minimum(lead / size, 1) + outward @ away + (outward * normals).sum(axis=1)
+        merit -= (to_own > _GAP + size / 2) * (index in named)
         best = spots[np.argmax(np.where(is_honest, merit, -np.inf))]
         places[hull.number] = box(*best, *2 * half)
         obstacles = np.vstack([obstacles, [*best, *half]])

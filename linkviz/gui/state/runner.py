@@ -14,6 +14,7 @@ from linkviz.methods.contract import Method
 from linkviz.methods.findings import Explanation, Remedy
 from linkviz.methods.registry import method_of
 from linkviz.methods.settings import Settings
+from linkviz.problem.edits import has_same_terms
 from linkviz.problem.model import Problem
 
 
@@ -117,7 +118,7 @@ class Runner(QObject):
             self.slot.cancel()
             return
         same_function = problem.box == self.whole_problem.box and (
-            problem.box or problem.blocks == self.whole_problem.blocks
+            problem.box or has_same_terms(problem, self.whole_problem)
         )
         is_reusable = problem.box or (self.outcome and self.outcome.run.weights)
         earlier = self._scored if same_function and is_reusable else None
