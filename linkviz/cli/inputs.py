@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from linkviz.document.model import Document
+from linkviz.formats.sources import split_pick
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
 
@@ -12,4 +13,4 @@ def input_files(
 ) -> list[Path]:
     """`source` is the PROBLEM as typed. Where it is no file, its path matches none."""
     code = (code.path for code in Document(problem, run=settings).code)
-    return [path for path in (Path(source), *code, *others) if path]
+    return [path for path in (Path(split_pick(source)[0]), *code, *others) if path]

@@ -20,7 +20,7 @@ from linkviz.formats.instances.recognition import recognise
 from linkviz.formats.instances.results import is_run_report
 from linkviz.formats.optima import Strings, parse_strings
 from linkviz.formats.outside.request import ReadResult
-from linkviz.formats.text import read_text
+from linkviz.formats.text import ending, is_whole, read_text
 from linkviz.methods.registry import FOR_OPTIMA
 from linkviz.methods.settings import Settings
 from linkviz.methods.snapshots import interpret
@@ -66,8 +66,9 @@ class Opened:
 def open_source(source: str | os.PathLike[str], reading: Reading | None = None) -> Opened:
     reading = reading or Reading()
     text = os.fspath(source)
-    if not isinstance(source, str) or os.path.exists(text):  # noqa: PTH110 - a formula is no path
-        opened = _open_file(Path(text), reading)
+    file, pick = split_pick(text)
+    if not isinstance(source, str) or os.path.exists(file):  # noqa: PTH110 - a formula is no path
+        opened = _open_file(Path(file), pick, reading)
     else:
         opened = Opened(_open_text(text.strip(), reading))
     problem = opened.document.problem
@@ -83,6 +84,13 @@ def open_source(source: str | os.PathLike[str], reading: Reading | None = None) 
     if reading.mask:
         document = with_optimum_moved(document)
     return replace(opened, document=document.with_consent() if reading.run_code else document)
+
+
+def split_pick(source: str) -> tuple[str, int | None]:
+    """FILE:3 as the file and the number of the problem in it. Anything else picks none."""
+    file, _, number = source.rpartition(":")
+    is_pick = is_whole(number) and not _IOH.fullmatch(source) and os.path.isfile(file)  # noqa: PTH113
+    return (file, int(number)) if is_pick and not os.path.exists(source) else (source, None)  # noqa: PTH110
 
 
 def bundled(folder: str) -> dict[str, Traversable]:
@@ -132,7 +140,7 @@ def outside_document(read: ReadResult) -> Document:
     return Document(problem, positions, title=result.title).with_found(result)
 
 
-def _open_file(path: Path, reading: Reading) -> Opened:
+def _open_file(path: Path, pick: int | None, reading: Reading) -> Opened:
     name = reading.format.lower()
     place = str(path)
     try:
@@ -142,13 +150,18 @@ def _open_file(path: Path, reading: Reading) -> Opened:
         if not text.strip():
             raise InputError("The file is empty.")
         if name == DOCUMENT or (not name and _is_document(path, text)):
+            _require_no_pick(pick)
             document = parse_document(text, path.resolve().parent)
             return Opened(document, DOCUMENT, path=None if reading.flip or reading.mask else path)
-        source = Source(text, path.suffix.lower(), reading.function.lower())
+        source = Source(
+            text, ending(path), reading.function.lower(), path, 1 if pick is None else pick
+        )
         name = name or recognise(source)
         taken = format_named(name)
         place = f"{path}, read as {name}"
         problem = taken.read(source)
+        if (problems := taken.count_problems(source)) == 1:
+            _require_no_pick(pick)
         if isinstance(problem, Strings):
             document = replace(optima_document(problem), title=path.name)
             return Opened(document, name, "a list of optima, with no fitness function")
@@ -157,7 +170,17 @@ def _open_file(path: Path, reading: Reading) -> Opened:
     except InputError as error:
         raise InputError(f"{place}: {error}") from error
     sense = f"minimising {taken.maximises}" if reading.flip else f"maximising {taken.maximises}"
-    return Opened(Document(problem, title=path.name), name, f"{taken.title} ({name}), {sense}")
+    title, taken_as = path.name, f"{taken.title} ({name}), {sense}"
+    if problems > 1:
+        title += f":{source.pick}"
+        taken_as += f". This is problem {source.pick} of {problems}"
+        taken_as += "" if pick else f"; {path.name}:2 is the second"
+    return Opened(Document(problem, title=title), name, taken_as)
+
+
+def _require_no_pick(pick: int | None) -> None:
+    if pick not in (None, 1):
+        raise InputError(f"There is no problem {pick}. The file has only one.")
 
 
 def _is_document(path: Path, text: str) -> bool:

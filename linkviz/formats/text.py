@@ -56,6 +56,12 @@ def read_text(path: Path, most_bytes: int | None = None) -> str:
     return data.decode("utf-8-sig", errors="replace")
 
 
+def ending(path: Path) -> str:
+    """The suffix in lower case, or the one before it in the name of a compressed file."""
+    is_compressed = path.suffix.lower() in (".gz", ".bz2", ".xz")
+    return (Path(path.stem) if is_compressed else path).suffix.lower()
+
+
 def checked_name(name: str) -> str:
     if "\ufffd" in name:
         raise InputError(f"The name “{name}” is not UTF-8. Save the file with the encoding UTF-8.")
@@ -166,6 +172,21 @@ def data_lines(text: str) -> Iterator[Line]:
             started = started or _is_header(fields)
             if started:
                 yield Line(number, fields)
+
+
+def commented(text: str, name: str) -> Line | None:
+    """The value that comments give for a name, as in `# name=value` or `# name value`."""
+    statement = re.compile(rf'[ \t"]*#(?:\W{{0,9}}{name}\b|.{{0,80}}\b{name}(?=[:=]))[ :=]*', re.I)
+    stated = None
+    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+        if "#" in line and (start := statement.match(line)):
+            value = Line(number, _fields(line[start.end() :].lower().replace("−", "-")))
+            if not value.fields:
+                value.fail(f"the {name} is missing.")
+            if stated and stated.fields != value.fields:
+                value.fail(f"line {stated.number} gives another {name}.")
+            stated = value
+    return stated
 
 
 def _fields(line: str) -> list[str]:

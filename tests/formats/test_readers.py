@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,11 +28,16 @@ SAMPLES = {
     "small.qubo": ("qubo", 2, "110", -1),
     "p3.txt": ("ising-p3", 3, "0011", 3),
     "dsmga2.txt": ("ising-dsmga2", 18, "1" * 9, 16),
+    "weighted.hgr": ("hmetis", 4, "1110", 7 * 3 + 2 * 0),
+    "spins.coo": ("coo", 2, "110", -(0.5 - 1.25 - 2)),
+    "products.opb": ("opb", 4, "1011", -(2 - 3)),
+    "two-problems.txt": ("orlib", 2, "110", 5 + 2 * -4),
+    "offset.qs": ("qs", 2, "110", -(10 - 1 + 2)),
     "blocks.csv": ("blocks", 6, "11100", 4),
     "small.graphml": ("graphml", 2, "110", 2),
     "by-hand.linkviz": ("linkviz", 7, "11110", 6.5),
 }
-TABULAR = [name for name in SAMPLES if not name.endswith((".graphml", ".linkviz"))]
+TABULAR = [name for name in SAMPLES if not name.endswith((".graphml", ".linkviz", ".opb"))]
 
 
 def load_bytes(data, name="file"):
@@ -95,7 +101,7 @@ def test_ways_of_typing_a_table(name, change):
     assert load_bytes(change((FIXTURES / name).read_bytes())) == linkviz.load(FIXTURES / name)
 
 
-@pytest.mark.parametrize("name", sorted(set(SAMPLES) - {"blocks.csv", "new.wcnf"}))
+@pytest.mark.parametrize("name", sorted(set(SAMPLES) - {"blocks.csv", "new.wcnf", "spins.coo"}))
 def test_a_truncated_file_is_an_error_and_not_a_smaller_problem(name):
     data, whole = (FIXTURES / name).read_bytes(), linkviz.load(FIXTURES / name)
     ends = [at for at, byte in enumerate(data.rstrip()) if byte in b" \n"]
@@ -191,25 +197,43 @@ _DAMAGE = st.sampled_from(
         b"x",
         b"\xc2\xb2",
         b"p",
+        b"%",
+        b"#",
+        b"~",
+        b";",
         b"[]",
         b"null",
     ]
 )
+_EDITS = st.lists(
+    st.tuples(st.integers(0, 400), st.integers(0, 4), _DAMAGE | st.binary(max_size=2)),
+    min_size=1,
+    max_size=3,
+)
+
+
+def _damaged(path, edits):
+    data = bytearray(path.read_bytes())
+    for at, length, new in edits:
+        data[at % len(data) : at % len(data) + length] = new
+    return data
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @pytest.mark.parametrize("name", sorted(path.name for path in FIXTURES.iterdir() if path.is_file()))
-@given(
-    edits=st.lists(
-        st.tuples(st.integers(0, 400), st.integers(0, 4), _DAMAGE | st.binary(max_size=2)),
-        min_size=1,
-        max_size=3,
-    )
-)
+@given(edits=_EDITS)
 def test_a_damaged_file_gives_a_problem_or_a_clear_error(name, edits):
-    data = bytearray((FIXTURES / name).read_bytes())
-    for at, length, new in edits:
-        data[at % len(data) : at % len(data) + length] = new
     with suppress(InputError):
-        problem = load_bytes(data, name)
+        problem = load_bytes(_damaged(FIXTURES / name, edits), name)
+        assert problem.truth.links.max(initial=-1) < problem.variables
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(folders=st.permutations(["problems", "codomain_files"]), either=st.booleans(), edits=_EDITS)
+def test_a_damaged_td_mk_pair_gives_a_problem_or_a_clear_error(folders, either, edits):
+    shutil.copytree(FIXTURES / "tdmk", "set", dirs_exist_ok=True)
+    paths = [Path("set", folder, "random.txt") for folder in folders]
+    paths[0].write_bytes(_damaged(paths[0], edits))
+    with suppress(InputError):
+        problem = linkviz.load(paths[either])
         assert problem.truth.links.max(initial=-1) < problem.variables

@@ -1,6 +1,7 @@
 """A file is read as what it is, or refused as what it appears to be."""
 
 import random
+from itertools import combinations
 from pathlib import Path
 
 import networkx as nx
@@ -14,6 +15,7 @@ from tests.support.published import FIXTURES
 from tests.support.reading import fitness, load_text, named_links
 
 PATH = "s1–s2 s2–s3 s3–s4"
+TWO_CLIQUES = " ".join(f"s{i}–s{j}" for k in (1, 5) for i, j in combinations(range(k, k + 4), 2))
 
 
 @pytest.mark.parametrize("keeps_its_name", [True, False])
@@ -29,6 +31,11 @@ PATH = "s1–s2 s2–s3 s3–s4"
         ("dup.qubo", "qubo", "s1–s2", "11", -4),
         ("nkint.txt", "nk", "", "0000", 8),
         ("gsetJ.txt", "maxcut", PATH, "0101", 3),
+        ("hmetis.hgr", "hmetis", TWO_CLIQUES, "11110000", 7),
+        ("offset.qs", "qs", "s1–s2 s2–s3", "101", -7),
+        ("dimod-from-1.coo", "coo", PATH, "0110", 0),
+        ("orlib.txt", "orlib", "s1–s2 s2–s3", "111", 25),
+        ("tiny.opb", "opb", "s1–s2 s2–s3", "011", 3),
     ],
 )
 def test_files_of_other_programs(name, format_name, links, string, value, keeps_its_name):
@@ -47,11 +54,6 @@ def test_files_of_other_programs(name, format_name, links, string, value, keeps_
     [
         ("decimal-comma.wcnf", "Line 2: “1,5” has a comma"),
         ("gomea.fos", "looks like a GOMEA linkage file"),
-        ("hmetis.hgr", "looks like an hMETIS hypergraph.*--format blocks"),
-        ("offset.qs", "looks like a QOBLIB"),
-        ("dimod-from-1.coo", "looks like a dimod"),
-        ("orlib.txt", "looks like an OR-Library"),
-        ("tiny.opb", "looks like .* OPB.*something else.*--format"),
     ],
 )
 def test_files_that_are_refused(name, says, keeps_its_name):
@@ -63,10 +65,11 @@ def test_files_that_are_refused(name, says, keeps_its_name):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
-        ("2 8\n1 2 3 4\n5 6 7 8\n", "hMETIS.*If it is a list of blocks, use --format blocks"),
-        ("% nets\n2 5 1\n7 1 2 3\n% more\n2 3 4 5\n", "hMETIS"),
-        ("2 3 11\n7 1 2\n2 2 3\n1\n1\n4\n", "hMETIS"),
-        ("3 6\n1 2 3\n3 4 5\n1 5 6\n", "hMETIS"),
+        ("3 8\n1 2 3 4\n5 6 7 8\n", "hMETIS.*3 hyperedges.*up to line 3.*--format blocks"),
+        ("2 3 11\n7 1 2\n2 2 3\n1\n", "hmetis.*3 vertex weights.*truncated"),
+        ("2 5 1\n1 2 3\n3 4 5\n", "could be an hMETIS hypergraph, or a list of blocks"),
+        ("1 2 3\n2 4\n3 4\n4\n", "adjacency list.*--format blocks"),
+        ("1 2 3\n2 1 4\n3 1 4\n4 2 3\n", "adjacency list"),
         ("4 3\n2\n1 3\n2 4\n3\n", "a METIS graph"),
         ("4 3\n1 2\n2 3\n3 4\n", "a line that counts them"),
         ("c graph\np edge 3 2\ne 1 2\ne 2 3\n", "DIMACS graph"),
@@ -75,9 +78,8 @@ def test_files_that_are_refused(name, says, keeps_its_name):
         ("*Vertices 3\n1 a\n2 b\n3 c\n*Edges\n1 2\n2 3\n", "Pajek"),
         ("strict graph G {\n1 -- 2;\n2 -- 3;\n}\n", "DOT"),
         ("0 0 -1.0\n0 1 2.0\n1 2 0.5\n", "dimod"),
-        ("2\n3 2\n1 2 4\n2 3 6\n2 1\n1 2 1\n", "OR-Library"),
-        ("* #variable= 2 #constraint= 1\n+1 x1 +1 x2 >= 1 ;\n", "OPB"),
-        ("+1 x1 +1 ~x2 >= 1 ;\n", "OPB"),
+        ("* #variable= 2 #constraint= 1\n+1 x1 +1 x2 >= 1 ;\n", "opb: .*has constraints"),
+        ("+1 x1 +1 ~x2 >= 1 ;\n", "opb: Line 1: this is a constraint"),
         ("2 3 1 1\n1.9\n1\n01101\n0 1 2\n2 3 4\n", "TD Mk"),
         ("random\n1 2 1 1\n0.1\n0.7\n0.3\n0.2\n", "TD Mk"),
         ("0\n1\n2\n", "GOMEA linkage"),
@@ -147,8 +149,20 @@ def test_a_sweep_is_refused_as_such():
 
 
 def test_imposing_a_format_without_a_reader_says_so():
-    with pytest.raises(InputError, match="hMETIS hypergraph, which linkviz does not read"):
-        linkviz.load(FIXTURES / "hmetis.hgr", format="hmetis")
+    with pytest.raises(InputError, match="METIS graph, which linkviz does not read"):
+        linkviz.load(FIXTURES / "hmetis.hgr", format="metis")
+
+
+@pytest.mark.parametrize("keeps_comments", [True, False])
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_networkx_s_adjacency_lists_are_not_taken_for_blocks(kind, keeps_comments):
+    graph = kind((i + 1, j + 1) for i, j in nx.gnm_random_graph(30, 70, seed=1).edges)
+    nx.write_adjlist(graph, "graph.txt")
+    text = (
+        Path("graph.txt").read_text() if keeps_comments else "\n".join(nx.generate_adjlist(graph))
+    )
+    with pytest.raises(InputError, match="adjacency list"):
+        load_text(text)
 
 
 def test_the_way_out_works():
@@ -168,6 +182,10 @@ def test_the_way_out_works():
         ("1 2\n2 3 4\n4 5 6\n", [[1, 2], [2, 3, 4], [4, 5, 6]]),
         ("1 2 3\n2 3 4\n3 4 5\n", [[1, 2, 3], [2, 3, 4], [3, 4, 5]]),
         ("1 2 3\n3 4 5\n5 6 1\n", [[1, 2, 3], [3, 4, 5], [5, 6, 1]]),
+        (
+            "1 2 3\n2 3 4\n3 4 5\n4 5 1\n5 1 2\n",
+            [[1, 2, 3], [2, 3, 4], [3, 4, 5], [4, 5, 1], [5, 1, 2]],
+        ),
         ("1 2 3\n1 4 5\n1 6 7\n", [[1, 2, 3], [1, 4, 5], [1, 6, 7]]),
         ("1 2 3\n1 2 4\n1 2 5\n", [[1, 2, 3], [1, 2, 4], [1, 2, 5]]),
         ("1 5 9\n10 20 30\n", [[1, 5, 9], [10, 20, 30]]),

@@ -1,11 +1,13 @@
 """What a problem format is made of."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 
 from linkviz.formats.optima import Strings
 from linkviz.formats.table import is_mostly_numbers, is_numbered_header, table_rows
@@ -19,6 +21,7 @@ from linkviz.formats.text import (
     without_closing_letter,
 )
 from linkviz.problem.model import Problem
+from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 
 _HEAD_CHARACTERS = 200_000  # every format is tried on these, so a large file stays quick
@@ -45,6 +48,8 @@ class Source:
     text: str
     suffix: str = ""
     function: str = "trap"  # for formats that give blocks without one
+    path: Path = Path()
+    pick: int = 1  # which problem is wanted, of a file that holds several
 
     def lines(self) -> Iterator[Line]:
         return data_lines(self.text)
@@ -62,6 +67,10 @@ class Source:
     def all_widths(self) -> list[int]:
         """Of every line of data. This takes a pass over the file."""
         return [len(line.fields) for line in self.lines()]
+
+    def has_line(self, start: str) -> bool:
+        """Whether a line of the head, comment or not, starts with that regular expression."""
+        return bool(re.search(rf'^[ \t"]*(?:{start})', self.head, re.IGNORECASE | re.MULTILINE))
 
     def starts_with(self, *fields: str) -> bool:
         return bool(self.opening) and tuple(self.opening[0][: len(fields)]) == fields
@@ -109,6 +118,7 @@ class Format:
     reader: Callable[[Source], Problem | Strings] | None = None  # None: recognised, and refused
     maximises: str = ""
     advice: str = ""  # what to do with a file that is refused
+    count_problems: Callable[[Source], int] = lambda _: 1
 
     @property
     def refusal(self) -> str:
@@ -125,3 +135,16 @@ def next_line(lines: Iterator[Line], wanted: str) -> Line:
     for line in lines:
         return line
     raise InputError(f"The file ends before {wanted}. It looks truncated.")
+
+
+def promised_lines(lines: Iterator[Line], count: int, what: str, header: Line) -> Iterator[Line]:
+    """The next `count` lines, which `header` promises."""
+    found, last = 0, header
+    for last in islice(lines, min(count, limits.FILE_LINES)):
+        found += 1
+        yield last
+    if found < count:
+        raise InputError(
+            f"Line {header.number} promises {count:,} {what}, but there are {found:,}"
+            f"{f', up to line {last.number}' if found else ''}. The file looks truncated."
+        )

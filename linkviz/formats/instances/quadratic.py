@@ -13,16 +13,14 @@ from linkviz.runtime import limits
 Entry = tuple[int, int, float]
 
 
+def entry(line: Line, variables: int, first: int) -> Entry:
+    line.expect(3, "i j weight")
+    return line.variable(0, variables, first), line.variable(1, variables, first), line.real(2)
+
+
 def _entries(lines: Iterator[Line], variables: int, first: int, promised: int) -> list[Entry]:
     limits.require(promised, limits.BLOCKS, "entries")
-    entries = [
-        (
-            line.expect(3, "i j weight").variable(0, variables, first),
-            line.variable(1, variables, first),
-            line.real(2),
-        )
-        for line in islice(lines, limits.BLOCKS + 1)
-    ]
+    entries = [entry(line, variables, first) for line in islice(lines, limits.BLOCKS + 1)]
     require_count(len(entries), promised, "entries")
     return entries
 
@@ -36,14 +34,14 @@ def _edge_list(source: Source) -> tuple[int, list[Entry]]:
     return variables, _entries(lines, variables, 1, header.whole(1))
 
 
-def _products(variables: int, entries: list[Entry], off_diagonal: int) -> Problem:
-    blocks = (
-        Block((i,), "onemax", weight=-q)
+def products(entries: list[Entry], diagonal: int, off_diagonal: int) -> tuple[Block, ...]:
+    """The terms qᵢᵢxᵢ and qᵢⱼxᵢxⱼ, each kind with its factor."""
+    return tuple(
+        Block((i,), "onemax", weight=diagonal * q)
         if i == j
-        else Block((i, j), BY_ONES, (0.0, 0.0, 1.0), -off_diagonal * q)
+        else Block((i, j), BY_ONES, (0.0, 0.0, 1.0), off_diagonal * q)
         for i, j, q in entries
     )
-    return Problem(variables, tuple(blocks))
 
 
 def _spins(variables: int, entries: list[Entry]) -> Problem:
@@ -63,13 +61,19 @@ def _read_maxcut(source: Source) -> Problem:
     )
 
 
+def _read_biqmac(source: Source) -> Problem:
+    variables, entries = _edge_list(source)
+    return Problem(variables, products(entries, diagonal=-1, off_diagonal=-2))
+
+
 def _read_qubo(source: Source) -> Problem:
     lines = source.lines()
     header = next_line(lines, "its header").expect(6, "p qubo 0 variables diagonals couplers")
     variables = header.size(3, limits.VARIABLES, "variables")
     entries = _entries(lines, variables, 0, header.whole(4) + header.whole(5))
     latest = {(i, j): q for i, j, q in entries}  # as in qbsolv, a repeated entry replaces the first
-    return _products(variables, [(i, j, q) for (i, j), q in latest.items()], off_diagonal=1)
+    entries = [(i, j, q) for (i, j), q in latest.items()]
+    return Problem(variables, products(entries, diagonal=-1, off_diagonal=-1))
 
 
 def _read_p3(source: Source) -> Problem:
@@ -158,7 +162,7 @@ BIQMAC = Format(
     "Biq Mac matrix",
     "a Biq Mac matrix",
     _biqmac_evidence,
-    lambda source: _products(*_edge_list(source), off_diagonal=2),
+    _read_biqmac,
     "−(Σ qᵢᵢxᵢ + 2 Σ qᵢⱼxᵢxⱼ)",
 )
 QUBO = Format(

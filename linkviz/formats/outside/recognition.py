@@ -13,7 +13,7 @@ from linkviz.formats.outside.populations import generation_column, with_header
 from linkviz.formats.outside.request import AmbiguousError, Request
 from linkviz.formats.outside.table import Table
 from linkviz.formats.outside.texts import read_result_text
-from linkviz.formats.text import read_start
+from linkviz.formats.text import ending, read_start
 from linkviz.runtime.errors import InputError
 
 _START_BYTES = 400_000  # eight rows of a matrix of 2,000 variables, at full precision
@@ -35,7 +35,7 @@ def is_outside_only(path: Path) -> bool:
 def _is_result(text: str, is_whole_file: bool, path: Path) -> bool:
     if not is_whole_file:
         text = text.rpartition("\n")[0] or text
-    evidence = gather_evidence(Source(text, path.suffix.lower()))
+    evidence = gather_evidence(Source(text, ending(path), path=path))
     best = {name for name in evidence if evidence[name] == max(evidence.values())}
     if best and best <= _RESULT_FORMATS:
         return True
