@@ -60,7 +60,7 @@ def test_a_spotlight_veils_the_other_columns_of_the_strings(launch):
     before = Shot.of_widget(view).pixels
     app.session.set_spotlight(frozenset({0, 1}))
     changed = np.flatnonzero((Shot.of_widget(view).pixels != before).any(axis=(0, 2)))
-    assert 2 * 22 < np.ptp(changed) <= 3 * 22  # three columns of the five
+    assert 3 * 22 < np.ptp(changed) <= 4 * 22  # s2 is lit, and s3 to s5 are veiled
 
 
 def test_ink_lies_over_the_stage_until_it_is_wiped_or_the_scene_changes(launch):
