@@ -14,6 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from subprocess import Popen
 
+from linkviz.analysis.landscape.survey import survey
 from linkviz.analysis.optimising.race import Racing
 from linkviz.analysis.outcome import run_and_score
 from linkviz.methods.contract import Method
@@ -59,6 +60,7 @@ def _small_runs() -> list[Callable[[], object]]:
     return [
         *(partial(detect, method) for method in METHODS.values()),
         *(partial(optimise, entrant) for entrant in entrants),
+        partial(survey, parse_formula("trap(s1..s23) + trap(s1 s2)"), None),  # too wide to count
     ]
 
 

@@ -1,22 +1,20 @@
 """Structures and results as files for other programs."""
 
-import io
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-
-from linkviz.formats.files import write_bytes
+from linkviz.formats import link_files
+from linkviz.formats.cpp_header import format_header
+from linkviz.formats.files import replacing
 from linkviz.formats.instances.adf import format_adf
+from linkviz.formats.latex import format_latex
 from linkviz.formats.python_module import format_module
-from linkviz.formats.table import format_csv
 from linkviz.methods.registry import shows_optima
 from linkviz.methods.run import Run
-from linkviz.problem.graphs import link_graph, link_matrix, maximal_cliques
+from linkviz.problem.cliques import maximal_cliques
+from linkviz.problem.graphs import link_matrix
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Bits, Floats, Links
 from linkviz.runtime.errors import InputError
@@ -43,6 +41,10 @@ class Material:
         return link_matrix(self.problem.variables, self.links)
 
     @property
+    def groups(self) -> list[list[int]]:
+        return self.run.groups if self.run else maximal_cliques(self.problem.variables, self.links)
+
+    @property
     def consensus(self) -> Floats:
         assert self.run and self.run.optima
         return self.run.optima.coassociation.consensus()
@@ -52,7 +54,7 @@ class Material:
 class Export:
     title: str
     suffixes: tuple[str, ...]
-    content: Callable[[Material], str | bytes]
+    content: Callable[[Material], Iterable[str | bytes]]  # in pieces
     made_from: Literal["links", "consensus", "blocks"] = "links"
 
     def check(self, problem: Problem, method: str) -> None:
@@ -65,68 +67,47 @@ class Export:
             raise InputError("A black box has no known blocks to write. Export a run's links.")
 
 
-def _graph_xml(material: Material, writer: str) -> bytes:
-    import networkx as nx
-
-    graph = nx.relabel_nodes(
-        link_graph(material.problem.variables, material.links), lambda v: v + 1
-    )
-    for node, name in enumerate(material.names, start=1):
-        graph.nodes[node]["label"] = re.sub(r"[\x00-\x1f]", " ", name)  # XML cannot hold these
-    getattr(nx, writer)(graph, xml := io.BytesIO())
-    return xml.getvalue()
+def _of_links(
+    title: str, suffix: str, write: Callable[[list[str], Links], Iterable[str]]
+) -> Export:
+    return Export(f"Links as {title}", (suffix,), lambda m: write(m.names, m.links))
 
 
-def _links_csv(material: Material) -> str:
-    names = material.names
-    rows = ((i + 1, j + 1, names[i], names[j]) for i, j in material.links.tolist())
-    return format_csv([("source", "target", "source_name", "target_name"), *rows])
-
-
-def _matrix_csv(names: list[str], matrix: Bits | Floats) -> str:
-    rows = ([name, *row.tolist()] for name, row in zip(names, matrix, strict=True))
-    return format_csv(chain([["", *names]], rows))
-
-
-def _npy(matrix: Bits | Floats) -> bytes:
-    np.save(data := io.BytesIO(), matrix)
-    return data.getvalue()
-
-
-def _linkage(material: Material) -> str:
-    """GOMEA's linkage file: a group a line, counted from 0, with every variable in some group."""
-    run, variables = material.run, material.problem.variables
-    groups = run.groups if run else maximal_cliques(link_graph(variables, material.links))
-    return "".join(" ".join(map(str, group)) + "\n" for group in groups)
+def _of_blocks(title: str, suffixes: tuple[str, ...], write: Callable[[Problem], str]) -> Export:
+    return Export(f"Problem {title}", suffixes, lambda m: [write(m.problem)], "blocks")
 
 
 EXPORTS = {
-    "graphml": Export("Links as GraphML", (".graphml",), lambda m: _graph_xml(m, "write_graphml")),
-    "gexf": Export("Links as GEXF", (".gexf",), lambda m: _graph_xml(m, "write_gexf")),
-    "links": Export("Links as CSV", (".csv",), _links_csv),
+    "graphml": _of_links("GraphML", ".graphml", link_files.graphml),
+    "gexf": _of_links("GEXF", ".gexf", link_files.gexf),
+    "links": _of_links("CSV", ".csv", link_files.links_csv),
     "matrix": Export(
-        "Structure matrix as CSV", (".matrix.csv",), lambda m: _matrix_csv(m.names, m.matrix)
+        "Structure matrix as CSV",
+        (".matrix.csv",),
+        lambda m: link_files.matrix_csv(m.names, m.matrix),
     ),
-    "npy": Export("Structure matrix for NumPy", (".npy",), lambda m: _npy(m.matrix)),
+    "npy": Export("Structure matrix for NumPy", (".npy",), lambda m: link_files.npy(m.matrix)),
     "consensus": Export(
         "Consensus matrix as CSV",
         (".consensus.csv",),
-        lambda m: _matrix_csv(m.names, m.consensus),
+        lambda m: link_files.matrix_csv(m.names, m.consensus),
         "consensus",
     ),
     "consensus-npy": Export(
         "Consensus matrix for NumPy",
         (".consensus.npy",),
-        lambda m: _npy(m.consensus),
+        lambda m: link_files.npy(m.consensus),
         "consensus",
     ),
-    "gomea": Export("Groups as a GOMEA linkage file", (".fos", ".linkage", ".txt"), _linkage),
-    "adf": Export(
-        "Problem in GOMEA's adf format", (".adf",), lambda m: format_adf(m.problem), "blocks"
+    "gomea": Export(
+        "Groups as a GOMEA linkage file",
+        (".fos", ".linkage", ".txt"),
+        lambda m: link_files.groups_file(m.groups),
     ),
-    "python": Export(
-        "Problem as a Python module", (".py",), lambda m: format_module(m.problem), "blocks"
-    ),
+    "adf": _of_blocks("in GOMEA's adf format", (".adf",), format_adf),
+    "python": _of_blocks("as a Python module", (".py",), format_module),
+    "cpp": _of_blocks("as a C++ header", (".hpp", ".h"), format_header),
+    "latex": _of_blocks("as a LaTeX formula", (".tex",), format_latex),
 }
 
 
@@ -157,5 +138,6 @@ def check_export(problem: Problem, method: str, path: Path, kind: str = "") -> N
 def write_export(material: Material, path: Path, kind: str = "") -> None:
     export = export_for(path, kind)
     export.check(material.problem, material.run.method if material.run else "")
-    content = export.content(material)
-    write_bytes(path, content.encode() if isinstance(content, str) else content)
+    pieces = export.content(material)
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        file.writelines(p.encode(errors="replace") if isinstance(p, str) else p for p in pieces)

@@ -1,12 +1,18 @@
 """A problem as a Python module that needs only NumPy."""
 
+from textwrap import wrap
+
+from linkviz.formats.program_blocks import block_rows, name_comments
 from linkviz.problem.model import Problem
+from linkviz.problem.optimum import OUT_OF_REACH, find_optimum
 
 _TEMPLATE = '''"""A fitness function to maximise, written by linkviz. Variables count from 0."""
 
 import numpy as np
 
-VARIABLES = {variables}
+{names}VARIABLES = {variables}
+
+{optimum}
 
 # A block is worth values[start + bits[variables] @ steps].
 BLOCKS = [  # (variables, start, steps, values)
@@ -30,11 +36,20 @@ fitness = evaluate
 
 
 def format_module(problem: Problem) -> str:
-    tables, first_value = problem.lookup.tables, problem.lookup.first_value
-    lines = []
-    for index, block in enumerate(problem.blocks):
-        steps = tables.stride[tables.first_member[index] : tables.first_member[index + 1]].tolist()
-        values = tables.values[first_value[index] : first_value[index + 1]].tolist()
-        start = int(tables.origin[index] - first_value[index])
-        lines.append(f"    {(list(block.variables), start, steps, values)},  # {block.label}\n")
-    return _TEMPLATE.format(variables=problem.variables, blocks="".join(lines))
+    return _TEMPLATE.format(
+        names=name_comments(problem, "#"),
+        variables=problem.variables,
+        optimum=_optimum(problem),
+        blocks="".join(f"    {row[:-1]},  # {row.comment}\n" for row in block_rows(problem)),
+    )
+
+
+def _optimum(problem: Problem) -> str:
+    if not (optimum := find_optimum(problem)):
+        return f"# {OUT_OF_REACH}\nOPTIMUM = OPTIMAL_STRING = None"
+    lines = "".join(f'    "{bits}"\n' for bits in wrap(optimum.text, 80) or [""])
+    return (
+        "# The highest fitness, up to rounding, and one string that has it.\n"
+        f"OPTIMUM = {optimum.value!r}\n"
+        f"OPTIMAL_STRING = (\n{lines})"
+    )

@@ -19,7 +19,8 @@ from linkviz.methods.evidence.witness import Witness
 from linkviz.methods.findings import Remedy
 from linkviz.methods.settings import Settings
 from linkviz.methods.timeline import NO_STEPS, NO_VARIABLE, Timeline
-from linkviz.problem.graphs import clique_links, link_graph, maximal_cliques
+from linkviz.problem.cliques import maximal_cliques
+from linkviz.problem.graphs import clique_links
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import NO_LINKS, Flags, Links, link_keys, links_of_keys
 
@@ -115,7 +116,7 @@ class Run:
     def groups(self) -> list[list[int]]:
         """The method's own groups or, where it finds only links, their maximal cliques."""
         if self.reported_groups is None:
-            return maximal_cliques(link_graph(self.variables, self.links))
+            return maximal_cliques(self.variables, self.links)
         return self.reported_groups
 
     @property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain, combinations, islice
+from itertools import chain, combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,15 +21,6 @@ def link_graph(variables: int, links: Links) -> nx.Graph[int]:
     graph: nx.Graph[int] = nx.empty_graph(variables)
     graph.add_edges_from(link_tuples(links))
     return graph
-
-
-def maximal_cliques(graph: nx.Graph[int]) -> list[list[int]]:
-    """The overlapping groups of a graph. An unlinked variable is a group by itself."""
-    import networkx as nx
-
-    cliques = list(islice(nx.find_cliques(graph), limits.BLOCKS + 1))
-    limits.require(len(cliques), limits.BLOCKS, "or more groups")
-    return sorted(sorted(clique) for clique in cliques)
 
 
 def components(variables: int, links: Links) -> Ints:

@@ -77,9 +77,10 @@ class Lookup:
 
     def expand(self, blocks: Ints) -> Floats:
         """The full tables of blocks of one order, the first variable most significant."""
-        patterns = all_patterns(int(self.orders[blocks[0]]))
-        steps = self.tables.stride[self.members(blocks)] @ patterns.T
-        expanded: Floats = self.tables.values[self.tables.origin[blocks, None] + steps]
+        places = self.tables.origin[blocks, None]
+        for stride in self.tables.stride[self.members(blocks)].T[::-1]:
+            places = np.concatenate([places, places + stride[:, None]], axis=1)
+        expanded: Floats = self.tables.values[places]
         return expanded
 
     @cached_property

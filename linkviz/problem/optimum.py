@@ -1,23 +1,31 @@
 """The exact optimum by variable elimination, and the treewidth bound that limits it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 
 import numpy as np
 
+from linkviz.problem.factors import Factor, factor_of, joint_scope, scopes_of, summed
+from linkviz.problem.graphs import clique_links
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import Bits, Floats, Links
+from linkviz.runtime.arrays import Bits, Links, as_links, link_keys, links_of_keys
 
 WIDEST = 22  # the treewidth up to which an elimination order is worked out in full
+OUT_OF_REACH = "The optimum is out of reach: the blocks are too entangled to work it out exactly."
 _MOST_CELLS = 1 << 26  # in all tables together: 512 MB of floats
+_MOST_ADDITIONS = 1 << 31
 _HOPELESS_DEGREE = 20 * WIDEST  # past it, even bounding the treewidth is slow
 
 
 @dataclass(frozen=True)
 class Elimination:
-    order: list[int]
+    degrees: dict[int, int]  # each variable's when its turn comes, in the order of their turns
     width: int  # an upper bound on the treewidth
-    cells: float  # in all the tables that eliminating would build
+
+    @property
+    def turns(self) -> dict[int, int]:
+        return {variable: turn for turn, variable in enumerate(self.degrees)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +33,12 @@ class Optimum:
     value: float
     string: Bits
 
+    @property
+    def text(self) -> str:
+        return "".join(map(str, self.string.tolist()))
 
-def eliminate(variables: int, links: Links) -> Elimination:
+
+def eliminate(variables: int, links: Links, hopeless: int = _HOPELESS_DEGREE) -> Elimination:
     """Always take a variable with the fewest neighbours, and link those to each other."""
     neighbours = [0] * variables  # as bit sets
     for i, j in links.tolist():
@@ -35,68 +47,86 @@ def eliminate(variables: int, links: Links) -> Elimination:
     queue = [(adjacent.bit_count(), v) for v, adjacent in enumerate(neighbours)]
     heapify(queue)
     left = set(range(variables))
-    order, width, cells = [], 0, 0.0
+    degrees: dict[int, int] = {}
+    width = 0
     while left:
         degree, variable = heappop(queue)
         if variable not in left or degree != neighbours[variable].bit_count():
             continue
-        if degree > _HOPELESS_DEGREE or degree == len(left) - 1 > WIDEST:
-            return Elimination([], max(width, len(left) - 1), np.inf)
+        if degree > hopeless or degree == len(left) - 1 > WIDEST:
+            return Elimination({}, max(width, len(left) - 1))
         left.remove(variable)
-        order.append(variable)
-        width, cells = max(width, degree), cells + 2.0 ** (degree + 1)
+        degrees[variable], width = degree, max(width, degree)
         clique = rest = neighbours[variable]
         while rest:
             other = rest.bit_length() - 1
             rest ^= 1 << other
             neighbours[other] = (neighbours[other] | clique) & ~(1 << other | 1 << variable)
             heappush(queue, (neighbours[other].bit_count(), other))
-    return Elimination(order, width, cells)
+    return Elimination(degrees, width)
+
+
+def plan_for(variables: int, scopes: Sequence[Sequence[int]]) -> tuple[Elimination, int] | None:
+    """An order for factors of these scopes, and the cells that it visits. None if too many."""
+    if max(map(len, scopes), default=0) > WIDEST:
+        return None
+    keys = np.unique(link_keys(as_links(clique_links(list(set(map(tuple, scopes)))))))
+    if len(keys) > WIDEST * variables:  # no graph of that treewidth has more links
+        return None
+    plan = eliminate(variables, links_of_keys(keys), hopeless=WIDEST)
+    cells = sum(2 << degree for degree in plan.degrees.values())
+    if plan.width > WIDEST or cells > _MOST_CELLS:
+        return None
+    turns = plan.turns
+    visits = cells + sum(2 << plan.degrees[min(scope, key=turns.__getitem__)] for scope in scopes)
+    return (plan, visits) if visits <= _MOST_ADDITIONS else None
+
+
+def lone_blocks(problem: Problem) -> list[int]:
+    """The functions of u that share no variable. At any order, u is all that matters to them."""
+    tables = problem.lookup.tables
+    is_shared = np.diff(tables.first_use)[tables.member] > 1
+    shared = np.bincount(tables.block_of, is_shared, len(problem.blocks))
+    return np.flatnonzero((shared == 0) & ~problem.lookup.is_table).tolist()
 
 
 def find_optimum(problem: Problem) -> Optimum | None:
     """None where the treewidth puts it out of reach."""
-    # A block that links nothing may be wide, so it enters as one small table a variable.
-    lookup, truth = problem.lookup, problem.truth
-    factors: list[tuple[tuple[int, ...], Floats]] = []
-    shared = [truth.links]
-    for index, block in enumerate(problem.blocks):
-        if not block.is_table and not np.diff(block.outputs, 2).any():
-            slope = block.weight * (block.outputs[1] - block.outputs[0])
-            for v in block.variables:
-                factors.append(((v,), np.array([0, -slope if v in block.negated else slope])))
-        elif block.order > WIDEST:
-            return None
-        else:
-            table = lookup.expand(np.array([index])).reshape((2,) * block.order)
-            factors.append((block.variables, table))
-            if len(truth.cancelled):
-                members = np.array(block.variables)
-                shared.append(members[np.stack(np.triu_indices(block.order, 1), axis=1)])
-    plan = eliminate(problem.variables, np.concatenate(shared))
-    if plan.width > WIDEST or plan.cells > _MOST_CELLS:
+    wide = {number for number in lone_blocks(problem) if problem.blocks[number].order > WIDEST}
+    pieces = [
+        (number, scope)
+        for number, block in enumerate(problem.blocks)
+        if number not in wide
+        for scope in scopes_of(block)
+    ]
+    if not (planned := plan_for(problem.variables, [scope for _, scope in pieces])):
         return None
-    string = _maximise(plan.order, factors)
-    return Optimum(float(lookup.evaluate(string[None])[0]), string)
+    string = _maximise(problem, pieces, planned[0].turns)
+    for block in (problem.blocks[number] for number in wide):
+        ones = int(np.argmax(block.weight * np.array(block.outputs)))
+        for place, variable in enumerate(block.variables):
+            string[variable] = (place < ones) ^ (variable in block.negated)
+    return Optimum(float(problem.lookup.evaluate(string[None])[0]), string)
 
 
-def _maximise(order: list[int], factors: list[tuple[tuple[int, ...], Floats]]) -> Bits:
-    turn = {variable: place for place, variable in enumerate(order)}
-    buckets: list[list[tuple[list[int], Floats]]] = [[] for _ in order]
-    for variables, table in factors:
-        turns = [turn[v] for v in variables]
-        buckets[min(turns)].append((sorted(turns), table.transpose(np.argsort(turns))))
+def _maximise(
+    problem: Problem, pieces: list[tuple[int, tuple[int, ...]]], turns: dict[int, int]
+) -> Bits:
+    waiting: dict[int, list[tuple[int, tuple[int, ...]]]] = {variable: [] for variable in turns}
+    for number, scope in pieces:
+        waiting[min(scope, key=turns.__getitem__)].append((number, scope))
+    passed: dict[int, list[Factor]] = {variable: [] for variable in turns}
     choices = []
-    for place, bucket in enumerate(buckets):
-        scope = sorted({place}.union(*(axes for axes, _ in bucket)))
-        total = np.zeros((2,) * len(scope))
-        for axes, table in bucket:
-            total += table.reshape([2 if other in axes else 1 for other in scope])
-        bucket.clear()
-        choices.append((scope[1:], np.asarray(total[1] > total[0])))
-        if len(scope) > 1:
-            buckets[scope[1]].append((scope[1:], np.maximum(total[0], total[1])))
-    best = np.zeros(len(order), np.uint8)
-    for place, (scope, prefers_one) in reversed(list(enumerate(choices))):
-        best[place] = prefers_one[tuple(best[scope])]
-    return best[np.argsort(order)]
+    for variable in turns:
+        earlier, own = passed.pop(variable), waiting.pop(variable)
+        axes = joint_scope([*(f.scope for f in earlier), *(s for _, s in own)], variable)
+        total = summed(earlier, axes)
+        for number, scope in own:  # one at a time, since each may be large
+            total += factor_of(problem, number, scope).spread(axes)
+        choices.append((variable, rest := axes[1:], np.asarray(total[1] > total[0])))
+        if rest:
+            passed[min(rest, key=turns.__getitem__)].append(Factor(rest, total.max(axis=0)))
+    best = np.zeros(problem.variables, np.uint8)
+    for variable, rest, prefers_one in reversed(choices):
+        best[variable] = prefers_one[tuple(best[rest])]
+    return best

@@ -1,14 +1,15 @@
 """The true links: pairs inside a Walsh coefficient that survives the sum over all blocks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import exp, lgamma, log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linkviz.problem.lookup import Lookup, all_patterns
-from linkviz.runtime.arrays import Flags, Floats, Ints, Links, as_links, link_keys, links_of_keys
+from linkviz.runtime.arrays import Flags, Floats, Ints, Links, links_of_keys
 
 _WIDEST_EXPANSION = 16  # variables in a block, which then has 65,536 Walsh coefficients
 _MOST_COEFFICIENTS = 1 << 22  # over all blocks, to bound time and memory
@@ -36,27 +37,40 @@ class _Evidence(NamedTuple):
 def find_truth(lookup: Lookup) -> Truth:
     narrow, wide = _split_by_width(lookup)
     matters = np.zeros(lookup.variables, bool)
-    columns: list[tuple[Ints, Flags, Floats, Flags]] = [
-        (np.zeros(0, np.int64), np.zeros(0, bool), np.zeros(0), np.zeros(0, bool))
-    ]
-    for evidence in (*_walsh_evidence(lookup, narrow), *(_wide_evidence(lookup, b) for b in wide)):
+    found = [*_walsh_evidence(lookup, narrow), *(_wide_evidence(lookup, b) for b in wide)]
+    for evidence in found:
         matters[evidence.variables[evidence.matters]] = True
-        pairs = evidence.variables[:, np.stack(np.triu_indices(evidence.variables.shape[1], 1), 1)]
-        linked = evidence.linked.ravel()
-        unsure = linked & (not evidence.exact)
-        columns.append((link_keys(as_links(pairs)), linked, evidence.energy.ravel(), unsure))
-    keys, linked, energy, unsure = (np.concatenate(column) for column in zip(*columns, strict=True))
+    # There may be ten million pairs, so each column is made only when its turn comes.
+    keys = _joined((_pair_keys(evidence.variables) for evidence in found), np.int64)
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    keys = keys[starts]
 
-    distinct, pair = np.unique(keys, return_inverse=True)
-    votes = np.bincount(pair, linked)
-    shared = links_of_keys(distinct)
+    def by_pair(parts: Iterable[NDArray[Any]], kind: type) -> NDArray[Any]:
+        return np.add.reduceat(_joined(parts, kind)[order], starts, dtype=kind)
+
+    votes = by_pair((evidence.linked for evidence in found), np.int32)
+    is_unsure = by_pair((evidence.linked & (not evidence.exact) for evidence in found), np.bool_)
+    strength = np.sqrt(by_pair((evidence.energy for evidence in found), np.float64)[votes > 0])
     return Truth(
-        links=shared[votes > 0],
-        strength=np.sqrt(np.bincount(pair, energy)[votes > 0]),
-        cancelled=shared[votes == 0],
-        assumed=shared[(np.bincount(pair, unsure) > 0) & (votes > 1)],
+        links=links_of_keys(keys[votes > 0]),
+        strength=strength,
+        cancelled=links_of_keys(keys[votes == 0]),
+        assumed=links_of_keys(keys[is_unsure & (votes > 1)]),
         idle=np.flatnonzero(~matters),
     )
+
+
+def _joined(parts: Iterable[NDArray[Any]], kind: type) -> NDArray[Any]:
+    return np.concatenate([np.zeros(0, kind), *(part.ravel() for part in parts)])
+
+
+def _pair_keys(variables: Ints) -> Ints:
+    """The `link_keys` of each row's pairs."""
+    first, second = (variables[:, ends] for ends in np.triu_indices(variables.shape[1], 1))
+    keys: Ints = np.minimum(first, second) << 32 | np.maximum(first, second)
+    return keys
 
 
 def _split_by_width(lookup: Lookup) -> tuple[list[Ints], list[Ints]]:

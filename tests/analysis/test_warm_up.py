@@ -57,6 +57,7 @@ def use_as_a_user_does():
             linkviz.optimise(problem, optimiser, model, budget=3000, seed=1)
         linkviz.optimise(box, optimiser, "tree", budget=500, seed=1)
     linkviz.optimise(problem, "learn", seed=1)
+    tasks.landscape(silent, linkviz.load("star(trap5, blocks=6)"), None)
 
 
 def report():

@@ -1,6 +1,6 @@
 import sys
 
-from tests.benchmarks import detectors, optimisers, stalls, survey, window
+from tests.benchmarks import detectors, exports, optimisers, stalls, survey, window
 
 BENCHMARKS = {
     "ili": detectors.ili_against_scikit_learn,
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "tree": detectors.linkage_tree_against_numpy,
     "bisection": detectors.bisection_against_scikit_learn,
     "memory": detectors.largest_runs,
+    "exports": exports.at_the_limits,
     "frames": window.frames_against_graph_item,
     "sorting": window.sorting,
     "slider": window.threshold_slider,

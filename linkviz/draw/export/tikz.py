@@ -12,26 +12,13 @@ from linkviz.draw.figures.framing import framed_picture
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.figures.tree import TreeDrawing
 from linkviz.draw.primitives.theme import LIGHT, LINK_LOOKS, Theme, ink_on, rgb
+from linkviz.formats.tex_text import escaped
 from linkviz.runtime import limits
 
 _PAGE = QRectF(0, 0, 800, 600)
 _POINT = 0.5  # TeX points to a pixel
 _LABEL_SIZE = 14  # pixels, which is \scriptsize
 _MOST_LINES = 10_000  # TeX's memory ends not far above
-_SPECIAL = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': r"\texttt{\char34}",
-    "-": "-{}",
-    "−": "$-$",
-    "·": r"$\cdot$",
-    "\n": " ",
-    **{character: "\\" + character for character in "&%$#_{}"},
-}
 _MARKS = {"cross": r"$\times$", "ring": r"$\circ$"}
 
 _DOCUMENT = r"""\documentclass{article}
@@ -195,4 +182,4 @@ def _colour(colour: QColor | str) -> str:
 def _text(text: str) -> str:
     if numbered := re.fullmatch(r"s(\d+)", text):
         return f"$s_{{{numbered[1]}}}$"
-    return "".join(_SPECIAL.get(character, character) for character in text)
+    return escaped(text)

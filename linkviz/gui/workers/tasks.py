@@ -9,6 +9,7 @@ import numpy as np
 
 from linkviz.analysis.experiments.plan import Plan, Row
 from linkviz.analysis.hunt_record import Hunt
+from linkviz.analysis.landscape.record import Landscape
 from linkviz.analysis.optimising.standings import Standings
 from linkviz.analysis.outcome import Outcome, compare_methods, run_and_score
 from linkviz.analysis.score import score_run
@@ -31,7 +32,7 @@ from linkviz.optimisers.settings import Race
 from linkviz.problem.graphs import components
 from linkviz.problem.masks import masked
 from linkviz.problem.model import Problem
-from linkviz.problem.optimum import WIDEST, Optimum, eliminate, find_optimum
+from linkviz.problem.optimum import Optimum, eliminate, find_optimum
 from linkviz.problem.sign_links import SignLinks
 from linkviz.problem.truth import Truth
 from linkviz.runtime.arrays import Floats, Link
@@ -84,10 +85,16 @@ def facts(progress: Progress, problem: Problem) -> Facts:
     links = problem.truth.links
     parts = len(np.unique(components(problem.variables, links)))
     if len(links) > _MOST_LINKS_TO_ELIMINATE:
-        return Facts(parts, problem.variables - 1, None)
+        return Facts(parts, problem.variables - 1, find_optimum(problem))
     width = eliminate(problem.variables, links).width
     progress(0.5, "Looking for the optimum")
-    return Facts(parts, width, find_optimum(problem) if width <= WIDEST else None)
+    return Facts(parts, width, find_optimum(problem))
+
+
+def landscape(progress: Progress, problem: Problem, optimum: Optimum | None) -> Landscape:
+    from linkviz.analysis.landscape.survey import survey
+
+    return survey(problem, optimum, progress)
 
 
 def run(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Qt
 
+from linkviz.analysis.landscape.record import Landscape
 from linkviz.draw.primitives.figure import signed
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.controls import button, column, form, framed, label, row, scrolling
@@ -23,10 +24,18 @@ _ROWS = (
     "Treewidth",
     "No effect",
     "Optimum",
+    "Local optima",
+    "Climbs",
+    "Deceptive",
 )
+_TIPS = {
+    "Local optima": "Strings that no single flip improves. Each string of a plateau counts.",
+    "Climbs": "A climb starts from a random string, and always makes the flip that gains most.",
+    "Deceptive": "Blocks that, taken alone, lead at least half of all climbs to a false peak.",
+}
 _FINE_PRINT = "Strength", "Treewidth"
 _WAITING = "…"
-_MOST_NAMED, _MOST_BITS = 6, 120  # links and bits, so that a row stays a few lines high
+_MOST_NAMED, _MOST_BITS = 6, 60  # links and bits, so that a row stays a few lines high
 
 
 class FactsPanel(Panel):
@@ -35,26 +44,32 @@ class FactsPanel(Panel):
         self._session, self._try_string = session, try_string
         self._problem: Problem | None = None
         self._facts: tasks.Facts | None = None
+        self._landscape: Landscape | None = None
         self._slot = session.slot("search", self)
         self.values = {title: label(wrap=True) for title in _ROWS}
-        self.show_optimum = button("Show the optimum on the canvas", self._show_optimum)
+        self.show_optimum = button("Show the optimum", self._show_optimum)
+        self.select_deceptive = button("Select the deceptive blocks", self._select_deceptive)
+        buttons = row(self.show_optimum, self.select_deceptive, None)
         self._rows = rows = form(self.values)
-        rows.setVerticalSpacing(11)
+        rows.setVerticalSpacing(8)
         self._usual_spacing = rows.horizontalSpacing()
         for value in self.values.values():
             rows.labelForField(value).setProperty("role", "heading")
+        for title, tip in _TIPS.items():
+            self.values[title].setToolTip(tip)
+            rows.labelForField(self.values[title]).setToolTip(tip)
         self._caveat = label(
             "This is a black box: these are facts of the blocks that you expect.",
             "muted",
             wrap=True,
         )
         self._content = content = column(
-            None, self._caveat, rows, row(self.show_optimum, None), None, margin=14, spacing=12
+            None, self._caveat, rows, buttons, None, margin=14, spacing=12
         )
         self.kept = {"top": scrolling(framed(content, "paper"))}
         self.setLayout(column(self.kept["top"]))
         content.setStretch(0, 0)
-        self.keep_off_stage(self.show_optimum)
+        self.keep_off_stage(self.show_optimum, self.select_deceptive)
 
     def set_on_stage(self, is_on_stage: bool) -> None:
         super().set_on_stage(is_on_stage)
@@ -71,9 +86,9 @@ class FactsPanel(Panel):
     def refresh(self) -> None:
         problem = self._session.document.problem
         if problem is not self._problem:
-            self._problem, self._facts = problem, None
+            self._problem, self._facts, self._landscape = problem, None, None
             self._slot.start("", self._take, tasks.facts, problem)
-        texts = self._of_links(problem) | self._of_facts()
+        texts = self._of_links(problem) | self._of_facts() | self._of_landscape(problem)
         for title, value in self.values.items():
             value.setText(texts.get(title, _WAITING))
             # The stage has the numbers alone, and no row that has nothing to tell.
@@ -83,6 +98,7 @@ class FactsPanel(Panel):
             self._rows.setRowVisible(value, not (self.is_on_stage and is_dull))
         self._caveat.setVisible(bool(problem.box))
         self.show_part(self.show_optimum, self._facts and self._facts.optimum and problem.variables)
+        self.show_part(self.select_deceptive, self._landscape and self._landscape.deceptive)
 
     def _of_links(self, problem: Problem) -> dict[str, str]:
         truth = self._session.truth
@@ -134,7 +150,7 @@ class FactsPanel(Panel):
         if facts.optimum and self.is_on_stage:
             optimum = f"f = {rounded(facts.optimum.value)}"
         elif facts.optimum:
-            string = "".join(map(str, facts.optimum.string[:_MOST_BITS].tolist()))
+            string = facts.optimum.text[:_MOST_BITS]
             spaced = " ".join(string[at : at + 10] for at in range(0, len(string), 10))
             optimum = (
                 f"f = {rounded(facts.optimum.value)} at "
@@ -146,9 +162,27 @@ class FactsPanel(Panel):
             "Optimum": optimum,
         }
 
+    def _of_landscape(self, problem: Problem) -> dict[str, str]:
+        if not (landscape := self._landscape):
+            return {}
+        return {
+            "Local optima": landscape.optima_text(self.is_on_stage),
+            "Climbs": landscape.success_text(self.is_on_stage),
+            "Deceptive": landscape.deceptive_text(len(problem.blocks), self.is_on_stage),
+        }
+
     def _take(self, facts: tasks.Facts) -> None:
         self._facts = facts
+        self._slot.start("", self._take_landscape, tasks.landscape, self._problem, facts.optimum)
         self.refresh()
+
+    def _take_landscape(self, landscape: Landscape) -> None:
+        self._landscape = landscape
+        self.refresh()
+
+    def _select_deceptive(self) -> None:
+        if self._landscape:
+            self._session.select_blocks(frozenset(self._landscape.deceptive))
 
     def _show_optimum(self) -> None:
         if self._facts and self._facts.optimum:
