@@ -66,5 +66,5 @@ def _hardness(problem: Problem) -> tuple[dict[str, Any], list[str]]:
         f"Optimum: f = {rounded(best.value)} at {best.text}" if best else OUT_OF_REACH,
         f"Local optima: {landscape.optima_text()}",
         f"Climbs: {landscape.success_text()}",
-        f"Deceptive: {landscape.deceptive_text(len(problem.blocks))}",
+        f"Deceptive: {landscape.deceptive_text(problem)}",
     ]

@@ -69,8 +69,8 @@ def test_deceptive_blocks_follow_their_definition(problem):
 
 
 def test_traps_deceive_and_needles_do_not():
-    found = landscape("trap(s1..s3) + nith(s4..s7) + trap(s8 s9) + deceptive(s10..s14)")
-    assert found.deceptive_text(4) == "2 of 4 blocks: numbers 1 and 4"
+    problem = linkviz.load("trap(s1..s3) + nith(s4..s7) + trap(s8 s9) + deceptive(s10..s14)")
+    assert landscape(problem).deceptive_text(problem) == "2 of 4 blocks, namely 1 and 4"
 
 
 @pytest.mark.parametrize("text", ["C4_7", "torus(4, 4)", "maxsat(14)"])

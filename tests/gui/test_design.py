@@ -108,10 +108,10 @@ def test_facts_cancelled_pairs_and_a_string_s_shares(launch):
 def test_facts_say_what_is_hard_and_select_the_deceptive_blocks(launch):
     app = design(launch, "trap(s1..s4) + onemax(s5 s6) + trap(s7..s9)")
     app.open_tab("Facts")
-    for text in "4 (counted exactly)", "16% reach the optimum", "2 of 3 blocks: numbers 1 and 3":
+    for text in "4 (counted exactly)", "16% reach the optimum", "2 of 3 blocks, namely 1 and 3":
         assert text in app.texts
     app.push("Select the deceptive")
-    assert "2 blocks selected" in app.texts
+    assert "2 blocks are selected" in app.texts
     assert app.canvas.frame().selected == {0, 1, 2, 3, 6, 7, 8}
 
 

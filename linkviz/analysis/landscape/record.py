@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from linkviz.problem.model import Problem
 from linkviz.runtime.words import count, listing, percent, rounded
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -73,14 +74,15 @@ class Landscape:
             share, how = _share(value).capitalize(), "counted exactly"
         return f"{share} reach the optimum" + f" ({how})" * (not is_brief)
 
-    def deceptive_text(self, blocks: int, is_brief: bool = False) -> str:
+    def deceptive_text(self, problem: Problem, is_brief: bool = False) -> str:
         if not self.deceptive:
             return "None"
-        if len(self.deceptive) == blocks:
+        if len(self.deceptive) == (blocks := len(problem.blocks)):
             return f"All {blocks:,} blocks" if blocks > 1 else "The only block"
-        numbers = listing([f"{number + 1}" for number in self.deceptive], most=5)
-        which = f": {'numbers' if len(self.deceptive) > 1 else 'number'} {numbers}"
-        return f"{len(self.deceptive):,} of {blocks:,} blocks" + which * (not is_brief)
+        which = listing([problem.block_name(number) for number in self.deceptive], most=5)
+        return f"{len(self.deceptive):,} of {blocks:,} blocks" + f", namely {which}" * (
+            not is_brief
+        )
 
 
 def _plain(x: Decimal | None) -> float | None:

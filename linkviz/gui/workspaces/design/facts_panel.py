@@ -168,7 +168,7 @@ class FactsPanel(Panel):
         return {
             "Local optima": landscape.optima_text(self.is_on_stage),
             "Climbs": landscape.success_text(self.is_on_stage),
-            "Deceptive": landscape.deceptive_text(len(problem.blocks), self.is_on_stage),
+            "Deceptive": landscape.deceptive_text(problem, self.is_on_stage),
         }
 
     def _take(self, facts: tasks.Facts) -> None:
