@@ -20,6 +20,9 @@ class Finished(NamedTuple):
 def python(script, **options):
     """Run a script in a fresh interpreter."""
     ended = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, **options
+        [sys.executable, "-X", "utf8", "-c", script],
+        capture_output=True,
+        encoding="utf-8",
+        **options,
     )
     return Finished(ended.returncode, ended.stdout, ended.stderr)
