@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
@@ -27,6 +28,16 @@ def compiled(function: Kernel) -> Kernel:
 @intrinsic  # type: ignore[untyped-decorator]
 def popcount(context: Any, word: Any = None) -> Any:
     return word(word), lambda _context, builder, _signature, values: builder.ctpop(values[0])
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def lowest_bit(context: Any, word: Any = None) -> Any:
+    """The place of the lowest one in a word that is not zero."""
+
+    def build(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.zext(builder.cttz(values[0], cgutils.true_bit), cgutils.intp_t)
+
+    return numba.intp(word), build
 
 
 def usable_cores() -> int:

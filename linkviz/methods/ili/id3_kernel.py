@@ -1,24 +1,26 @@
 """ID3 on packed bits.
 
-A node is a list of entries sorted by class. An entry is a class, a word of the population and
-the mask of the strings in that word that have the class. Counting a class's ones for every
-variable is then one AND and one popcount per entry, in a loop that the compiler vectorises.
+A node is a list of groups. A group is a class and the stretch of `members` that holds the node's
+strings of that class. Adding up those strings counts the class's ones for every variable at once.
 
-Where classes are few, each waiting node keeps those counts, its tally. A split then counts only its
-0 branch, and subtracts that to get the other.
+Where classes are few, each waiting node keeps those counts, its tally. A split then counts only the
+smaller part of each group, and subtracts that to get the other. Bounds on the gain leave only a few
+variables that need logarithms.
 """
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from linkviz.methods.evidence.decision_tree import LEAF, TIE
-from linkviz.runtime.arrays import Flags, Floats, Ints, Words
-from linkviz.runtime.compiled import compiled, popcount
+from linkviz.runtime.arrays import Bits, Flags, Floats, Ints
+from linkviz.runtime.compiled import compiled, lowest_bit
+from linkviz.runtime.lanes import WIDTH, add, add_into, load, widen, zeros
 
-_CLASS, _WORD, _MASK = 0, 1, 2  # the columns of an entry
-_TALLIED_CLASSES, _TALLIED_DEPTH = 12, 12
+_CLASS, _START, _END = 0, 1, 2  # the columns of a group
+_TALLIED_CLASSES, _TALLIED_DEPTH = 32, 12
+_TILE = 8 * WIDTH  # the variables that are counted together
+_SLACK = 2e-5  # for each string: more than 32-bit floats can move a bound
 
 
 @lru_cache(maxsize=4)
@@ -29,42 +31,65 @@ def x_log_x(largest: int) -> Floats:
 
 
 @compiled
+def tiles_of(bits: Bits) -> Bits:
+    """Bits by variable and string, packed by tile, string and lane in the order of `widen`."""
+    variables, strings = bits.shape
+    tiles = np.empty((-(-variables // _TILE), strings, WIDTH), np.uint8)
+    packed = np.empty(strings, np.uint8)
+    for tile in range(len(tiles)):
+        for lane in range(WIDTH):
+            for s in range(strings):
+                packed[s] = 0
+            for bit in range(8):
+                v = tile * _TILE + bit * WIDTH + lane
+                for s in range(strings if v < variables else 0):
+                    packed[s] |= np.uint8(1 << bit) if bits[v, s] else np.uint8(0)
+            for s in range(strings):
+                tiles[tile, s, lane] = packed[s]
+    return tiles
+
+
+@compiled
 def grow_trees(
-    columns: Words, roots: Ints, classes: Ints, candidates: Flags, xlogx: Floats
+    bits: Bits, tiles: Bits, roots: Ints, classes: Ints, candidates: Flags, xlogx: Floats
 ) -> tuple[Flags, Ints]:
     """One tree for each root and its row of `classes`.
 
     Returns which variables each tree tests below its root, and the last tree's nodes in
     preorder: the variable tested or LEAF, the 0 branch first.
     """
-    strings, variables = classes.shape[1], columns.shape[1]
+    variables, strings = bits.shape
+    width = len(tiles) * _TILE
     tested = np.zeros((len(roots), variables), np.bool_)
     nodes = np.empty(2 * strings + 1, np.int64)
-    entries = np.empty((strings + 1, 3), np.uint64)
-    spare = np.empty((strings + 1, 3), np.uint64)
-    waiting = np.empty(strings + 3, np.int64)  # nodes are a stack; these are their first entries
-    # By place on the stack and class: each variable's ones, and last the number of strings.
-    tallies = np.empty((_TALLIED_DEPTH + 1, _TALLIED_CLASSES, variables + 1), np.uint64)
-    sums, impurity = np.empty(variables, np.uint64), np.empty(variables)
+    members, spare = np.empty(strings, np.uint32), np.empty(strings, np.uint32)
+    groups = np.empty((2 * strings + 1, 3), np.int64)
+    waiting = np.empty(strings + 3, np.int64)  # nodes are a stack; these are their first groups
+    # Each variable's ones, by place on the stack and class.
+    tallies = np.empty((_TALLIED_DEPTH + 1, _TALLIED_CLASSES, width), np.int32)
+    sums, spread = np.empty(width, np.int32), np.empty(width, np.float32)
+    chosen, impurity = np.empty(width, np.uint32), np.empty(width)
     size = 0
     for tree in range(len(roots)):
-        waiting[0], waiting[1] = 0, _root_entries(classes[tree], entries, spare)
+        waiting[0], waiting[1] = 0, _sort_by_class(classes[tree], members, spare, groups)
         top, size = 0, 0
-        tallied = _TALLIED_DEPTH if entries[waiting[1] - 1, _CLASS] < _TALLIED_CLASSES else 0
-        at = 0 if tallied else waiting[1]
-        while at < waiting[1]:
-            at = _count(columns, entries, at, waiting[1], tallies[0, entries[at, _CLASS]])
+        tallied = _TALLIED_DEPTH if groups[waiting[1] - 1, _CLASS] < _TALLIED_CLASSES else 0
+        for at in range(waiting[1] if tallied else 0):
+            label, start, end = groups[at, _CLASS], groups[at, _START], groups[at, _END]
+            _count(tiles, members[start:end], tallies[0, label])
         while top >= 0:
-            start, end = waiting[top], waiting[top + 1]
+            first, last = waiting[top], waiting[top + 1]
+            node, is_tallied = groups[first:last], top < tallied
             if size == 0:
                 variable = roots[tree]
-            elif _is_pure(entries, start, end):
+            elif len(node) < 2:
                 variable = LEAF
             else:
                 tally = tallies[min(top, tallied)]
-                node = entries[start:end]
+                listed = _shortlist(node, tally, is_tallied, candidates, sums, spread, chosen)
+                shortlist = chosen[:listed]
                 variable = _best(
-                    columns, node, candidates, xlogx, tally, top < tallied, sums, impurity
+                    tiles, members, node, tally, is_tallied, shortlist, xlogx, sums, impurity
                 )
             nodes[size] = variable
             size += 1
@@ -72,153 +97,191 @@ def grow_trees(
                 top -= 1
                 continue
             tested[tree, variable] = size > 1
-            middle, end = _split(columns, entries, start, end, variable, spare)
-            waiting[top + 1], waiting[top + 2] = middle, end
-            if top < tallied and not (
-                _is_pure(entries, start, middle) and _is_pure(entries, middle, end)
-            ):
-                _divide(columns, entries[middle:end], tallies[top], tallies[top + 1])
+            ones, noughts = _split(bits[variable], members, spare, groups[first:], len(node))
+            waiting[top + 1], waiting[top + 2] = first + ones, first + ones + noughts
+            if is_tallied and max(ones, noughts) > 1:
+                _divide(tiles, members, groups[first : waiting[top + 2]], ones, tallies[top:])
             top += 1
     return tested, nodes[:size]
 
 
 @compiled
-def _is_pure(entries: Words, start: int, end: int) -> bool:
-    return bool(start == end or entries[start, _CLASS] == entries[end - 1, _CLASS])
-
-
-@compiled
-def _root_entries(classes: Ints, entries: Words, spare: Words) -> int:
-    """Fill `entries` with the whole population, and return how many there are."""
-    class_count = 0
+def _sort_by_class(classes: Ints, members: Ints, places: Ints, groups: Ints) -> int:
+    """Make the whole population a node, and return how many groups it has."""
+    class_count = np.uint32(0)
     for s in range(len(classes)):
-        class_count = max(class_count, classes[s] + 1)
-    masks = np.zeros(class_count, np.uint64)
-    starts = np.zeros(class_count + 1, np.int64)
-    made = 0
-    for first in range(0, len(classes), 64):
-        word = classes[first : first + 64]
-        for bit in range(len(word)):
-            masks[word[bit]] |= np.uint64(1) << np.uint64(bit)
-        for at in range(min(class_count, len(word))):
-            label = at if class_count <= len(word) else word[at]
-            if masks[label]:
-                spare[made, _CLASS], spare[made, _WORD] = label, first >> 6
-                spare[made, _MASK], masks[label] = masks[label], 0
-                starts[label + 1] += 1
-                made += 1
-    for label in range(class_count):
-        starts[label + 1] += starts[label]
-    for entry in range(made):
-        label = spare[entry, _CLASS]
+        class_count = max(class_count, classes[s])
+    for label in range(class_count + 1):
+        groups[label, _CLASS], groups[label, _END] = label, 0
+    for s in range(len(classes)):
+        places[s] = groups[classes[s], _END]
+        groups[classes[s], _END] += 1
+    start = 0
+    for label in range(class_count + 1):
+        groups[label, _START] = start
+        start = groups[label, _END] = start + groups[label, _END]
+    for s in range(len(classes)):
+        members[np.uint32(groups[classes[s], _START] + places[s])] = s
+    return int(class_count + 1)
+
+
+@compiled
+def _count(tiles: Bits, strings: Ints, ones: Ints) -> None:
+    """Each variable's ones. Counters of 2, 4 and 8 bits hold 3, 15 and 255 strings."""
+    for tile in range(len(tiles)):
+        for v in range(_TILE):
+            ones[np.uint32(tile * _TILE) + np.uint32(v)] = 0
+        at = 0
+        while at < len(strings):
+            wide, wide_end = zeros(_TILE), min(at + 255, len(strings))
+            while at < wide_end:
+                narrow, end = zeros(128), min(at + 15, wide_end)
+                while at < end:
+                    pairs = widen(load(tiles, (tile, np.int64(strings[np.uint32(at)]), 0)), 1)
+                    if at + 2 < end:
+                        for _ in range(2):
+                            at += 1
+                            row = load(tiles, (tile, np.int64(strings[np.uint32(at)]), 0))
+                            pairs = add(pairs, widen(row, 1))
+                    narrow, at = add(narrow, widen(pairs, 2)), at + 1
+                wide = add(wide, widen(narrow, 4))
+            add_into(ones, (tile * _TILE,), wide)
+
+
+@compiled
+def _split(bits: Bits, members: Ints, spare: Ints, groups: Ints, size: int) -> tuple[int, int]:
+    """Replace the node in the first groups by its 1 branch and then its 0 branch.
+
+    Returns how many groups each has.
+    """
+    ones = noughts = 0
+    for at in range(size):
+        label, start, end = groups[at, _CLASS], groups[at, _START], groups[at, _END]
+        kept, moved = np.uint64(start), np.uint64(0)
+        for place in range(np.uint64(start), np.uint64(end)):
+            string = members[kept] = spare[moved] = members[place]
+            bit = np.uint64(bits[string])
+            kept, moved = kept + bit, moved + (bit ^ np.uint64(1))
+        for place in range(moved):
+            members[kept + place] = spare[place]
+        middle, to = np.int64(kept), size + noughts
+        groups[ones, _CLASS], groups[ones, _START], groups[ones, _END] = label, start, middle
+        groups[to, _CLASS], groups[to, _START], groups[to, _END] = label, middle, end
+        ones, noughts = ones + (middle > start), noughts + (end > middle)
+    for at in range(noughts):
         for field in range(3):
-            entries[starts[label], field] = spare[entry, field]
-        starts[label] += 1
-    return made
+            groups[ones + at, field] = groups[size + at, field]
+    return ones, noughts
 
 
 @compiled
-def _count(columns: Words, entries: Words, at: int, end: int, ones: Words) -> int:
-    """Tally the class that starts at an entry. Returns where the next class starts."""
-    variables, label, size = columns.shape[1], entries[at, _CLASS], np.uint64(0)
-    for v in range(variables):
-        ones[v] = 0
-    # Four at a time, because updating the counts costs as much as counting.
-    while at + 3 < end and entries[at + 3, _CLASS] == label:
-        w0, w1 = entries[at, _WORD], entries[at + 1, _WORD]
-        w2, w3 = entries[at + 2, _WORD], entries[at + 3, _WORD]
-        m0, m1 = entries[at, _MASK], entries[at + 1, _MASK]
-        m2, m3 = entries[at + 2, _MASK], entries[at + 3, _MASK]
-        size += popcount(m0) + popcount(m1) + popcount(m2) + popcount(m3)
-        for v in range(variables):
-            first = popcount(columns[w0, v] & m0) + popcount(columns[w1, v] & m1)
-            ones[v] += first + popcount(columns[w2, v] & m2) + popcount(columns[w3, v] & m3)
-        at += 4
-    while at < end and entries[at, _CLASS] == label:
-        word, mask = entries[at, _WORD], entries[at, _MASK]
-        size += popcount(mask)
-        for v in range(variables):
-            ones[v] += popcount(columns[word, v] & mask)
-        at += 1
-    ones[variables] = size
-    return at
-
-
-@compiled
-def _divide(columns: Words, branch: Words, tally: Words, branch_tally: Words) -> None:
-    """Move the part of a node's tally that belongs to one branch into a tally of its own."""
-    at = 0
-    while at < len(branch):
-        label, first, size = branch[at, _CLASS], at, np.uint64(0)
-        while at < len(branch) and branch[at, _CLASS] == label:
-            size += popcount(branch[at, _MASK])
-            at += 1
-        if size == tally[label, -1]:  # the whole class went this way
-            for v in range(tally.shape[1]):
-                branch_tally[label, v] = tally[label, v]
+def _divide(tiles: Bits, members: Ints, groups: Ints, ones: int, tallies: Ints) -> None:
+    """Move the 0 branch's part of the first tally into the second. `ones` groups stay behind."""
+    other = 0
+    for at in range(ones, len(groups)):
+        label, middle, end = groups[at, _CLASS], groups[at, _START], groups[at, _END]
+        while other < ones - 1 and groups[other, _CLASS] < label:
+            other += 1
+        start = groups[other, _START] if ones and groups[other, _CLASS] == label else middle
+        staying, moving = tallies[0, label], tallies[1, label]
+        if end - middle <= middle - start:
+            _count(tiles, members[middle:end], moving)
+            for v in range(len(moving)):
+                staying[v] -= moving[v]
         else:
-            _count(columns, branch, first, at, branch_tally[label])
-            for v in range(tally.shape[1]):
-                tally[label, v] -= branch_tally[label, v]
+            _count(tiles, members[start:middle], moving)
+            for v in range(len(moving)):
+                staying[v], moving[v] = moving[v], staying[v] - moving[v]
+
+
+@compiled
+def _shortlist(
+    node: Ints,
+    tally: Ints,
+    is_tallied: bool,
+    candidates: Flags,
+    sums: Ints,
+    spread: Floats,
+    chosen: Ints,
+) -> int:
+    """Fill `chosen` with the candidates that could have the highest gain, and return how many.
+
+    A variable's spread is its sum of squares between the classes. In nats, strings × gain is at
+    least twice that (Pinsker's inequality), and at most that over the variable's variance (χ²).
+    """
+    variables, listed = len(candidates), np.uint32(0)
+    if not is_tallied:
+        for v in range(variables):
+            chosen[listed] = v
+            listed = np.uint32(listed + candidates[v])
+        return int(listed)
+    width, strings = -(-variables // WIDTH) * WIDTH, 0
+    for v in range(width):
+        sums[v], spread[v] = 0, 0
+    for at in range(len(node)):
+        label, size = np.uint32(node[at, _CLASS]), node[at, _END] - node[at, _START]
+        share, strings = np.float32(1 / size), strings + size
+        for v in range(width):
+            sums[v] += tally[label, v]
+            spread[v] += np.float32(tally[label, v]) ** 2 * share
+    share, slack = np.float32(1 / strings), np.float32(_SLACK * strings)
+    for v in range(width):
+        spread[v] -= np.float32(sums[v]) ** 2 * share
+    widest = np.int32(0)  # positive floats are in the order of their bits, which vectorises
+    for v in range(variables):
+        pattern = np.float32(spread[v]).view(np.int32)
+        widest = max(widest, pattern if candidates[v] else np.int32(0))
+    least_gain = np.float32(2) * np.int32(widest).view(np.float32)
+    for first in range(0, width, WIDTH):
+        passing = np.uint32(0)
+        for lane in range(WIDTH):
+            v = np.uint32(first) + np.uint32(lane)
+            mean = np.float32(sums[v]) * share
+            bar = least_gain * mean * (np.float32(1) - mean) - slack
+            passes = (spread[v] >= bar) & (sums[v] > 0) & (sums[v] < np.int32(strings))
+            passing = np.uint32(passing | np.uint32(passes) << np.uint32(lane))
+        while passing:
+            v = first + lowest_bit(passing)
+            passing = np.uint32(passing & passing - np.uint32(1))
+            if v < variables and candidates[v]:
+                chosen[listed] = v
+                listed = np.uint32(listed + 1)
+    return int(listed)
 
 
 @compiled
 def _best(
-    columns: Words,
-    node: Words,
-    candidates: Flags,
-    xlogx: Floats,
-    tally: Words,
+    tiles: Bits,
+    members: Ints,
+    node: Ints,
+    tally: Ints,
     is_tallied: bool,
-    sums: Words,
+    shortlist: Ints,
+    xlogx: Floats,
+    sums: Ints,
     impurity: Floats,
 ) -> int:
-    """The lowest-numbered variable with the highest gain, or LEAF if none varies."""
-    variables = columns.shape[1]
-    for v in range(variables):
-        sums[v] = 0  # the ones in the whole node
-        impurity[v] = 0.0  # strings × entropy left after the split
-    strings, at, row = np.uint64(0), 0, np.uint64(0)
-    while at < len(node):
-        if is_tallied:
-            row = node[at, _CLASS]
-            while at < len(node) and node[at, _CLASS] == row:
-                at += 1
-        else:
-            at = _count(columns, node, at, len(node), tally[row])
-        size = tally[row, variables]
-        if size > 1:
-            for v in range(variables):
-                impurity[v] -= xlogx[tally[row, v]] + xlogx[size - tally[row, v]]
-        for v in range(variables):
-            sums[v] += tally[row, v]
+    """The first variable of the shortlist with the highest gain, or LEAF if none varies."""
+    for i in range(len(shortlist)):
+        impurity[i] = 0.0  # strings × entropy left after the split
+    for v in range(0 if is_tallied else len(sums)):
+        sums[v] = 0  # the ones in the whole node, which a shortlist from a tally leaves here
+    strings = 0
+    for at in range(len(node)):
+        label, start, end = node[at, _CLASS], node[at, _START], node[at, _END]
+        ones, size = tally[label if is_tallied else 0], end - start
+        if not is_tallied:
+            _count(tiles, members[start:end], ones)
+            for v in range(len(sums)):
+                sums[v] += ones[v]
+        for i in range(len(shortlist) if size > 1 else 0):
+            count = ones[shortlist[i]]
+            impurity[i] -= xlogx[np.uint32(count)] + xlogx[np.uint32(size - count)]
         strings += size
     best, least, tie = LEAF, np.inf, TIE * strings
-    for v in range(variables):
-        left = impurity[v] + xlogx[sums[v]] + xlogx[strings - sums[v]]
-        if left < least and candidates[v] and 0 < sums[v] < strings:
-            best, least = v, left - tie
+    for i in range(len(shortlist)):
+        count = sums[shortlist[i]]
+        left = impurity[i] + xlogx[np.uint32(count)] + xlogx[np.uint32(strings - count)]
+        if left < least and 0 < count < strings:
+            best, least = shortlist[i], left - tie
     return best
-
-
-@compiled
-def _split(
-    columns: Words, entries: Words, start: int, end: int, variable: int, spare: Words
-) -> tuple[Any, Any]:
-    """Replace a node by its 1 branch and then its 0 branch. Returns where each ends."""
-    ones, zeros = np.uint64(start), np.uint64(0)
-    for at in range(np.uint64(start), np.uint64(end)):
-        label, word, mask = entries[at, _CLASS], entries[at, _WORD], entries[at, _MASK]
-        set_bits = columns[word, np.uint64(variable)] & mask
-        entries[ones, _CLASS], entries[ones, _WORD], entries[ones, _MASK] = label, word, set_bits
-        spare[zeros, _CLASS], spare[zeros, _WORD], spare[zeros, _MASK] = (
-            label,
-            word,
-            mask ^ set_bits,
-        )
-        ones += np.uint64(set_bits != 0)
-        zeros += np.uint64(set_bits != mask)
-    for at in range(zeros):
-        for field in range(3):
-            entries[ones + at, field] = spare[at, field]
-    return np.int64(ones), np.int64(ones + zeros)

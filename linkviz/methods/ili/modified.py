@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,13 +14,13 @@ from linkviz.methods.evaluation.fitness import Differences, Fitness
 from linkviz.methods.evaluation.given_rounding import look_at_trees
 from linkviz.methods.evidence.population import Population
 from linkviz.methods.ili import MODIFIED
-from linkviz.methods.ili.id3_kernel import grow_trees, x_log_x
+from linkviz.methods.ili.id3_kernel import grow_trees, tiles_of, x_log_x
 from linkviz.methods.ili.record import Answers, IliRun
 from linkviz.methods.randomness import perturbation_order
 from linkviz.methods.run import Run
 from linkviz.methods.settings import Settings
 from linkviz.methods.timeline import Timeline
-from linkviz.runtime.arrays import Flags, Ints, Links
+from linkviz.runtime.arrays import Bits, Flags, Ints, Links
 from linkviz.runtime.compiled import usable_cores
 from linkviz.runtime.progress import Progress
 
@@ -27,6 +28,8 @@ _CELLS_IN_A_BATCH = 1 << 16  # strings × variables whose df stay in the process
 _WORK_WORTH_THREADS = 3e7  # strings × variables²; under it, starting threads costs too much
 _FIRST_POPULATION = 128  # of the automatic search: few trees are right on fewer strings
 _FIRST_BATCH, _LARGEST_BATCH = 8, 64  # trees: a scan can stop early, and progress stays smooth
+
+_tiles: WeakKeyDictionary[Population, Bits] = WeakKeyDictionary()
 
 
 class Trees(NamedTuple):
@@ -48,7 +51,11 @@ def grow(sample: Population, roots: Ints, differences: Differences, candidates: 
     """The trees of some perturbed variables, from their fitness differences."""
     classes = classify(*differences)
     table = x_log_x(1 << sample.size.bit_length())
-    tested, last_tree = grow_trees(sample.columns, roots, classes, candidates, table)
+    if sample not in _tiles:
+        _tiles[sample] = tiles_of(sample.by_variable)
+    tested, last_tree = grow_trees(
+        sample.by_variable, _tiles[sample], roots, classes, candidates, table
+    )
     tree, partner = np.divmod(np.flatnonzero(tested), tested.shape[1])
     sightings = np.empty((len(tree), 2), np.int64)
     sightings[:, 0], sightings[:, 1] = roots[tree], partner
