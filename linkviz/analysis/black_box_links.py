@@ -8,7 +8,7 @@ import numpy as np
 from linkviz.analysis.score import Score
 from linkviz.methods.evaluation.examiner import Examiner
 from linkviz.methods.evaluation.fitness import Fitness
-from linkviz.methods.evaluation.prober import Prober
+from linkviz.methods.evaluation.prober import Prober, packed
 from linkviz.methods.evaluation.witness import WitnessSearch, varied_strings, witnesses_in
 from linkviz.methods.evidence.behaviour import Behaviour
 from linkviz.methods.evidence.witness import Witness
@@ -96,7 +96,7 @@ def _test(
         for index, link in enumerate(links.tolist()):
             if not witnesses[index] and (claim := (claimed or {}).get(frozenset(link))):
                 string = claim.string(fitness.variables)
-                witnesses[index] = Prober(examiner).witness(string, *link)
+                witnesses[index] = Prober(examiner).witness(packed(string), *link)
         return Tested(witnesses, search.size, fitness.behaviour)
 
     return examiner.supervise(work)._replace(behaviour=fitness.behaviour)

@@ -56,7 +56,7 @@ def witness_figure(problem: Problem, witness: Witness, progress: float = 1.0) ->
             write(painter, title, text, theme.ink, BODY, LEFT, True)
             return rest
 
-        if search := witness.search:
+        if search := witness.halvings:
             room = area.height() - 2 * _HEADING - 8 - table.HEIGHT
             if theme.is_for_projector:  # where the strings come first
                 room = min(room, _SEARCH_ON_STAGE * area.height())

@@ -7,7 +7,7 @@ import numpy as np
 
 from linkviz.methods.evaluation.examiner import Examiner
 from linkviz.methods.evaluation.fitness import Fitness
-from linkviz.methods.evaluation.prober import Prober
+from linkviz.methods.evaluation.prober import Prober, packed
 from linkviz.methods.evaluation.witness import WitnessSearch, varied_strings
 from linkviz.methods.randomness import Stream, random_stream
 from linkviz.methods.run import Run
@@ -70,12 +70,12 @@ def _check_variables(
     sample, wrong = rng.permutation(everyone)[:_SAMPLE].tolist(), []
     for variable in sample:
         progress(0.95, "Checking the groups")
-        alone = np.array([variable])
+        alone = prober.only(variable)
         outside = np.setdiff1d(everyone, [variable, *partners(links, variable)])
-        for string in strings[:_STRINGS_A_VARIABLE]:
+        for string in map(packed, strings[:_STRINGS_A_VARIABLE]):
             half = outside[rng.random(len(outside)) < 0.5]  # all of them would be blind to parity
-            if len(half) and prober.test(string, alone, half).changed:
-                context, partner = prober.halve(string, alone, half, np.ones(len(half)), [])
+            if len(half) and prober.changes(string, alone, packed(np.isin(everyone, half))):
+                partner, context, _ = prober.halve(string, alone, half, np.ones(len(half)))
                 if prober.witness(context, variable, partner):
                     wrong.append((min(variable, partner), max(variable, partner)))
                     break

@@ -1,114 +1,247 @@
-"""Kernels for probing: one test of two sets of variables, and the choice of the next two sets."""
+"""Kernels for probing. Strings and sets of variables are packed, 64 variables to a word."""
+
+from typing import Any
 
 import numpy as np
 
-from linkviz.runtime.arrays import Bits, Floats, Ints, Words
-from linkviz.runtime.compiled import compiled
+from linkviz.methods.evidence.witness import MEMBERS_SHOWN
+from linkviz.runtime.arrays import Flags, Floats, Ints, Words
+from linkviz.runtime.compiled import compiled, lowest_bit
+
+# A `Tables`, then each block's rounding, and by variable the set that shares a block with it.
+Blocks = tuple[Any, ...]
+Keys = tuple[int, int, int, int]
+
+_MOST_HALVINGS = 128  # two at most halve the odds, whose range is under 2^40
+_ONE = np.uint64(1)
+_MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)
 
 
 @compiled
-def corner_keys(tags: Words, string: Bits, first: Ints, second: Ints) -> tuple[np.int64, ...]:
+def _bit(variable: int) -> np.uint64:
+    return _ONE << np.uint64(variable & 63)
+
+
+@compiled
+def _word(variable: int) -> np.uint64:
+    """Unsigned, which spares each use as an index a test of its sign."""
+    return np.uint64(variable >> 6)
+
+
+@compiled
+def corner_keys(string: Words, first: Words, second: Words) -> Keys:
     """Hashes of a string with neither set flipped, the first, the second, and both."""
-    base = one = other = np.int64(0)
-    for v in range(len(string)):
-        base ^= np.int64(tags[v]) if string[v] else np.int64(0)
-    for v in first:
-        one ^= np.int64(tags[v])
-    for v in second:
-        other ^= np.int64(tags[v])
-    return base, base ^ one, base ^ other, base ^ one ^ other
+
+    def mixed(word: np.uint64) -> int:
+        for mixer in _MIXERS:
+            word = (word ^ word >> np.uint64(31)) * mixer
+        return np.int64(word ^ word >> np.uint64(29))  # type: ignore[return-value]
+
+    base = one = other = both = 0
+    for w in range(len(string)):
+        word = string[w] ^ np.uint64(mixed(np.uint64(w + 1)))
+        base, one = base + mixed(word), one + mixed(word ^ first[w])
+        other, both = other + mixed(word ^ second[w]), both + mixed(word ^ first[w] ^ second[w])
+    return base, one, other, both
 
 
 @compiled
-def block_interaction(
-    values: Floats,
-    origin: Ints,
-    first_member: Ints,
-    member: Ints,
-    stride: Ints,
-    block_of: Ints,
-    first_use: Ints,
-    use: Ints,
-    block_rounding: Floats,
-    string: Bits,
-    first: Ints,
-    second: Ints,
-) -> tuple[float, float, float]:
-    """The df of flipping `first`, what flipping `second` does to it, and the rounding in that.
-
-    The first eight arguments are a `Tables`.
-    """
-    side = np.zeros(len(string), np.uint8)
-    for v in first:
-        side[v] = 1
-    for v in second:
-        side[v] = 2
-    difference = change = rounding = 0.0
-    for v in first:
-        for own in use[first_use[v] : first_use[v + 1]]:
-            block = block_of[own]
-            index, by_first, by_second, counted = origin[block], 0, 0, False
+def mark_sharers(first_member: Ints, member: Ints, sharers: Words) -> None:
+    for block in range(len(first_member) - 1):
+        for own in range(first_member[block], first_member[block + 1]):
             for other in range(first_member[block], first_member[block + 1]):
-                bit = string[member[other]]
-                index += stride[other] if bit else 0
-                move = -stride[other] if bit else stride[other]
-                if side[member[other]] == 1:
-                    by_first += move
-                    counted |= other < own  # a block counts at its first flipped member only
-                elif side[member[other]] == 2:
-                    by_second += move
-            if not counted:
-                before = values[index] - values[index + by_first]
-                after = values[index + by_second] - values[index + by_second + by_first]
-                difference += before
-                if abs(after - before) > block_rounding[block]:
-                    change += after - before
-                    rounding += block_rounding[block]
-    return difference, change, rounding
+                sharers[member[own], _word(member[other])] |= _bit(member[other])
 
 
 @compiled
-def next_sets(linked: Words, untested: Words, order: Ints, idle: Ints, coins: Floats) -> Bits:
+def block_test(
+    blocks: Blocks, tolerance: float, string: Words, first: Words, second: Words
+) -> tuple[Keys, float, float, bool]:
+    """A test's keys, the df of `first` before and after `second` flips, and whether they differ.
+
+    Both df leave out the variables of `first` that share no block with `second`.
+    """
+    values, origin, first_member, member, stride, block_of, first_use, use, errors, sharers = blocks
+    difference = change = rounding = 0.0
+    for word in range(len(first)):
+        rest = first[word]
+        while rest:
+            v, shared = np.uint64(64 * word + lowest_bit(rest)), np.uint64(0)
+            rest &= rest - _ONE
+            for w in range(len(second)):
+                shared |= sharers[v, w] & second[w]
+            for at in range(first_use[v], first_use[v + _ONE] if shared else 0):
+                own = use[at]
+                block = block_of[own]
+                index, by_first, by_second, counted = origin[block], 0, 0, False
+                for other in range(first_member[block], first_member[block + 1]):
+                    place, bit, step = _word(member[other]), _bit(member[other]), stride[other]
+                    is_one, is_first = string[place] & bit != 0, first[place] & bit != 0
+                    move = step - 2 * step * is_one
+                    index, by_first = index + step * is_one, by_first + move * is_first
+                    by_second += move * (second[place] & bit != 0)
+                    counted |= is_first & (other < own)  # only at its first flipped member
+                if not counted:
+                    before = values[index] - values[index + by_first]
+                    after = values[index + by_second] - values[index + by_second + by_first]
+                    difference += before
+                    if abs(after - before) > errors[block]:
+                        change += after - before
+                        rounding += errors[block]
+    changed = abs(change) > max(rounding, tolerance)
+    return corner_keys(string, first, second), difference, difference + change, changed
+
+
+@compiled
+def halve(
+    blocks: Blocks,
+    tolerance: float,
+    string: Words,
+    fixed: Words,
+    suspects: Ints,
+    odds: Floats,
+    answers: Flags,
+    half: Words,
+) -> tuple[int, Ints, Ints]:
+    """Narrow the suspects to one that interacts with `fixed`, flipping others in `string`.
+
+    Returns it, the rows of a witness's search, and the keys of the tests. Where there are no
+    blocks, it takes each test's result from `answers`. When they run out it returns −1, with the
+    next set to test in `half`.
+    """
+    total = np.empty(len(odds) + 1)
+    total[0] = running = 0.0
+    for at in range(len(odds)):
+        running += odds[at]
+        total[at + 1] = running
+    search = np.empty((_MOST_HALVINGS, 2 + MEMBERS_SHOWN), np.int32)
+    keys = np.empty(2 * _MOST_HALVINGS, np.int64)
+    low, middle, high, changed, tests = 0, len(suspects), len(suspects), True, 0
+    while True:
+        search[tests, 0], search[tests, 1] = middle - low, changed
+        for at in range(MEMBERS_SHOWN):
+            search[tests, 2 + at] = suspects[min(low + at, middle - 1)]
+        if changed:
+            high = middle
+        else:  # then the other half must make the change, once this one is flipped
+            low = middle
+            for w in range(len(half)):
+                string[w] ^= half[w]
+        if high - low < 2:
+            return suspects[low], search[: tests + 1].copy(), keys[: 2 * tests + 2 if tests else 0]
+        middle, above, even = low + 1, high - 1, (total[low] + total[high]) / 2
+        while middle < above:
+            at = (middle + above) >> 1
+            middle, above = (at + 1, above) if total[at] < even else (middle, at)
+        for w in range(len(half)):
+            half[w] = 0
+        for place in range(np.uint64(low), np.uint64(middle)):
+            half[_word(suspects[place])] |= _bit(suspects[place])
+        if len(blocks[-1]):
+            paid, _, _, changed = block_test(blocks, tolerance, string, fixed, half)
+            if not tests:  # later tests start from two strings of an earlier one
+                keys[0], keys[1] = paid[:2]
+            keys[2 * tests + 2], keys[2 * tests + 3] = paid[2:]
+        elif tests < len(answers):
+            changed = answers[tests]
+        else:
+            return -1, search, keys
+        tests += 1
+
+
+@compiled
+def likeliest_first(
+    unlinked: Words, partners: Ints, candidates: Words, order: Ints
+) -> tuple[Ints, Floats]:
+    """Candidates and their odds: those linked to the most `partners` first, then by `order`."""
+    common, starts = np.zeros(len(order), np.uint8), np.zeros(len(partners) + 2, np.int64)
+    for partner in partners:
+        for w in range(len(candidates)):
+            rest = candidates[w] & ~unlinked[partner, w]
+            while rest:
+                v = 64 * w + lowest_bit(rest)
+                starts[common[v]] += 1  # so starts[k] counts those with more than k in common
+                common[v] += 1
+                rest &= rest - _ONE
+    listed = np.empty(len(order) + 1, np.int64)
+    size = np.uint64(starts[0])
+    for v in order:
+        shared = common[np.uint64(v)]
+        if shared:
+            listed[starts[shared]] = v
+            starts[shared] += 1
+        else:
+            listed[size] = v
+            size += candidates[_word(v)] >> np.uint64(v & 63) & _ONE
+    odds = np.empty(np.int64(size))
+    for at in range(len(odds)):
+        odds[at] = 1 / len(odds)
+    for at in range(starts[0]):
+        odds[at] += np.float64(common[listed[at]]) ** 2 / 2
+    return listed[: len(odds)], odds
+
+
+@compiled
+def strike(pairs: Words, variable: int, partner: int) -> None:
+    pairs[variable, _word(partner)] &= ~_bit(partner)
+    pairs[partner, _word(variable)] &= ~_bit(variable)
+
+
+@compiled
+def holds_any(pairs: Words) -> bool:
+    for v in range(len(pairs)):
+        row = np.uint64(0)
+        for w in range(pairs.shape[1]):
+            row |= pairs[v, w]
+        if row:
+            return True
+    return False
+
+
+@compiled
+def next_sets(unlinked: Words, untested: Words, order: Ints, idle: int, coins: Floats) -> Words:
     """Two sets with no known link between them, that separate many untested pairs.
 
-    `linked` and `untested` are bit matrices. Returns each variable's side: 1, 2 or 0 for neither,
-    as for all that are `idle`. The pairs that the sets separate are struck from `untested`.
+    `unlinked` and `untested` hold a set for each variable. The first `idle` variables of the order
+    join neither set. The pairs that the sets separate are struck from `untested`.
     """
-    words = linked.shape[1]
-    side = np.zeros(len(order), np.uint8)
-    members = np.zeros((3, words), np.uint64)
-    barred = np.zeros((3, words), np.uint64)  # by side: its opposite's members and their partners
+    words = unlinked.shape[1]
+    members = np.zeros((2, words), np.uint64)
+    allowed = np.empty((2, words), np.uint64)  # by side: those linked to none on the other
+    for w in range(words):
+        allowed[0, w] = allowed[1, w] = ~np.uint64(0)
+    for v in order[:idle]:
+        allowed[0, _word(v)] = allowed[1, _word(v)] = allowed[0, _word(v)] & ~_bit(v)
 
-    def holds(bit_set: Words, v: int) -> bool:
-        return bool(bit_set[v >> 6] >> np.uint64(v & 63) & np.uint64(1))
-
-    def join(v: int, own: int) -> None:
-        side[v] = own
-        members[own, v >> 6] |= np.uint64(1) << np.uint64(v & 63)
+    def join(v: int, side: np.uint64) -> None:
+        members[side, _word(v)] |= _bit(v)
         for w in range(words):
-            barred[3 - own, w] |= linked[v, w]
-        barred[3 - own, v >> 6] |= np.uint64(1) << np.uint64(v & 63)
+            allowed[side ^ _ONE, w] &= unlinked[np.uint64(v), w]
 
-    for v in idle:
-        for own in range(1, 3):
-            barred[own, v >> 6] |= np.uint64(1) << np.uint64(v & 63)
-    for v in order:
-        own = 1 if coins[v] < 0.5 else 2
-        own = 3 - own if holds(barred[own], v) else own
-        if holds(barred[own], v):
+    for v in order[idle:]:
+        row, home, bit = np.uint64(v), _word(v), _bit(v)
+        own = np.uint64(coins[row] >= 0.5)
+        own ^= np.uint64(allowed[own, home] & bit == 0)
+        if not allowed[own, home] & bit:
             continue
-        for turn in range(words):
-            w = (turn + (v >> 6)) % words
-            open_pairs = untested[v, w] & ~barred[3 - own, w]
-            if open_pairs:
-                bit = int(coins[v] * 4096) & 63
-                while not open_pairs >> np.uint64(bit) & np.uint64(1):
-                    bit = (bit + 1) & 63
-                join(v, own)
-                join(64 * w + bit, 3 - own)
-                break
-    for v in order:
-        if side[v]:
-            for w in range(words):
-                untested[v, w] &= ~members[3 - side[v], w]
-    return side
+        other = own ^ _ONE
+        open_pairs = untested[row, home] & allowed[other, home]
+        for w in range(0 if open_pairs else words):
+            open_pairs |= untested[row, w] & allowed[other, w]
+        if open_pairs:
+            while not untested[row, home] & allowed[other, home]:
+                home = home + _ONE if home + _ONE < words else np.uint64(0)
+            open_pairs = untested[row, home] & allowed[other, home]
+            start = np.uint64(int(coins[row] * 4096) & 63)
+            later = open_pairs >> start << start
+            join(v, own)
+            join(64 * np.int64(home) + lowest_bit(later if later else open_pairs), other)
+    for side in range(2):
+        for word in range(words):
+            rest = members[side, word]
+            while rest:
+                row = np.uint64(64 * word + lowest_bit(rest))
+                rest &= rest - _ONE
+                for w in range(words):
+                    untested[row, w] &= ~members[side ^ 1, w]
+    return members

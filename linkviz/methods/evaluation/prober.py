@@ -1,22 +1,45 @@
 """The one question that probing asks: does flipping one set change the effect of another?"""
 
-from typing import NamedTuple
+from functools import cache, cached_property, partial
 
 import numpy as np
 
 from linkviz.methods.evaluation.examiner import Examiner
 from linkviz.methods.evaluation.noise import average
-from linkviz.methods.evaluation.probe_kernel import block_interaction, corner_keys
+from linkviz.methods.evaluation.probe_kernel import (
+    Blocks,
+    Keys,
+    block_test,
+    corner_keys,
+    halve,
+    mark_sharers,
+)
 from linkviz.methods.evidence.behaviour import SteadyNoise
-from linkviz.methods.evidence.witness import Halving, Witness, corners, flipped
-from linkviz.methods.randomness import variable_tags
-from linkviz.runtime.arrays import Bits, Floats, Ints
+from linkviz.methods.evidence.witness import Witness
+from linkviz.problem.lookup import Lookup
+from linkviz.runtime.arrays import Bits, Flags, Floats, Ints, Words
+
+# The df of one set before and after another is flipped, and whether they differ.
+Effect = tuple[float, float, bool]
+
+_NO_BLOCKS, _NO_ANSWERS = Lookup(0, []), np.zeros(0, bool)
 
 
-class Effect(NamedTuple):
-    before: float  # the df of the first set
-    after: float  # the same, with the second set flipped
-    changed: bool
+def packed(bits: Bits | Flags) -> Words:
+    """A string or a set of variables, as a `Prober` takes it."""
+    words = np.zeros(-(-len(bits) // 64), np.uint64)
+    words.view(np.uint8)[: -(-len(bits) // 8)] = np.packbits(bits, bitorder="little")
+    return words
+
+
+def unpacked(words: Words, variables: int) -> Bits:
+    return np.unpackbits(words.view(np.uint8), -1, variables, "little")
+
+
+def _only(variables: int, variable: int) -> Words:
+    words = np.zeros(-(-variables // 64), np.uint64)
+    words[variable >> 6] = 1 << (variable & 63)
+    return words
 
 
 class Prober:
@@ -24,74 +47,86 @@ class Prober:
 
     def __init__(self, examiner: Examiner) -> None:
         self._examiner, self._fitness = examiner, examiner.fitness
-        self._tags = variable_tags(self._fitness.variables)
-        self._paid: set[np.int64] = set()  # by hash, where blocks give the answers
-        self._known: dict[np.int64, Floats] = {}  # the values of a string, by hash
+        self._tolerance = float(self._fitness.asked_tolerance)
+        self.only = cache(partial(_only, self._fitness.variables))  # the set of one variable
+        self._paid: set[int] = set()  # by hash, where blocks give the answers
+        self._known: dict[int, Floats] = {}  # the values of a string, by hash
 
     def forget(self) -> None:
         self._paid.clear()
         self._known.clear()
 
-    def test(self, string: Bits, first: Ints, second: Ints) -> Effect:
-        fitness, keys = self._fitness, corner_keys(self._tags, string, first, second)
-        if fitness.is_exact:
-            paid = len(self._paid)
-            self._paid.update(keys)
-            fitness.evaluations += len(self._paid) - paid
-            blocks = fitness.shortcut
-            before, change, rounding = block_interaction(
-                *blocks.tables, blocks.block_rounding, string, first, second
-            )
-            changed = abs(change) > max(rounding, fitness.asked_tolerance)
-            return Effect(before, before + change, changed)
-        return self._test_by_value(corners(string, first, second), keys)
+    def changes(self, string: Words, first: Words, second: Words) -> bool:
+        return self._test(string, first, second)[2]
 
     def witness(
-        self, string: Bits, variable: int, partner: int, search: tuple[Halving, ...] = ()
+        self, string: Words, variable: int, partner: int, search: Ints | None = None
     ) -> Witness | None:
         """The string as a witness of a pair, if it is one on fresh evaluations too."""
-        pair = np.array([variable]), np.array([partner])
-        effect = self.test(string, *pair)
+        pair = self.only(variable), self.only(partner)
+        before, after, changed = self._test(string, *pair)
         is_steady = isinstance(self._fitness.behaviour.noise, SteadyNoise)
-        if effect.changed and is_steady:
+        if changed and is_steady:
             self.forget()
-            keys = corner_keys(self._tags, string, *pair)
-            effect = self._test_by_value(corners(string, *pair), keys, to_report=True)
-        witness = Witness(variable, partner, np.packbits(string), *effect[:2], search)
-        if effect.changed and (is_steady or self._examiner.confirm(witness)):
+            before, after, changed = self._test_by_value(string, *pair, to_report=True)
+        bits = np.packbits(unpacked(string, self._fitness.variables))
+        witness = Witness(variable, partner, bits, before, after, search)
+        if changed and (is_steady or self._examiner.confirm(witness)):
             self._examiner.suspect_rounding(witness)
             return witness
         self._known.clear()  # a wrong value would mislead the next tests too
         return None
 
     def halve(
-        self, string: Bits, fixed: Ints, suspects: Ints, odds: Floats, trail: list[Halving]
-    ) -> tuple[Bits, int]:
-        """One of the suspects that interacts with `fixed`, and a string at which it does."""
-        total = np.concatenate([[0], np.cumsum(odds)])
-        low, high = 0, len(suspects)
-        while high - low > 1:
-            middle = int(total.searchsorted((total[low] + total[high]) / 2))
-            middle = min(max(middle, low + 1), high - 1)
-            half = suspects[low:middle]
-            changed = self.test(string, fixed, half).changed
-            trail.append(Halving.of(half, changed))
-            if changed:
-                high = middle
-            else:  # then the other half must make the change, once this one is flipped
-                string, low = flipped(string, half), middle
-        return string, int(suspects[low])
+        self, string: Words, fixed: Words, suspects: Ints, odds: Floats
+    ) -> tuple[int, Words, Ints]:
+        """A suspect that interacts with `fixed`, a string at which it does, and the search."""
+        answers, half = _NO_ANSWERS, np.empty_like(string)
+        while True:
+            context = string.copy()
+            found, search, keys = halve(
+                self._blocks, self._tolerance, context, fixed, suspects, odds, answers, half
+            )
+            if found >= 0:
+                break
+            answers = np.append(answers, self.changes(context, fixed, half))
+        if self._fitness.is_exact:
+            self._pay(keys.tolist())
+        return found, context, search
+
+    @cached_property
+    def _blocks(self) -> Blocks:
+        lookup = self._fitness.shortcut if self._fitness.is_exact else _NO_BLOCKS
+        sharers = np.zeros((lookup.variables, -(-lookup.variables // 64)), np.uint64)
+        mark_sharers(lookup.tables.first_member, lookup.tables.member, sharers)
+        return *lookup.tables, lookup.block_rounding, sharers
+
+    def _pay(self, keys: Keys | list[int]) -> None:
+        paid = len(self._paid)
+        self._paid.update(keys)
+        self._fitness.evaluations += len(self._paid) - paid
+
+    def _test(self, string: Words, first: Words, second: Words) -> Effect:
+        if not self._fitness.is_exact:
+            return self._test_by_value(string, first, second)
+        keys, before, after, changed = block_test(
+            self._blocks, self._tolerance, string, first, second
+        )
+        self._pay(keys)
+        return before, after, changed
 
     def _test_by_value(
-        self, strings: Bits, keys: tuple[np.int64, ...], to_report: bool = False
+        self, string: Words, first: Words, second: Words, to_report: bool = False
     ) -> Effect:
-        fitness, known = self._fitness, self._known
+        fitness, known, keys = self._fitness, self._known, corner_keys(string, first, second)
+        corners = np.array([string, string ^ first, string ^ second, string ^ first ^ second])
+        strings = unpacked(corners, fitness.variables)
 
         def sample(repeats: int) -> Floats:
-            for key, string in zip(keys, strings, strict=True):
+            for key, bits in zip(keys, strings, strict=True):
                 have = known.get(key, np.zeros(0))
                 if len(have) < repeats:
-                    known[key] = np.append(have, fitness.repeat(string[None], repeats - len(have)))
+                    known[key] = np.append(have, fitness.repeat(bits[None], repeats - len(have)))
             return np.array([known[key][:repeats] for key in keys])
 
         if isinstance(noise := fitness.behaviour.noise, SteadyNoise):
@@ -103,4 +138,4 @@ class Prober:
             values = np.concatenate([known[key] for key in keys])
             change = values[0] - values[1] - values[2] + values[3]
             changed = abs(change) > fitness.value_tolerance
-        return Effect(float(values[0] - values[1]), float(values[2] - values[3]), bool(changed))
+        return float(values[0] - values[1]), float(values[2] - values[3]), bool(changed)

@@ -1,12 +1,13 @@
 """Witnesses: strings on which flipping one variable changes the effect of flipping another."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
 from linkviz.methods.evaluation.examiner import Examiner
 from linkviz.methods.evaluation.fitness import Fitness
-from linkviz.methods.evaluation.prober import Prober
+from linkviz.methods.evaluation.prober import Prober, packed
 from linkviz.methods.evidence.population import Population
 from linkviz.methods.evidence.witness import Witness
 from linkviz.methods.randomness import Stream, random_stream
@@ -22,6 +23,7 @@ def witnesses_in(
 ) -> Iterator[tuple[int, Witness]]:
     """Test pairs on every string. Yields the index of each linked pair with its first witness."""
     batch = 1 + _CELLS_AT_ONCE // sample.size
+    packed_string = cache(sample.packed_string)  # most witnesses are among the first few strings
     for start in range(0, len(pairs), batch):
         variables, partners = pairs[start : start + batch].T
         distinct, row = np.unique(variables, return_inverse=True)
@@ -32,7 +34,7 @@ def witnesses_in(
             first = int(changed[at].argmax())
             ends = int(variables[at]), int(partners[at])
             effects = float(before[at, first]), float(after[at, first])
-            yield start + at, Witness(*ends, sample.packed_string(first), *effects)
+            yield start + at, Witness(*ends, packed_string(first), *effects)
 
 
 class WitnessSearch:
@@ -72,7 +74,7 @@ class WitnessSearch:
 
     def _find_in_noise(self, variable: int, partner: int) -> Witness | None:
         prober = Prober(self._examiner)
-        tries = (prober.witness(string, variable, partner) for string in self._strings)
+        tries = (prober.witness(packed(string), variable, partner) for string in self._strings)
         return next(filter(None, tries), None)
 
 

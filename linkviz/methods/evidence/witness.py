@@ -8,7 +8,7 @@ import numpy as np
 
 from linkviz.runtime.arrays import Bits, Ints, Links
 
-_MEMBERS_SHOWN = 7  # a figure names only the first few of a set, so no more are kept
+MEMBERS_SHOWN = 7  # a figure names only the first few of a set, so no more are kept
 
 
 class Halving(NamedTuple):
@@ -17,10 +17,6 @@ class Halving(NamedTuple):
     shown: Ints  # the first few of them
     size: int
     changed: bool
-
-    @classmethod
-    def of(cls, variables: Ints, changed: bool) -> Halving:
-        return cls(variables[:_MEMBERS_SHOWN].copy(), len(variables), changed)
 
 
 class Witness(NamedTuple):
@@ -31,7 +27,12 @@ class Witness(NamedTuple):
     packed: Bits
     before: float
     after: float
-    search: tuple[Halving, ...] = ()
+    search: Ints | None = None  # a row for each test: its size, its answer and the members shown
+
+    @property
+    def halvings(self) -> list[Halving]:
+        rows = () if self.search is None else self.search
+        return [Halving(row[2:][: row[0]], int(row[0]), bool(row[1])) for row in rows]
 
     def string(self, variables: int) -> Bits:
         return np.unpackbits(self.packed, count=variables)

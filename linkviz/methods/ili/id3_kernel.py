@@ -11,6 +11,7 @@ variables that need logarithms.
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linkviz.methods.evidence.decision_tree import LEAF, TIE
 from linkviz.runtime.arrays import Bits, Flags, Floats, Ints
@@ -18,7 +19,7 @@ from linkviz.runtime.compiled import compiled, lowest_bit
 from linkviz.runtime.lanes import WIDTH, add, add_into, load, widen, zeros
 
 _CLASS, _START, _END = 0, 1, 2  # the columns of a group
-_TALLIED_CLASSES, _TALLIED_DEPTH = 32, 12
+_TALLIED_CLASSES, _TALLIED_DEPTH = 24, 12
 _TILE = 8 * WIDTH  # the variables that are counted together
 _SLACK = 2e-5  # for each string: more than 32-bit floats can move a bound
 
@@ -97,7 +98,10 @@ def grow_trees(
                 top -= 1
                 continue
             tested[tree, variable] = size > 1
-            ones, noughts = _split(bits[variable], members, spare, groups[first:], len(node))
+            counts = tallies[min(top, tallied), : _TALLIED_CLASSES * is_tallied, variable]
+            ones, noughts = _split(
+                bits[variable], counts, members, spare, groups[first:], len(node)
+            )
             waiting[top + 1], waiting[top + 2] = first + ones, first + ones + noughts
             if is_tallied and max(ones, noughts) > 1:
                 _divide(tiles, members, groups[first : waiting[top + 2]], ones, tallies[top:])
@@ -149,16 +153,21 @@ def _count(tiles: Bits, strings: Ints, ones: Ints) -> None:
 
 
 @compiled
-def _split(bits: Bits, members: Ints, spare: Ints, groups: Ints, size: int) -> tuple[int, int]:
+def _split(
+    bits: Bits, counts: Ints, members: Ints, spare: Ints, groups: Ints, size: int
+) -> tuple[int, int]:
     """Replace the node in the first groups by its 1 branch and then its 0 branch.
 
-    Returns how many groups each has.
+    Returns how many groups each has. `counts` has each class's ones, or is empty with no tally.
     """
     ones = noughts = 0
     for at in range(size):
         label, start, end = groups[at, _CLASS], groups[at, _START], groups[at, _END]
         kept, moved = np.uint64(start), np.uint64(0)
-        for place in range(np.uint64(start), np.uint64(end)):
+        is_whole = len(counts) > 0 and (counts[label] == 0 or counts[label] == end - start)
+        if is_whole:
+            kept += np.uint64(counts[label])
+        for place in range(np.uint64(start), np.uint64(start if is_whole else end)):
             string = members[kept] = spare[moved] = members[place]
             bit = np.uint64(bits[string])
             kept, moved = kept + bit, moved + (bit ^ np.uint64(1))
@@ -201,7 +210,7 @@ def _shortlist(
     is_tallied: bool,
     candidates: Flags,
     sums: Ints,
-    spread: Floats,
+    spread: NDArray[np.float32],
     chosen: Ints,
 ) -> int:
     """Fill `chosen` with the candidates that could have the highest gain, and return how many.
@@ -235,16 +244,16 @@ def _shortlist(
     for first in range(0, width, WIDTH):
         passing = np.uint32(0)
         for lane in range(WIDTH):
-            v = np.uint32(first) + np.uint32(lane)
-            mean = np.float32(sums[v]) * share
+            own = np.uint32(first) + np.uint32(lane)
+            mean = np.float32(sums[own]) * share
             bar = least_gain * mean * (np.float32(1) - mean) - slack
-            passes = (spread[v] >= bar) & (sums[v] > 0) & (sums[v] < np.int32(strings))
+            passes = (spread[own] >= bar) & (sums[own] > 0) & (sums[own] < np.int32(strings))
             passing = np.uint32(passing | np.uint32(passes) << np.uint32(lane))
         while passing:
-            v = first + lowest_bit(passing)
+            passed = first + lowest_bit(passing)
             passing = np.uint32(passing & passing - np.uint32(1))
-            if v < variables and candidates[v]:
-                chosen[listed] = v
+            if passed < variables and candidates[passed]:
+                chosen[listed] = passed
                 listed = np.uint32(listed + 1)
     return int(listed)
 

@@ -25,7 +25,7 @@ from linkviz.runtime.compiled import usable_cores
 from linkviz.runtime.progress import Progress
 
 _CELLS_IN_A_BATCH = 1 << 16  # strings × variables whose df stay in the processor's cache
-_WORK_WORTH_THREADS = 3e7  # strings × variables²; under it, starting threads costs too much
+_WORK_WORTH_THREADS = 3e7  # trees × strings × variables; under it, starting threads costs too much
 _FIRST_POPULATION = 128  # of the automatic search: few trees are right on fewer strings
 _FIRST_BATCH, _LARGEST_BATCH = 8, 64  # trees: a scan can stop early, and progress stays smooth
 
@@ -78,7 +78,9 @@ def scan(fitness: Fitness, sample: Population) -> Iterator[Links]:
     start, size = 0, min(_FIRST_BATCH, largest)
     while start < fitness.variables:
         roots = np.arange(start, min(start + size, fitness.variables))
-        yield _perturb(fitness, sample, roots).sightings
+        # The cores share a batch: running ahead would spend evaluations that may not be needed.
+        shares = np.array_split(roots, min(_threads(fitness, sample, len(roots)), len(roots)))
+        yield np.concatenate([trees.sightings for trees in _in_parallel(fitness, sample, shares)])
         start, size = start + size, min(4 * size, largest)
 
 
@@ -121,11 +123,15 @@ def _run(fitness: Fitness, settings: Settings, progress: Progress, sample: Popul
     )
 
 
+def _threads(fitness: Fitness, sample: Population, trees: int) -> int:
+    is_small = trees * sample.size * fitness.variables < _WORK_WORTH_THREADS
+    return 1 if is_small or fitness.is_black_box else usable_cores()
+
+
 def _in_parallel(fitness: Fitness, sample: Population, batches: list[Ints]) -> Iterator[Trees]:
-    perturb, cores = partial(_perturb, fitness, sample), usable_cores()
-    small = sample.size * fitness.variables**2 < _WORK_WORTH_THREADS
-    if cores == 1 or small or fitness.is_black_box:
+    perturb = partial(_perturb, fitness, sample)
+    if (threads := _threads(fitness, sample, sum(map(len, batches)))) == 1:
         yield from map(perturb, batches)
     else:
-        with ThreadPoolExecutor(cores) as pool:
+        with ThreadPoolExecutor(threads) as pool:
             yield from pool.map(perturb, batches)
