@@ -1,7 +1,9 @@
 """A block: one term of a fitness function."""
 
+import pickle
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from operator import attrgetter
 
 from linkviz.problem.functions import BY_ONES, SUB_FUNCTIONS, TABLE
 from linkviz.runtime import limits
@@ -9,6 +11,7 @@ from linkviz.runtime.errors import InputError
 from linkviz.runtime.words import listing, number, shortened
 
 _LONGEST_TITLE = 24  # characters; a longer label seldom finds room beside its block
+_PACKED_AT_ONCE = 1000  # blocks, between which other threads get their turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +123,23 @@ class Block:
     def outputs(self) -> tuple[float, ...]:
         """The unweighted values: by pattern for a table, else by number of ones."""
         return self.values or _named_outputs(self.function, self.order)
+
+
+def pack(blocks: tuple[Block, ...]) -> list[bytes]:
+    """Several times quicker than pickling the blocks themselves."""
+    rows = list(map(attrgetter(*Block.__slots__), blocks))
+    starts = range(0, len(rows), _PACKED_AT_ONCE)
+    return [pickle.dumps(rows[start : start + _PACKED_AT_ONCE]) for start in starts]
+
+
+def unpack(parts: list[bytes]) -> tuple[Block, ...]:
+    """They were checked when they were made."""
+    blocks = []
+    for row in (row for part in parts for row in pickle.loads(part)):
+        blocks.append(block := object.__new__(Block))
+        for name, value in zip(Block.__slots__, row, strict=True):
+            object.__setattr__(block, name, value)
+    return tuple(blocks)
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linkviz.problem.blackbox import BlackBox
-from linkviz.problem.block import Block
+from linkviz.problem.block import Block, pack, unpack
 from linkviz.problem.graphs import link_graph
 from linkviz.problem.lookup import Lookup
 from linkviz.problem.sign_links import SignLinks, find_sign_links
@@ -302,7 +302,16 @@ class Problem:
 
     def __getstate__(self) -> dict[str, Any]:
         # The cached arrays are quicker to rebuild than to send to a worker.
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        state = {field.name: getattr(self, field.name) for field in fields(self)}
+        return state | {"blocks": self._packed_blocks}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, blocks=unpack(state["blocks"]), _packed_blocks=state["blocks"])
+
+    @cached_property
+    def _packed_blocks(self) -> list[bytes]:
+        """Kept, so that the window passes a problem from one worker to another at no cost."""
+        return pack(self.blocks)
 
     def __repr__(self) -> str:
         made_of = "black box" if self.box else f"blocks={len(self.blocks)}"

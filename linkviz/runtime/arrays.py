@@ -22,6 +22,12 @@ def as_links(pairs: ArrayLike) -> Links:
     return np.stack([np.minimum(*ends.T), np.maximum(*ends.T)], axis=1)
 
 
+def distinct(keys: Ints) -> Ints:
+    """`np.unique`, whose hash table is many times slower than this on a million keys."""
+    rising = np.sort(keys)
+    return np.concatenate([rising[:1], rising[1:][rising[1:] != rising[:-1]]])
+
+
 def link_keys(links: Links) -> Ints:
     """One sortable number a link, for NumPy's set operations."""
     return links[:, 0] << 32 | links[:, 1]

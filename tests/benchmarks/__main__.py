@@ -22,6 +22,7 @@ BENCHMARKS = {
     "api": survey.through_the_api,
     "cli": survey.through_the_command_line,
     "window": stalls.through_the_window,
+    "opening": stalls.opening_the_largest,
     "lessons": stalls.through_the_lessons,
 }
 

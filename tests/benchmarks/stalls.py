@@ -1,10 +1,12 @@
 """How long the window stops answering. Each row has a fresh process, as first uses cost most."""
 
+import random
 import subprocess
 import sys
 import time
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
@@ -18,7 +20,7 @@ from linkviz.optimisers.settings import Entrant, Race, Terms
 from linkviz.runtime import limits
 from tests.benchmarks.survey import BUDGET, FAMILIES, FOLDER, PROBLEMS, SIZES, STRINGS, TOO_FEW
 from tests.benchmarks.timing import seconds, show
-from tests.benchmarks.window import has_passed
+from tests.benchmarks.window import REPORT_FIRST_PAINT, has_passed
 from tests.support.driver import Driver, wait_until
 
 LEGEND = "Each operation's time, then its longest stall in ms: by the clock/in the window's thread."
@@ -74,6 +76,41 @@ def through_the_window():
 def through_the_lessons():
     print(LEGEND, flush=True)
     _in_a_fresh_process("'lessons', lessons")
+
+
+def opening_the_largest():
+    print(LEGEND, flush=True)
+    rng, file = random.Random(1), FOLDER / "large.cnf"
+    clauses = (
+        "".join(f"{v * rng.choice((1, -1))} " for v in rng.sample(range(1, 20_001), 3)) + "0\n"
+        for _ in range(250_000)
+    )
+    file.write_text("p cnf 20000 250000\n" + "".join(clauses))
+    for source in "maxsat(20000)", str(file):
+        script = f"{REPORT_FIRST_PAINT}from linkviz.cli.app import main; main([{source!r}])"
+        took = seconds(partial(subprocess.run, [sys.executable, "-c", script], check=True), 3)
+        print(f"A window for {Path(source).name}: {show(took)}", flush=True)
+        _in_a_fresh_process(f"'Then', lambda app: largest(app, {source!r})")
+
+
+def largest(app, source):
+    def load():
+        if source.endswith(".cnf"):
+            app.window.opener.open(Path(source))
+        else:
+            app.window.formula.line.setPlainText(source)
+            app.window.formula.line.document().setModified(True)
+            app.window.formula.commit()
+        wait_until(lambda: app.problem.variables == 20_000)
+
+    def run():
+        wait(5)
+        app.session.cancel_work()
+
+    app.ignored_workers = "detect", "quick"
+    yield "open", load
+    yield "5 s of its run", run
+    yield "design", partial(app.press, "Ctrl+1")
 
 
 def _in_a_fresh_process(arguments):

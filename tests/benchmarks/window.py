@@ -157,7 +157,7 @@ def latencies():
         print(f"Cancel: {show(cancel)} to answer, {show(stopped)} until the work has stopped")
 
 
-_REPORT_FIRST_PAINT = """
+REPORT_FIRST_PAINT = """
 import os, sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -177,7 +177,7 @@ def start_against_an_empty_window():
     empty = "import pyqtgraph; view = pyqtgraph.PlotWidget(); view.show(); application.exec()"
 
     def start(script, **environment):
-        command = [sys.executable, "-c", _REPORT_FIRST_PAINT + script]
+        command = [sys.executable, "-c", REPORT_FIRST_PAINT + script]
         return seconds(lambda: subprocess.run(command, check=True, env=os.environ | environment), 7)
 
     warm, peer = start(ours), start(empty)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import linkviz
 from linkviz import UnsettledError
 from linkviz.formats.sources import open_source
-from linkviz.methods.evidence.decision_tree import LEAF, gains
+from linkviz.methods.evidence.decision_tree import LEAF, gains_in
 from linkviz.methods.evidence.population import Population
 from linkviz.methods.ili import modified as ili
 from linkviz.methods.ili.inspection import step_detail
@@ -48,7 +48,8 @@ def test_the_gains_shown_are_those_that_chose_each_node(problem, seed):
     detail, strings = detail_of(result, 0), result.run.sample.strings
     for node in np.flatnonzero(detail.tree.tests != LEAF)[1:]:
         rows = detail.tree.rows_of(node)
-        scores, chosen = gains(strings[rows], detail.classes[rows]), detail.tree.tests[node]
+        scores = gains_in(result.run.sample, rows, detail.classes[rows])
+        chosen = detail.tree.tests[node]
         labelled = list(zip(strings[rows].tolist(), detail.classes[rows], strict=True))
         assert scores[chosen] == pytest.approx(references.gain(labelled, chosen), abs=1e-9)
         assert scores[chosen] == pytest.approx(np.nanmax(scores), abs=1e-9)

@@ -33,7 +33,7 @@ class Driver:
     def __init__(self, window, ignored_workers=()):
         """`settle` does not wait for the `ignored_workers`."""
         self.window, self.session = window, window.session
-        self._ignored_workers = ignored_workers
+        self.ignored_workers = ignored_workers
         self.activate()
 
     def activate(self):
@@ -80,7 +80,7 @@ class Driver:
         for _ in range(2):
             wait_until(
                 lambda: all(
-                    worker.is_idle or name in self._ignored_workers
+                    worker.is_idle or name in self.ignored_workers
                     for name, worker in self.session.workers.items()
                 )
             )

@@ -9,12 +9,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from linkviz.document.layout.regular import SPACING
-from linkviz.runtime.arrays import Floats, Ints
+from linkviz.runtime.arrays import Floats, Ints, distinct
+from linkviz.runtime.progress import Progress, silent
 
 _ALL_PIVOTS = 330  # points; all pairs are held apart up to here, at a cost that is quadratic
 _PIVOTS = 40  # beyond it: enough to fix the shape
 _CLOSEST = 0.8 * SPACING  # leaves room for outlines between two variables
 _ROUNDS, _ROUNDS_WHEN_LARGE, _ROUNDS_APART = 120, 40, 60  # fixed, to bound a layout's time
+_DOING = "Placing the variables"
 _FAR_ENOUGH = 0.97 * _CLOSEST  # pushing apart only approaches its goal
 
 
@@ -24,7 +26,9 @@ def force_directed(
     seed: int,
     start: Floats | None = None,
     held: Sequence[int] = (),
+    progress: Progress = silent,
 ) -> Floats:
+    progress(0, _DOING)
     rng = np.random.default_rng(seed)
     # A pair needs no point of its own: it is one spring.
     hubs = [members for members in sets if len(members) > 2]
@@ -45,7 +49,9 @@ def force_directed(
     points = (points @ [1, 1j]) + rng.normal(0, SPACING / 8, (count, 2)) @ [1, 1j]
     weight = np.where(distance > 0, count / len(pivots) / np.maximum(distance, 1) ** 2, 0)
     total = weight.sum(axis=1) + np.bincount(ends[:, 0], lengths**-2, count) + 1e-12
-    for _ in range(_ROUNDS if count <= _ALL_PIVOTS else _ROUNDS_WHEN_LARGE):
+    rounds = _ROUNDS if count <= _ALL_PIVOTS else _ROUNDS_WHEN_LARGE
+    for done in range(rounds):
+        progress(done / rounds, _DOING)
         if start is not None:
             points[list(held)] = start[list(held)] @ [1, 1j]
         pull = (weight * _wanted(points[:, None], points[pivots], distance)).sum(axis=1)
@@ -79,7 +85,7 @@ def hops(count: int, ends: Ints, pivots: Ints) -> Floats:
         degree = first[points + 1] - first[points]
         edges = np.repeat(first[points + 1] - np.cumsum(degree), degree) + np.arange(degree.sum())
         reached = ends[edges, 1] * len(pivots) + np.repeat(sources, degree)
-        points, sources = np.divmod(np.unique(reached[hops.flat[reached] < 0]), len(pivots))
+        points, sources = np.divmod(distinct(reached[hops.flat[reached] < 0]), len(pivots))
         level += 1
     return np.where(hops < 0, level + 1, hops)
 

@@ -17,7 +17,7 @@ from linkviz.draw.primitives.figure import (
     write_wrapped,
 )
 from linkviz.draw.primitives.theme import SMALL, Theme, faded, pen
-from linkviz.methods.evidence.decision_tree import LEAF, TIE, StepDetail, gains
+from linkviz.methods.evidence.decision_tree import LEAF, TIE, StepDetail, gains_in
 from linkviz.problem.model import Problem
 from linkviz.runtime.words import count
 
@@ -30,7 +30,7 @@ def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: i
     assert sample
     rows, chosen = detail.tree.rows_of(node), int(detail.tree.tests[node])
     classes = detail.classes[rows]
-    scores = np.where(detail.candidates, gains(sample.strings[rows], classes), np.nan)
+    scores = np.where(detail.candidates, gains_in(sample, rows, classes), np.nan)
     partners = outcome.true_partners(detail.variable) or set()
     ranked = [v for v in np.argsort(-scores.round(11), kind="stable").tolist() if scores[v] >= 0]
     digits = 3 if not ranked or scores[ranked[0]] > 0.01 else 5

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import ceil
 from weakref import proxy
 
@@ -25,6 +25,9 @@ _SAMPLED_ROWS = 200  # enough to find the range of the values without computing 
 _TILE, _MOST_TILES = 128, 1500  # which take 50 MB
 _DEVIATIONS = 2  # within which a strong pair is, with the optima so far, only noise
 _BLOCK = 16  # rows; BLAS gives so small a product no threads, which stall on a busy machine
+_QUICKLY_WEIGHED = 400  # variables
+
+_matrices: dict[Weights, Floats] = {}  # the latest, since a run's steps mostly share their weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,14 @@ class Measures:
     @property
     def is_count(self) -> bool:
         return self.show.startswith("count")
+
+    @property
+    def slow_weights(self) -> Weights | None:
+        """Those whose matrix a window had better fetch from a worker, for `keep_matrix`."""
+        weights = self.weights if self.show == "weights" else None
+        if not weights or weights.is_stored or weights.variables <= _QUICKLY_WEIGHED:
+            return None
+        return None if weights in _matrices or "panels" in vars(self) else weights
 
     @cached_property
     def counts(self) -> CoAssociation:
@@ -92,7 +103,8 @@ class Measure:
     def means(self, rows: Ints, columns: Ints, stride: int = 1) -> Floats:
         """Over each square of `stride` rows and columns."""
         if self._weights is not None:
-            return _pooled(_pooled(self._weights[np.ix_(rows, columns)], stride).T, stride).T
+            by_column = _pooled(self._weights[rows], stride).T
+            return _pooled(by_column[columns], stride).T
         left, right, offset = self._factors
         means = offset + _product(_pooled(left[rows], stride), _pooled(right[columns], stride))
         if self._measures.is_signed:
@@ -183,9 +195,15 @@ class Measure:
         return (left, right, 0) if measure == "similarity" else (left, -right, 1)
 
 
-@lru_cache(maxsize=1)  # the steps of a run mostly share their weights
+def keep_matrix(weights: Weights, matrix: Floats) -> None:
+    _matrices.clear()
+    _matrices[weights] = matrix
+
+
 def _matrix_of(weights: Weights) -> Floats:
-    return weights.matrix()
+    if weights not in _matrices:
+        keep_matrix(weights, weights.matrix())
+    return _matrices[weights]
 
 
 def _pooled(rows: NDArray[np.floating], stride: int) -> Floats:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -41,6 +42,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self._below = pg.LegendItem(colCount=2, verSpacing=-7)  # for more than fit in a corner
         self.plotItem.layout.addItem(self._below, 4, 1)
         self._window: Sequence[float] | None = None
+        self._drawn: object = None  # all that the picture follows from
         self.plotItem.vb.sigRangeChangedManually.connect(self._note_zoom)
         self.plotItem.autoBtn.clicked.connect(self._show_whole)
 
@@ -72,7 +74,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         return bool(super().viewportEvent(event))
 
     def _note_zoom(self) -> None:
-        self._window = self.plotItem.vb.viewRect().getRect()
+        self._window, self._drawn = self.plotItem.vb.viewRect().getRect(), None
 
     def _show_whole(self) -> None:
         self.seen = None
@@ -91,6 +93,10 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             self._window = None
         self.chart, self._theme = chart, theme or self._theme
         theme, plot = self._theme, self.plotItem
+        drawn = pickle.dumps(chart), theme, self._window, self.size(), self.magnification
+        if drawn == self._drawn:  # a scene asks several times, and pyqtgraph's items are slow
+            return
+        self._drawn = drawn
         size = round((SMALL + 1) * theme.scale)
         self.setBackground(theme.paper)
         plot.clear()

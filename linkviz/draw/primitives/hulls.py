@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import atan2, degrees
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -13,6 +13,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from linkviz.draw.primitives.figure import NO_BRUSH, box
 from linkviz.draw.primitives.theme import Theme, faded, pen
+from linkviz.problem.block import Block
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Flags, Floats, Ints
 
@@ -29,6 +30,19 @@ Points = tuple[tuple[float, float], ...]
 _LEVELS = 6
 
 
+@dataclass(frozen=True)
+class _Titles(Sequence[str]):
+    """Made as they are needed, since few of a large problem's are ever shown."""
+
+    blocks: tuple[Block, ...]
+
+    def __len__(self) -> int:
+        return len(self.blocks)
+
+    def __getitem__(self, at: Any) -> Any:
+        return _Titles(self.blocks[at]) if isinstance(at, slice) else self.blocks[at].title
+
+
 @dataclass(frozen=True, eq=False)
 class Outlines:
     """Sets of variables to draw around: a problem's blocks, or the groups that a run found."""
@@ -43,7 +57,7 @@ class Outlines:
     def of_blocks(cls, problem: Problem) -> Self:
         blocks = problem.blocks
         named = frozenset(number for number, block in enumerate(blocks) if block.name)
-        return cls([b.variables for b in blocks], [b.title for b in blocks], named=named)
+        return cls([b.variables for b in blocks], _Titles(blocks), named=named)
 
     @cached_property
     def flat(self) -> tuple[Ints, Ints]:

@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import traceback
-from dataclasses import replace
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
@@ -17,18 +16,14 @@ from PySide6.QtGui import QFileOpenEvent, QIcon, QPixmap
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from linkviz.document.model import Document
-from linkviz.document.origin import Origin
 from linkviz.formats.sources import open_source
 from linkviz.gui.dialogs.questions import show_unexpected_error
-from linkviz.gui.shell.recent import remember_file
 from linkviz.gui.shell.start import Start
 from linkviz.gui.shell.window import MainWindow
 from linkviz.gui.state.preferences import remembered_bytes, remembered_text
 from linkviz.gui.state.recovery import abandoned_copies
 from linkviz.gui.widgets.keys import IS_MAC
 from linkviz.gui.workspaces.table import TABS
-from linkviz.problem.blackbox import NO_FITNESS
-from linkviz.problem.sandbox import sandboxed
 from linkviz.runtime.child import Child
 
 _SIZE = 1400, 860
@@ -77,8 +72,9 @@ class Windows(QObject):
         window.closed.connect(self._forget)
         window.session.window_wanted.connect(self._open_beside)
         if start.document:
-            origin = Origin.of(start.document, start.path, start.digest)
-            window.opener.open_document(_with_sandbox(start.document), origin, start.method)
+            window.opener.begin(start)
+        elif start.later:
+            window.opener.begin_later(start.later)
         elif start.results or not window.recovery_bar.restore(abandoned_copies()):
             window.opener.open_document(open_source("figure-5").document)
             if (last := remembered_text("workspace")) in TABS:
@@ -87,10 +83,6 @@ class Windows(QObject):
             window.recovery_bar.report_damage()
         if start.results:
             window.opener.open(start.results)
-        if start.path:
-            remember_file(start.path)
-        if start.notice:
-            window.notice.tell_briefly(start.notice)
         room = window.screen().availableGeometry()
         window.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height()))
         is_restored = window.restoreGeometry(remembered_bytes("geometry"))
@@ -157,7 +149,7 @@ def open_window(start: Start) -> None:
     if application.thread().loopLevel() or _ipython_runs_qt():
         return
     gc.freeze()  # what exists by now lives to the end, and need not be searched again
-    QTimer.singleShot(_FIRST_PAINT, Thread(target=_import_ahead).start)
+    QTimer.singleShot(_FIRST_PAINT, lambda: Thread(target=_import_ahead).start())
     turn = sys.getswitchinterval()
     sys.setswitchinterval(_LONGEST_TURN)
     hook, sys.excepthook = sys.excepthook, windows.report_error
@@ -185,10 +177,3 @@ def _import_ahead() -> None:
 def _ipython_runs_qt() -> bool:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     return str(getattr(shell, "active_eventloop", "")).startswith("qt")
-
-
-def _with_sandbox(document: Document) -> Document:
-    box = document.problem.box
-    if not box or box == NO_FITNESS:
-        return document
-    return replace(document, problem=replace(document.problem, box=sandboxed(box)))

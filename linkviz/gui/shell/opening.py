@@ -1,6 +1,7 @@
 """Opening documents and files, each in the workspace that suits it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from linkviz.gui.dialogs.questions import ImportDialog, ask_file_to_open
 from linkviz.gui.shell.lesson import LessonBar
 from linkviz.gui.shell.recent import remember_file
 from linkviz.gui.shell.saving import Saving
+from linkviz.gui.shell.start import Start
 from linkviz.gui.state.consent import with_earlier_consent
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Banner
@@ -21,6 +23,9 @@ from linkviz.gui.workers import tasks
 from linkviz.gui.workers.worker import Slot
 from linkviz.gui.workspaces.stack import WorkspaceStack
 from linkviz.methods.registry import shows_optima
+from linkviz.problem.blackbox import NO_FITNESS
+from linkviz.problem.sandbox import sandboxed
+from linkviz.runtime.progress import Progress
 
 _EITHER = ".csv", ".tsv", ".txt", ".graphml", ".json"
 
@@ -35,6 +40,24 @@ class Opener:
     notice: Banner
     _last_import: str = ""
 
+    def begin(self, start: Start) -> None:
+        """With what the window was started for."""
+        assert start.document
+        origin = Origin.of(start.document, start.path, start.digest)
+        self.open_document(_with_sandbox(start.document), origin, start.method)
+        if start.path:
+            remember_file(start.path)
+        if start.notice:
+            self.notice.tell_briefly(start.notice)
+
+    def begin_later(self, prepare: Callable[[Progress], Start]) -> None:
+        def take(start: Start) -> None:
+            if self.saving.may_discard():
+                self.begin(start)
+
+        self.open_document(Document())
+        self.loading.start("Opening", take, prepare)
+
     def open_document(
         self,
         document: Document,
@@ -43,6 +66,7 @@ class Opener:
         is_saved: bool = True,
     ) -> None:
         workspaces = self.workspaces
+        self.loading.cancel()  # whatever is still on its way was asked for before this
         self.notice.hide()
         self.session.open(with_earlier_consent(document), origin, is_saved)
         stays = workspaces.isVisible() and workspaces.current.canvas and not method
@@ -121,3 +145,10 @@ class Opener:
         if opened.taken_as:
             offer = "Read it differently…", partial(self.ask_how_to_read, str(source))
             self.notice.tell_briefly(f"Read as {opened.taken_as}.", offer=offer)
+
+
+def _with_sandbox(document: Document) -> Document:
+    box = document.problem.box
+    if not box or box == NO_FITNESS:
+        return document
+    return replace(document, problem=replace(document.problem, box=sandboxed(box)))

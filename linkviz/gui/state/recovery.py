@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,7 @@ from linkviz.runtime.words import shortened
 # Beside a copy lie the path of its file and, except from the first release, the rest of its origin.
 _PATH, _DETAILS = ".origin", ".details"
 _LONGEST_TITLE = 60  # characters, since a title may be a whole formula
+_QUICKLY_WRITTEN = 2500  # blocks and variables; the window does not wait for a larger copy
 
 
 @dataclass(frozen=True)
@@ -98,24 +100,45 @@ class Recovery(QObject):
         self._copy: Copy | None = None
         self._lock: QLockFile | None = None
         self._has_warned = False
+        self._writer = ThreadPoolExecutor(1)
+        self._writing: Future[None] | None = None
         session.changed.connect(self.update)
 
     def update(self) -> None:
         session = self._session
-        if not session.has_unsaved_work:
-            self.discard()
+        work = session.work if session.has_unsaved_work else None
+        problem = session.work.problem
+        if problem.variables + len(problem.blocks) <= _QUICKLY_WRITTEN:
+            self._finish_writing()
+            self._keep(work, session.origin)
             return
-        try:
-            if self._copy and self._copy.origin == session.origin:
-                save_document(session.work, self._copy.file)
-            else:
-                self._start_copy()
-        except InputError as error:
-            if not self._has_warned:
-                session.noticed.emit(f"No recovery copy is being kept. {error}", True)
-            self._has_warned = True
+        if self._writing:
+            self._writing.cancel()  # unless it has begun
+        self._writing = self._writer.submit(self._keep, work, session.origin)
 
     def discard(self) -> None:
+        self._finish_writing()
+        self._delete_copy()
+
+    def _finish_writing(self) -> None:
+        if self._writing:
+            self._writing.result()
+        self._writing = None
+
+    def _keep(self, work: Document | None, origin: Origin) -> None:
+        try:
+            if not work:
+                self._delete_copy()
+            elif self._copy and self._copy.origin == origin:
+                save_document(work, self._copy.file)
+            else:
+                self._start_copy(work, origin)
+        except InputError as error:
+            if not self._has_warned:
+                self._session.noticed.emit(f"No recovery copy is being kept. {error}", True)
+            self._has_warned = True
+
+    def _delete_copy(self) -> None:
         if self._copy and self._lock:
             self._copy.delete()
             self._lock.unlock()
@@ -141,15 +164,15 @@ class Recovery(QObject):
         self._session.open(document, origin, is_saved=False)
         return True
 
-    def _start_copy(self) -> None:
+    def _start_copy(self, work: Document, origin: Origin) -> None:
         """The old copy goes only once the new one is safe."""
         file = data_folder() / f"unsaved-{secrets.token_hex(6)}{SUFFIX}"
-        copy, lock = Copy(file, self._session.origin), claim(file)
+        copy, lock = Copy(file, origin), claim(file)
         try:
             copy.write_origin()
-            save_document(self._session.work, file)
+            save_document(work, file)
         except InputError:
             copy.delete()
             raise
-        self.discard()
+        self._delete_copy()
         self._copy, self._lock = copy, lock

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -121,7 +122,7 @@ class Session(QObject):
     def slot(self, worker: str, parent: QObject) -> Slot:
         """Slots that name one worker share its process, which starts when it is first needed."""
         if worker not in self.workers:
-            self.workers[worker] = Worker(self)
+            self.workers[worker] = Worker(self, compiles=worker != "loading")
         self._slots.append(Slot(self.workers[worker], parent))
         self._slots[-1].delivered.connect(self.work_ended)
         return self._slots[-1]
@@ -342,7 +343,8 @@ class Session(QObject):
 
     def _find_truth(self) -> None:
         problem = self.document.problem
-        if sum(1 << block.order for block in problem.blocks) < _QUICK_TRUTH:
+        coefficients = accumulate(1 << block.order for block in problem.blocks)
+        if all(so_far < _QUICK_TRUTH for so_far in coefficients):
             self._truth_slot.cancel()
             self.truth = problem.truth
         else:

@@ -69,9 +69,14 @@ class Banner(QFrame):
 class Activity(Banner):
     """Follows a slot: its progress with Cancel, then its failure if there is one."""
 
-    def __init__(self, slot: Slot, retry: Callable[[], Offer | None] | None = None) -> None:
+    def __init__(
+        self,
+        slot: Slot,
+        retry: Callable[[], Offer | None] | None = None,
+        tells_failure: bool = True,
+    ) -> None:
         super().__init__()
-        self.prefix = ""
+        self.prefix, self._tells_failure = "", tells_failure
         self._slot, self._retry = slot, retry
         self._delay = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY)
         self._delay.timeout.connect(self._show_progress)
@@ -81,7 +86,7 @@ class Activity(Banner):
         if not self._slot.is_busy:
             self._delay.stop()
             self.hide()
-            if self._slot.error:
+            if self._slot.error and self._tells_failure:
                 offer = self._retry() if self._retry else None
                 error = self._slot.error
                 text = error.args[0].removesuffix(HOW_TO_AGREE) if offer else error

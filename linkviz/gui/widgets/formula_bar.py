@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 from linkviz.document import edits
 from linkviz.formats.sources import Opened, Reading, bundled
 from linkviz.gui.state.session import Session
+from linkviz.gui.widgets.banner import Activity
 from linkviz.gui.widgets.controls import column, label, row
 from linkviz.gui.widgets.formula_summary import (
     InstanceFile,
@@ -130,13 +131,13 @@ class FormulaBar(QWidget):
         self._text = ""  # the formula of that problem
         self._title, self._family, self._source = "", "", ""
         self._file: InstanceFile | None = None
-        self._slot = session.slot("quick", self)
+        self._slot = session.slot("loading", self)
         self._lead = label("f =", "sentence")
         self.line = _Line(self)
         self.summary = label(role="muted")
         self.error = label(role="error", wrap=True)
         top = row(self._lead, self.line, self.summary, spacing=10, grow=self.line)
-        layout = column(top, self.error, spacing=2)
+        layout = column(top, self.error, Activity(self._slot, tells_failure=False), spacing=2)
         layout.setContentsMargins(12, 4, 12, 6)
         self.setLayout(layout)
         self.line.textChanged.connect(self._check)

@@ -24,6 +24,7 @@ from linkviz.formats.sources import Opened, Reading, open_source, outside_docume
 from linkviz.gui.workers.worker_process import Reporter
 from linkviz.methods import running
 from linkviz.methods.evidence.decision_tree import StepDetail
+from linkviz.methods.evidence.weights import Weights
 from linkviz.methods.evidence.witness import Witness
 from linkviz.methods.findings import Explanation, Remedy
 from linkviz.methods.settings import Settings
@@ -51,11 +52,11 @@ class Facts:
 
 def open_problem(progress: Progress, source: str | Path, reading: Reading) -> Opened:
     opened = open_source(source, reading)
-    return replace(opened, document=laid_out(opened.document))
+    return replace(opened, document=laid_out(opened.document, progress))
 
 
 def preview(progress: Progress, call: str) -> tuple[Document, Truth]:
-    document = laid_out(open_source(call).document)
+    document = laid_out(open_source(call).document, progress)
     return document, document.problem.truth
 
 
@@ -66,7 +67,7 @@ def repeat(progress: Progress, document: Document, repetition: Repetition) -> Do
 def lay_out(
     progress: Progress, problem: Problem, old: Floats, kind: str, pinned: frozenset[int], seed: int
 ) -> Floats:
-    return rearranged(problem, old, kind, pinned, seed)
+    return rearranged(problem, old, kind, pinned, seed, progress)
 
 
 def gather(progress: Progress, outcome: Outcome, is_shuffled: bool) -> gathering.Gathering:
@@ -133,6 +134,15 @@ def read_result(
 
 def weigh(progress: Progress, outcome: Outcome) -> Profile:
     return profile(outcome)
+
+
+def weight_matrix(progress: Progress, weights: Weights) -> Floats:
+    """To be looked at, for which half the precision does."""
+    strips = []
+    for rows, strip in weights.strips():
+        progress(rows[0] / weights.variables, "")
+        strips.append(strip.astype(np.float32))
+    return np.concatenate(strips)
 
 
 def score_generations(progress: Progress, outcome: Outcome) -> list[Quality]:

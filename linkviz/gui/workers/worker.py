@@ -42,8 +42,9 @@ class Job:
 class Worker(QObject):
     _arrived = Signal(int, object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, compiles: bool = True) -> None:
         super().__init__(parent)
+        self._compiles = compiles
         self._child: Child | None = None
         self._generation = 0
         self._waiting: list[Job] = []
@@ -75,7 +76,8 @@ class Worker(QObject):
             self._waiting.remove(job)
         elif job is self._current:
             self.warm_up().send(cancellation(job.number))
-            usual = _GRACE if job.task in self._called_before else _FIRST_GRACE
+            may_be_compiling = self._compiles and job.task not in self._called_before
+            usual = _FIRST_GRACE if may_be_compiling else _GRACE
             self._grace.start(_USER_GRACE if at_once else usual)
 
     def stop(self) -> None:

@@ -1,16 +1,22 @@
 """Heatmaps to zoom into, point at and click on, beside a dendrogram whose cut can be dragged."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from linkviz.draw.figures.dendrogram import height_at
 from linkviz.draw.figures.heatmap_picture import HeatmapPicture
 from linkviz.draw.figures.heatmaps import Heatmaps
+from linkviz.draw.figures.measures import keep_matrix
 from linkviz.draw.primitives.cells import CellGrid
 from linkviz.draw.primitives.figure import message
 from linkviz.draw.primitives.theme import Theme
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.views import GridView
+from linkviz.gui.workers import tasks
+from linkviz.methods.evidence.weights import Weights
+from linkviz.runtime.arrays import Floats
 
 
 class HeatmapBoard(GridView):
@@ -23,16 +29,30 @@ class HeatmapBoard(GridView):
         self.maps: Heatmaps | None = None
         self._cut: float | None = None  # while it is dragged
         self._gesture = object()
+        self._slot = session.slot("quick", self)
+        self._slot.changed.connect(self.update)
         self.setMouseTracking(True)
 
     def set_maps(self, maps: Heatmaps | None) -> None:
         if not (maps and self.maps and maps.run.variables == self.maps.run.variables):
             self.window_of_cells = None
         self.maps = maps
+        self._fetch_matrix()
         self.update()
 
+    def _fetch_matrix(self) -> None:
+        weights = self.maps.measures.slow_weights if self.maps else None
+        if weights and not self._slot.is_busy:  # playing skips those between
+            self._slot.start("", partial(self._take_matrix, weights), tasks.weight_matrix, weights)
+
+    def _take_matrix(self, weights: Weights, matrix: Floats) -> None:
+        keep_matrix(weights, matrix)
+        self._fetch_matrix()
+
     def _placed(self) -> HeatmapPicture | None:
-        return HeatmapPicture(self.maps, self.area, self.window_of_cells) if self.maps else None
+        if not self.maps or (self._slot.is_busy and self.maps.measures.slow_weights):
+            return None
+        return HeatmapPicture(self.maps, self.area, self.window_of_cells)
 
     def grids(self) -> list[CellGrid]:
         return picture.grids if (picture := self._placed()) else []
@@ -51,7 +71,7 @@ class HeatmapBoard(GridView):
         if picture := self._placed():
             picture.paint(painter, theme, chosen.variables | set(chosen.link or ()), self._cut)
         else:
-            message(self._waiting)(painter, area, theme)
+            message("Weighing every pair…" if self.maps else self._waiting)(painter, area, theme)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.moves_cut and self.dendrogram.contains(self.place(event)):

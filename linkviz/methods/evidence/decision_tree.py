@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linkviz.methods.evidence.population import Population
 from linkviz.runtime.arrays import Bits, Flags, Floats, Ints
 
 LEAF = -1
@@ -60,8 +61,19 @@ def gains(strings: Bits, classes: Ints) -> Floats:
         return np.full(strings.shape[1], np.nan)
     order = np.argsort(classes)
     _, starts, sizes = np.unique(classes[order], return_index=True, return_counts=True)
-    ones = np.add.reduceat(strings[order], starts, axis=0, dtype=np.int64)
-    share = ones.sum(axis=0) / len(strings)
+    return _gains(np.add.reduceat(strings[order], starts, axis=0, dtype=np.int64), sizes)
+
+
+def gains_in(sample: Population, rows: Ints, classes: Ints) -> Floats:
+    """The same from packed strings, which is quicker for many variables."""
+    if not len(rows):
+        return np.full(sample.columns.shape[1], np.nan)
+    present, sizes = np.unique(classes, return_counts=True)
+    return _gains(np.array([sample.ones_in(rows[classes == one]) for one in present]), sizes)
+
+
+def _gains(ones: Ints, sizes: Ints) -> Floats:
+    share = ones.sum(axis=0) / sizes.sum()
     gain = entropy(sizes) - share * entropy(ones) - (1 - share) * entropy(sizes[:, None] - ones)
     return np.where((share > 0) & (share < 1), np.maximum(gain, 0), np.nan)
 

@@ -58,6 +58,14 @@ class Population:
         part: Bits = self.by_variable[np.array(variables)[None], rows[:, None]]
         return part
 
+    def ones_in(self, rows: Ints) -> Ints:
+        """For each variable, how many of these strings have a 1."""
+        mask = np.zeros(len(self.columns), np.uint64)
+        np.bitwise_or.at(mask, rows >> 6, np.uint64(1) << (rows & 63).astype(np.uint64))
+        words = np.flatnonzero(mask)
+        ones: Ints = np.bitwise_count(self.columns[words] & mask[words, None]).sum(0, np.int64)
+        return ones
+
     def packed_string(self, index: int) -> Bits:
         """One string, eight bits to a byte."""
         return np.packbits(self.columns[index >> 6] >> np.uint64(index & 63) & np.uint64(1) != 0)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,6 +19,7 @@ _SPARSE = 0.25  # with this share of weights at exactly 0, every larger one is m
 class Weights:
     variables: int
     name: str  # of the measure, such as "|φ|"
+    is_stored: ClassVar[bool] = False  # rather than worked out from strings
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         raise NotImplementedError
@@ -61,6 +63,7 @@ class Weights:
 @dataclass(frozen=True, eq=False)
 class DenseWeights(Weights):
     whole: Floats
+    is_stored = True
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self.whole.take(rows, axis=0).take(columns, axis=1)
@@ -83,6 +86,7 @@ class ListedWeights(Weights):
 
     links: Links
     by_link: Floats
+    is_stored = True
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         row_of, column_of = np.full((2, self.variables), -1)
