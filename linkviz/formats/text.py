@@ -162,14 +162,14 @@ def commas_are_within_numbers(fields: list[str]) -> bool:
     return len(fields) > 1 and all(is_comma_number(field) for field in fields if "," in field)
 
 
-def data_lines(text: str) -> Iterator[Line]:
+def data_lines(text: str, title_end: int = limits.FILE_LINES) -> Iterator[Line]:
     """The lines that hold data, in lower case, without comments or a title above them."""
     started = False
     for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         limits.require(number, limits.FILE_LINES, "or more lines")
         fields = _fields(line.lower().replace("−", "-").partition("#")[0])
         if fields and not fields[0].startswith(("c", "```")) and fields != ["\x1a"]:
-            started = started or _is_header(fields)
+            started = started or number > title_end or _is_header(fields)
             if started:
                 yield Line(number, fields)
 

@@ -112,6 +112,7 @@ def test_a_picked_problem_does_not_replace_its_file(cli):
         ("a", "# vartype=INTEGER\n0 1 2\n", "Line 1: .*SPIN or BINARY"),
         ("a", "# vartype=SPIN\n0 1 2\n# vartype=BINARY\n", "Line 3: line 1 gives another"),
         ("a", "# vartype=SPIN\n0 1 2\n1 2", "Line 3: expected “u v bias”"),
+        ("a", "# vartype=SPIN\n0 1 nan\n1 2 3\n", "Line 2: “nan”"),
         ("a", "# vartype=SPIN\n0.5 1 2\n", "Line 2: the label"),
         ("a", "min: 1 x1 ;\n\n1 x1 +1 x2 >= 1;\n", "Line 3: this is a constraint"),
         ("a", "min: 1 x1 ;\n1 x1 +1 x", "Line 2: .*goes on.*no constraints"),
@@ -121,6 +122,7 @@ def test_a_picked_problem_does_not_replace_its_file(cli):
         ("a", f"min: 1 x1 x2\n{2**62} x3 ;", "Line 2: .*rounded away"),
         ("a", f"min: {'9' * 5000} x1 ;", "Line 1: .*limit"),
         ("a", "min: 1 x999999 ;", "limit"),
+        ("a", "min:" + " " * 150_000, "not one of"),
         ("a.opb", "* nothing\n", "no objective"),
         ("a.qs", "2 2\n1 2 3\n2 1 4\n", "Line 3: line 2 gives 2 1 another value"),
         ("a.qs", "# ObjectiveOffset 1,5\n2 1\n1 2 3\n", "Line 1: .*comma"),
@@ -167,6 +169,12 @@ def test_a_missing_or_truncated_partner_is_named(landscape, given, partner):
         linkviz.load(given)
     with pytest.raises(InputError, match="two files of one name"):
         load_text(given.read_text())
+
+
+def test_a_fault_in_a_td_mk_file_is_named_as_such(landscape):
+    CLIQUES.write_text(CLIQUES.read_text().replace("1.7", "n/a"))
+    with pytest.raises(InputError, match="read as tdmk: Line 2"):
+        linkviz.load(CLIQUES)
 
 
 def test_td_mk_files_of_two_runs_are_not_mixed(landscape):

@@ -4,7 +4,7 @@ from itertools import islice
 
 from linkviz.formats.instances.format import Evidence, Format, Source
 from linkviz.formats.instances.quadratic import products
-from linkviz.formats.text import Line, commented, is_whole
+from linkviz.formats.text import Line, commented, data_lines, is_whole
 from linkviz.problem.block import Block
 from linkviz.problem.model import Problem
 from linkviz.runtime import limits
@@ -12,17 +12,19 @@ from linkviz.runtime.errors import InputError
 
 
 def _read(source: Source) -> Problem:
-    has_spins = _has_spins(source)
+    vartype = _vartype(source)
+    # With no count to miss it, a faulty first term must not pass for a title.
+    lines = data_lines(source.text, title_end=vartype.number)
     terms = [
         (_label(line.expect(3, "u v bias"), 0), _label(line, 1), line.real(2))
-        for line in islice(source.lines(), limits.BLOCKS + 1)
+        for line in islice(lines, limits.BLOCKS + 1)
     ]
     limits.require(len(terms), limits.BLOCKS, "or more terms")
     labels = sorted({label for term in terms for label in term[:2]})
     limits.require(len(labels), limits.VARIABLES, "variables")
     variable = {label: index for index, label in enumerate(labels)}
     entries = [(variable[u], variable[v], bias) for u, v, bias in terms]
-    if has_spins:
+    if vartype.fields[0] == "spin":
         blocks = tuple(Block((i,) if i == j else (i, j), "spin", (), -h) for i, j, h in entries)
     else:
         blocks = products(entries, diagonal=-1, off_diagonal=-1)
@@ -31,7 +33,7 @@ def _read(source: Source) -> Problem:
     return Problem(len(labels), blocks, () if are_counted else tuple(map(str, labels)))
 
 
-def _has_spins(source: Source) -> bool:
+def _vartype(source: Source) -> Line:
     if not (stated := commented(source.text, "vartype")):
         raise InputError(
             "It does not say whether its variables are spins or bits. "
@@ -39,7 +41,7 @@ def _has_spins(source: Source) -> bool:
         )
     if stated.fields[0] not in ("spin", "binary"):
         stated.fail(f"the vartype must be SPIN or BINARY, not “{stated.fields[0][:30]}”.")
-    return stated.fields[0] == "spin"
+    return stated
 
 
 def _label(line: Line, index: int) -> int:

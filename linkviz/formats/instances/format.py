@@ -70,7 +70,7 @@ class Source:
 
     def has_line(self, start: str) -> bool:
         """Whether a line of the head, comment or not, starts with that regular expression."""
-        return bool(re.search(rf'^[ \t"]*(?:{start})', self.head, re.IGNORECASE | re.MULTILINE))
+        return bool(re.search(rf'^[ \t"]*+(?:{start})', self.head, re.IGNORECASE | re.MULTILINE))
 
     def starts_with(self, *fields: str) -> bool:
         return bool(self.opening) and tuple(self.opening[0][: len(fields)]) == fields

@@ -91,6 +91,7 @@ def _terms(lines: list[Line]) -> Iterator[_Term]:
     """A sign starts a term, and so does a coefficient that does not follow one."""
     term: _Term | None = None
     count, is_closed = 0, False
+    names: set[str] = set()
     for line in lines:
         for token in _TOKEN.finditer(line.fields[0].replace("−", "-")):
             kind, text = token.lastgroup, token[0]
@@ -114,6 +115,8 @@ def _terms(lines: list[Line]) -> Iterator[_Term]:
                 term.digits = text
             elif kind == "literal":
                 term.literals[text] = None
+                names.add(text.lstrip("~"))
+                limits.require(len(names), limits.VARIABLES, "or more variables")
     if not is_closed:
         lines[-1].fail("the objective has no closing “;”. The file looks truncated.")
 
@@ -141,9 +144,9 @@ def _block(term: _Term, weight: float, variable: dict[str, int]) -> Block | None
 
 
 def _evidence(source: Source) -> Evidence:
-    term = r"[-+]?[ \t]*(\d[\d.]*[ \t*,]*)?~?x\d+"
-    objective = rf"(min|max)[ \t]*:[\s,]*({term}|[^;\n]*\w[ \t]*;[ \t]*$)"
-    constraint = rf"{term}[^=\n]*{_RIGHT_HAND_SIDE.pattern}"
+    term = r"[-+]?[ \t]*+(\d[\d.]*+[ \t*,]*+)?~?x\d++"
+    objective = rf"(min|max)[ \t]*:[\s,]*+({term}|[^;\n]*\w[ \t]*;[ \t]*$)"
+    constraint = rf"{term}[^=\n]*+{_RIGHT_HAND_SIDE.pattern}"
     has_words = source.has_line(rf"\*\W{{0,9}}#variable=|{objective}|{constraint}")
     return marked_if(has_words or source.suffix == ".opb")
 

@@ -1,5 +1,6 @@
 """TD Mk landscapes: cliques in `problems/`, and their tables in `codomain_files/` beside it."""
 
+import os
 from collections.abc import Callable, Iterator
 from math import isclose
 from pathlib import Path
@@ -42,18 +43,15 @@ class _Tables(NamedTuple):
 
 def _read(source: Source) -> Problem:
     """Either file of the pair may be given."""
-    folder = _folder(source.path)
-    if not folder:
+    if not (pair := _pair(source.path)):
         raise InputError(
             f"A TD Mk landscape is two files of one name, in the folders {_PROBLEMS} and "
             f"{_CODOMAINS}, side by side. This file is in neither."
         )
-    within = source.path.absolute().relative_to(folder)
-    if folder.name.lower() == _PROBLEMS:
-        partner = folder.with_name(_CODOMAINS) / within
+    folder, partner = pair
+    if folder == _PROBLEMS:
         cliques, tables = _cliques(source), _from_partner(partner, _tables, "values")
     else:
-        partner = folder.with_name(_PROBLEMS) / within
         tables, cliques = _tables(source), _from_partner(partner, _cliques, "cliques")
     if cliques.shape != tables.shape:
         raise InputError(f"Its partner {partner} has another “M k o b”.")
@@ -66,10 +64,14 @@ def _read(source: Source) -> Problem:
     return Problem(cliques.shape.variables, blocks)
 
 
-def _folder(path: Path) -> Path | None:
-    """The generator may put a further folder between this one and the file."""
-    near = path.absolute().parents[:2]
-    return next((above for above in near if above.name.lower() in (_PROBLEMS, _CODOMAINS)), None)
+def _pair(path: Path) -> tuple[str, Path] | None:
+    """Which of the two folders a file is in, perhaps within a further one, and its partner."""
+    path = path.absolute()
+    for folder in path.parents[:2]:
+        if (name := folder.name.lower()) in (_PROBLEMS, _CODOMAINS):
+            other = _CODOMAINS if name == _PROBLEMS else _PROBLEMS
+            return name, folder.with_name(other) / path.relative_to(folder)
+    return None
 
 
 def _from_partner(path: Path, read: Callable[[Source], _Part], holds: str) -> _Part:
@@ -138,13 +140,13 @@ def _require_stated_optimum(cliques: _Cliques, blocks: tuple[Block, ...], partne
 
 
 def _evidence(source: Source) -> Evidence:
+    if (pair := _pair(source.path)) and os.path.isfile(pair[1]):  # noqa: PTH113 - never raises
+        return Evidence.MARK
     if not (counts := source.header(4)) or source.widths[1:3] != [1, 1]:
         return Evidence.NONE
     shape, singles = _Shape(*counts), [row[0] for row in source.opening[1:4]]
     if not (shape.overlap < shape.order <= 32 and is_numeric(singles[0])):
         return Evidence.NONE
-    if _folder(source.path):
-        return Evidence.MARK
     lines = len(source.all_widths)
     has_cliques = is_whole(singles[1]) and lines == 3 + int(singles[1]) + shape.cliques
     if has_cliques or lines == 1 + (shape.cliques << shape.order):
