@@ -137,6 +137,12 @@ def test_exported_results_are_refused_as_such(name, says):
         linkviz.load(name)
 
 
+def test_a_gomea_file_opens_as_a_result(cli):
+    problem = "trap(s1..s3) + trap(s3..s5) + onemax(s6)"
+    report = cli("detect", problem, "--found", FIXTURES / "gomea.fos", "--json").json
+    assert report["groups"] == [[1, 2, 3], [3, 4, 5], [6]]
+
+
 def test_counts_may_be_written_as_decimals():
     text = "```\n4.0,3.0\n1.0,2.0,1.0\n2.0,3.0,1.0\n3.0,4.0,1.0\n```\n"
     assert load_text(text) == linkviz.load(FIXTURES / "gsetJ.txt")

@@ -86,3 +86,7 @@ def test_such_files_open_as_optima_too(name, shape):
 def test_refusals_name_their_cause(text, says):
     with pytest.raises(InputError, match=says):
         parse_strings(text)
+
+
+def test_the_index_and_the_fitness_that_pandas_saves_are_no_bits():
+    assert read_strings(FIXTURES / "pandas-fitness.csv").lines == ("011", "100")

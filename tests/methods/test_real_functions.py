@@ -45,6 +45,14 @@ def test_a_given_population_sees_through_rounding_at_the_paper_s_cost(method, si
     assert len(calls) == result.evaluations == cost
 
 
+@pytest.mark.parametrize("method", WITNESSED)
+def test_a_square_links_every_pair_and_points_to_dled_which_finds_the_traps(method):
+    box = Problem.from_callable(boxes.squared, 30)
+    result = linkviz.detect(box, method, seed=1)
+    assert (len(result.links), result.run.advice.settings.method) == (435, "dled")
+    assert linkviz.detect(box, "dled", seed=1).links == TRAP_LINKS
+
+
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("function", [boxes.flaky, boxes.counts])
 def test_probing_gets_noisy_functions_right(function, seed):

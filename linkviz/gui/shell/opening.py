@@ -7,7 +7,7 @@ from pathlib import Path
 
 from linkviz.document.model import Document
 from linkviz.document.origin import Origin, file_digest
-from linkviz.formats.sources import Opened, Reading, is_result, open_source
+from linkviz.formats.sources import Opened, Reading, is_result, open_source, split_pick
 from linkviz.formats.sweep_file import is_sweep_file
 from linkviz.gui.dialogs.outside import ResultOpener
 from linkviz.gui.dialogs.questions import ImportDialog, ask_file_to_open
@@ -141,7 +141,7 @@ class Opener:
             return
         self.open_document(opened.document, Origin.of(opened.document, opened.path, digest))
         if opened.format:
-            remember_file(Path(source))
+            remember_file(Path(split_pick(str(source))[0]))
         if opened.taken_as:
             offer = "Read it differently…", partial(self.ask_how_to_read, str(source))
             self.notice.tell_briefly(f"Read as {opened.taken_as}.", offer=offer)
