@@ -33,7 +33,7 @@ def info(
     hardness, sentences = _hardness(loaded) if optimum else ({}, [])
     if as_json:
         sizes = {"variables": loaded.variables, "blocks": len(loaded.blocks)}
-        pairs = {kind: from_one(getattr(truth, kind)) if truth else None for kind in kinds}
+        pairs = {kind: getattr(truth, kind) + 1 if truth else None for kind in kinds}
         print_json(sizes | pairs | {"format": opened.format or None} | hardness)
         if optimum and hardness["optimum"] is None:
             note(sentences[0])

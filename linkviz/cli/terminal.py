@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
+import numpy as np
+
 from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Links, link_tuples
 from linkviz.runtime.display import has_display
@@ -16,6 +18,7 @@ from linkviz.runtime.progress import Progress, silent
 from linkviz.runtime.words import listing
 
 _LINKS_LISTED = 60
+_ROWS_AT_ONCE = 1 << 12
 _READER_LEFT = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 
@@ -60,7 +63,21 @@ def note(text: str) -> None:
 
 
 def print_json(value: dict[str, Any]) -> None:
-    print(json.dumps(value))
+    print("{", end="")
+    for place, (key, item) in enumerate(value.items()):
+        print(", " * bool(place) + json.dumps(key), end=": ")
+        sys.stdout.writelines(
+            _in_pieces(item) if isinstance(item, np.ndarray) else [json.dumps(item)]
+        )
+    print("}")
+
+
+def _in_pieces(rows: Links) -> Iterator[str]:
+    """As JSON. Ten million links would take gigabytes as lists."""
+    yield "["
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        yield ", " * bool(start) + json.dumps(rows[start : start + _ROWS_AT_ONCE].tolist())[1:-1]
+    yield "]"
 
 
 def link_listing(problem: Problem, links: Links) -> str:

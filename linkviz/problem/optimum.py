@@ -1,15 +1,16 @@
 """The exact optimum by variable elimination, and the treewidth bound that limits it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
+from itertools import combinations
 
 import numpy as np
 
+from linkviz.problem.block import Block
 from linkviz.problem.factors import Factor, factor_of, joint_scope, scopes_of, summed
-from linkviz.problem.graphs import clique_links
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import Bits, Links, as_links, link_keys, links_of_keys
+from linkviz.runtime.arrays import Bits, Link, Links, as_links
 
 WIDEST = 22  # the treewidth up to which an elimination order is worked out in full
 OUT_OF_REACH = "The optimum is out of reach: the blocks are too entangled to work it out exactly."
@@ -70,10 +71,12 @@ def plan_for(variables: int, scopes: Sequence[Sequence[int]]) -> tuple[Eliminati
     """An order for factors of these scopes, and the cells that it visits. None if too many."""
     if max(map(len, scopes), default=0) > WIDEST:
         return None
-    keys = np.unique(link_keys(as_links(clique_links(list(set(map(tuple, scopes)))))))
-    if len(keys) > WIDEST * variables:  # no graph of that treewidth has more links
-        return None
-    plan = eliminate(variables, links_of_keys(keys), hopeless=WIDEST)
+    links: set[Link] = set()
+    for scope in set(map(tuple, scopes)):
+        links.update(combinations(sorted(scope), 2))
+        if len(links) > WIDEST * variables:  # no graph of that treewidth has more
+            return None
+    plan = eliminate(variables, as_links(list(links)), hopeless=WIDEST)
     cells = sum(2 << degree for degree in plan.degrees.values())
     if plan.width > WIDEST or cells > _MOST_CELLS:
         return None
@@ -91,7 +94,7 @@ def lone_blocks(problem: Problem) -> list[int]:
 
 
 def find_optimum(problem: Problem) -> Optimum | None:
-    """None where the treewidth puts it out of reach."""
+    """None where the treewidth puts it out of reach, and the blocks do not plainly agree on one."""
     wide = {number for number in lone_blocks(problem) if problem.blocks[number].order > WIDEST}
     pieces = [
         (number, scope)
@@ -99,14 +102,27 @@ def find_optimum(problem: Problem) -> Optimum | None:
         if number not in wide
         for scope in scopes_of(block)
     ]
-    if not (planned := plan_for(problem.variables, [scope for _, scope in pieces])):
-        return None
-    string = _maximise(problem, pieces, planned[0].turns)
-    for block in (problem.blocks[number] for number in wide):
-        ones = int(np.argmax(block.weight * np.array(block.outputs)))
-        for place, variable in enumerate(block.variables):
-            string[variable] = (place < ones) ^ (variable in block.negated)
-    return Optimum(float(problem.lookup.evaluate(string[None])[0]), string)
+    lookup = problem.lookup
+    if planned := plan_for(problem.variables, [scope for _, scope in pieces]):
+        string = _maximise(problem, pieces, planned[0].turns)
+        _set_best_patterns(string, (problem.blocks[number] for number in wide))
+    else:
+        string = np.zeros(problem.variables, np.uint8)
+        _set_best_patterns(string, problem.blocks)
+        highest = np.maximum.reduceat(lookup.tables.values, lookup.first_value[:-1])
+        if (lookup.shares(string[None])[0] < highest).any():
+            return None
+    return Optimum(float(lookup.evaluate(string[None])[0]), string)
+
+
+def _set_best_patterns(string: Bits, blocks: Iterable[Block]) -> None:
+    """Where they share a variable, the later block has its way."""
+    for block in blocks:
+        weighted = [block.weight * output for output in block.outputs]
+        best = weighted.index(max(weighted))
+        for place, variable in enumerate(reversed(block.variables)):
+            bit = best >> place & 1 if block.is_table else place < best
+            string[variable] = bit ^ (variable in block.negated)
 
 
 def _maximise(

@@ -14,6 +14,7 @@ def test_info(cli):
     report = cli("info", "trap(s1..s3) + onemax(s3 s4)", "--json").json
     assert (report["variables"], report["blocks"], report["cancelled"]) == (4, 2, [[3, 4]])
     assert report["links"] == [[1, 2], [1, 3], [2, 3]]
+    assert len(cli("info", "trap(s1..s100)", "--json").json["links"]) == 4950
     assert "11 true links: s1–s2, s1–s3" in cli("info", "figure-5").out
 
 

@@ -81,6 +81,12 @@ def test_the_optimum_of_a_published_spin_glass():
     assert find_optimum(linkviz.load(instance("ising-p3/IsingSpinGlass_pm_16_0.txt"))).value == 20
 
 
+def test_blocks_that_agree_give_the_optimum_at_any_treewidth():
+    assert find_optimum(linkviz.load("hiff(6, mask=true)")).value == 7 * 64
+    assert find_optimum(linkviz.load("trap(s1..s30) + table[0, 0, 0, 2](s1 s2)")).value == 32
+    assert find_optimum(linkviz.load("trap(s1..s30) + table[0, 2, 0, 0](s1 s2)")) is None
+
+
 def test_treewidth_decides_whether_the_optimum_is_in_reach():
     chain = linkviz.load("chain(trap4, blocks=300, overlap=1)")
     assert eliminate(chain.variables, chain.truth.links).width == 3

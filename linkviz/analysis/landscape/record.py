@@ -72,7 +72,7 @@ class Landscape:
         else:
             assert value
             share, how = _share(value).capitalize(), "counted exactly"
-        return f"{share} reach the optimum" + f" ({how})" * (not is_brief)
+        return f"{share} succeed" if is_brief else f"{share} reach the optimum ({how})"
 
     def deceptive_text(self, problem: Problem, is_brief: bool = False) -> str:
         if not self.deceptive:
