@@ -53,7 +53,7 @@ class StringTable:
     @cached_property
     def grouped(self) -> Ints:
         """Places in `rows` by class, the highest df first, and then by the tested bits."""
-        bits = self.strings[self.rows][:, sorted(self.tested[:_SORTING_BITS])]
+        bits = self.strings[:, sorted(self.tested[:_SORTING_BITS])][self.rows]
         return np.lexsort([*bits.T[::-1], -self.detail.classes[self.rows]])
 
     @cached_property

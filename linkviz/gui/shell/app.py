@@ -23,7 +23,7 @@ from linkviz.gui.shell.window import MainWindow
 from linkviz.gui.state.preferences import remembered_bytes, remembered_text
 from linkviz.gui.state.recovery import abandoned_copies
 from linkviz.gui.widgets.keys import IS_MAC
-from linkviz.gui.workspaces.table import TABS
+from linkviz.gui.workspaces.table import TABS, WORKSPACES
 from linkviz.runtime.child import Child
 
 _SIZE = 1400, 860
@@ -170,7 +170,8 @@ def _warm_up() -> None:
 
 
 def _import_ahead() -> None:
-    for module in _SLOW_IMPORTS:
+    paths = (entry.class_path.partition(":")[0] for entry in WORKSPACES.values())
+    for module in *_SLOW_IMPORTS, *(f"linkviz.gui.workspaces.{path}" for path in paths):
         import_module(module)
 
 

@@ -92,11 +92,11 @@ class Opener:
     def open(self, source: str | Path, reading: Reading | None = None) -> None:
         if isinstance(source, Path) and is_sweep_file(source):
             self.workspaces.switch_to("experiments").open_results(source)
-        elif isinstance(source, Path) and not reading and is_result(source):
-            self.results.open(source)
         else:
+            may_be_result = isinstance(source, Path) and not reading
+            task = tasks.open_unless_result if may_be_result else tasks.open_problem
             take = partial(self._take, source, reading, file_digest(source))
-            self.loading.start("Opening", take, tasks.open_problem, source, reading or Reading())
+            self.loading.start("Opening", take, task, source, reading or Reading())
 
     @property
     def results(self) -> ResultOpener:
@@ -131,8 +131,11 @@ class Opener:
             self.open_bundled(source)
 
     def _take(
-        self, source: str | Path, reading: Reading | None, digest: str, opened: Opened
+        self, source: str | Path, reading: Reading | None, digest: str, opened: Opened | None
     ) -> None:
+        if not opened:
+            self.results.open(Path(source))
+            return
         before = self.session.origin
         if not self.saving.may_discard():
             return

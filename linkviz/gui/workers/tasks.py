@@ -20,7 +20,7 @@ from linkviz.document.repeating import Repetition, repeated
 from linkviz.draw.export.request import Request
 from linkviz.formats.outside.request import ReadResult
 from linkviz.formats.saving import save_as
-from linkviz.formats.sources import Opened, Reading, open_source, outside_document
+from linkviz.formats.sources import Opened, Reading, is_result, open_source, outside_document
 from linkviz.gui.workers.worker_process import Reporter
 from linkviz.methods import running
 from linkviz.methods.evidence.decision_tree import StepDetail
@@ -53,6 +53,10 @@ class Facts:
 def open_problem(progress: Progress, source: str | Path, reading: Reading) -> Opened:
     opened = open_source(source, reading)
     return replace(opened, document=laid_out(opened.document, progress))
+
+
+def open_unless_result(progress: Progress, path: Path, reading: Reading) -> Opened | None:
+    return None if is_result(path) else open_problem(progress, path, reading)
 
 
 def preview(progress: Progress, call: str) -> tuple[Document, Truth]:
