@@ -4,7 +4,6 @@
 nothing has changed since the last time.
 """
 
-import ctypes
 import os
 import sys
 from collections.abc import Callable
@@ -27,7 +26,6 @@ from linkviz.runtime.child import connect_to_parent
 
 _SOURCE = Path(__file__).parents[1]
 _STAMP = Path(os.environ.get("NUMBA_CACHE_DIR") or _SOURCE / "__pycache__") / "kernels-compiled"
-_IDLE_PRIORITY_CLASS = 0x40
 
 
 def kernel_files() -> list[Path]:
@@ -85,10 +83,6 @@ def _mark_compiled(version: str) -> None:
 
 def serve() -> None:
     """In the window's child. It starts with what the run in view is least likely to compile."""
-    if sys.platform == "win32":
-        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _IDLE_PRIORITY_CLASS)
-    else:
-        os.nice(19)
     connect_to_parent(lambda message: None)
     if not _is_compiled(version := _version()):
         warm_up(backwards=True)

@@ -33,7 +33,7 @@ def window(problem: OptionalProblem = "", *, run: RunOptions, reading: ReadOptio
         else:
             if run.method:
                 settings_named(run.method)  # which refuses one that does not exist
-            start = Start(later=prepare)
+            start = Start(later=prepare, subject=problem or run.found or str(run.strings or ""))
     require_display()
     from linkviz.gui.shell.app import open_window
 

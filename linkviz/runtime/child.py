@@ -29,13 +29,19 @@ _PYTHON = re.sub(r"(?i)pythonw\.exe$", "python.exe", sys.executable)
 _NO_WINDOW = 0
 if sys.platform == "win32" and sys.executable != _PYTHON:
     _NO_WINDOW = subprocess.CREATE_NO_WINDOW
+_IDLE = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)
 
 GONE = None  # the last message from a child that has ended
 
 
 class Child:
-    def __init__(self, module: str, receive: Callable[[Any], None]) -> None:
-        """Call `serve` of `module` there. `receive` gets its messages, in another thread."""
+    def __init__(
+        self, module: str, receive: Callable[[Any], None], gives_way: bool = False
+    ) -> None:
+        """Call `serve` of `module` there. `receive` gets its messages, in another thread.
+
+        One that gives way gets only the time that no other process wants.
+        """
         search_path = os.pathsep.join(filter(None, sys.path))
         self._process = subprocess.Popen(
             # Unbuffered, because a child is killed without the chance to flush what it printed.
@@ -43,9 +49,11 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if sys.__stderr__ else subprocess.DEVNULL,
-            creationflags=_NO_WINDOW,
+            creationflags=_NO_WINDOW | _IDLE * gives_way,
             env=_QUIET | os.environ | _UTF8 | {"PYTHONPATH": search_path},
         )
+        if gives_way and sys.platform != "win32":
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, 19)
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._reader = Thread(target=self._read, args=[receive], daemon=True)
         self._reader.start()

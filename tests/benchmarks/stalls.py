@@ -1,5 +1,6 @@
 """How long the window stops answering. Each row has a fresh process, as first uses cost most."""
 
+import os
 import random
 import subprocess
 import sys
@@ -25,6 +26,7 @@ from tests.support.driver import Driver, wait_until
 
 LEGEND = "Each operation's time, then its longest stall in ms: by the clock/in the window's thread."
 ANIMATION = 0.4  # seconds
+PATIENCE = float(os.environ.get("PATIENCE", 20))  # seconds, after which work is cancelled
 LARGEST_LEARNED = 2000
 _SAVE = """
 import linkviz, pathlib
@@ -35,9 +37,22 @@ save_as(pathlib.Path({!r}), Document(linkviz.load({!r}), run=Settings("ili", {},
 
 
 class Measured(NamedTuple):
+    is_cancelled: bool
     duration: float
     stall: float
     computing: float  # of the window's own thread, which a busy machine hardly changes
+
+
+class ImpatientDriver(Driver):
+    has_cancelled = False
+
+    def settle(self):
+        deadline = time.monotonic() + PATIENCE
+        wait_until(lambda: self.ignored_workers or self.session.is_idle or has_passed(deadline))
+        if has_passed(deadline):
+            self.has_cancelled = True
+            self.session.cancel_work()
+        super().settle()
 
 
 class StallMeter:
@@ -49,12 +64,13 @@ class StallMeter:
 
     def measure(self, app, work):
         self._last, self._longest = (time.perf_counter(), time.thread_time()), (0.0, 0.0)
+        app.has_cancelled = False
         self._timer.start()
         duration = seconds(lambda: (work(), app.settle()))
         wait(ANIMATION)
         self.tick()
         self._timer.stop()
-        return Measured(duration, *self._longest)
+        return Measured(app.has_cancelled, duration, *self._longest)
 
     def tick(self):
         before, self._last = self._last, (time.perf_counter(), time.thread_time())
@@ -125,14 +141,15 @@ def row(title, operations_of):
         try:
             window.showNormal()
             window.resize(1280, 720)
-            app, meter = Driver(window), StallMeter()
+            app, meter = ImpatientDriver(window), StallMeter()
             measured = {"start": meter.measure(app, partial(wait, 1))}
             measured |= {name: meter.measure(app, work) for name, work in operations_of(app)}
             cells = ", ".join(
-                f"{name} {show(one.duration)} ({one.stall * 1000:.0f}/{one.computing * 1000:.0f})"
+                f"{name} {'cancelled after ' * one.is_cancelled}{show(one.duration)} "
+                f"({one.stall * 1000:.0f}/{one.computing * 1000:.0f})"
                 for name, one in measured.items()
             )
-            _, stall, computing = map(max, zip(*measured.values(), strict=True))
+            *_, stall, computing = map(max, zip(*measured.values(), strict=True))
             print(f"{title}: {cells}; longest stall {show(stall)}/{show(computing)}", flush=True)
         finally:
             window.session.close()

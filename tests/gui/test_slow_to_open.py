@@ -31,7 +31,7 @@ def cancel_when_offered(app, doing):
 def test_the_window_comes_first_and_the_opening_can_be_cancelled(start):
     app = start(SLOW)
     assert app.window.isVisible()
-    cancel_when_offered(app, "Opening…")
+    cancel_when_offered(app, f"Opening {SLOW}…")
     assert "Cancelled." in app.texts
     assert app.problem.variables == 0
 
@@ -49,7 +49,7 @@ def test_a_late_problem_arrives_with_its_options_and_its_file(start, cli, impati
 def test_an_error_that_is_found_late_shows_in_the_window(start, cli, impatient):
     Path("bad.cnf").write_text("p cnf 3 2\n1 2 0\n1 x 0\n")
     app = start("bad.cnf")
-    wait_until(lambda: "bad.cnf" in app.texts)
+    wait_until(lambda: "bad.cnf, read as" in app.texts)
     assert cli("C4_5", "--method", "none-such").status == 2
 
 

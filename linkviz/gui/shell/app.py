@@ -74,7 +74,7 @@ class Windows(QObject):
         if start.document:
             window.opener.begin(start)
         elif start.later:
-            window.opener.begin_later(start.later)
+            window.opener.begin_later(start.subject, start.later)
         elif start.results or not window.recovery_bar.restore(abandoned_copies()):
             window.opener.open_document(open_source("figure-5").document)
             if (last := remembered_text("workspace")) in TABS:
@@ -166,7 +166,7 @@ def open_window(start: Start) -> None:
 
 
 def _warm_up() -> None:
-    Child("linkviz.analysis.warm_up", lambda message: None)
+    Child("linkviz.analysis.warm_up", lambda message: None, gives_way=True)
 
 
 def _import_ahead() -> None:

@@ -26,8 +26,10 @@ from linkviz.methods.registry import shows_optima
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.sandbox import sandboxed
 from linkviz.runtime.progress import Progress
+from linkviz.runtime.words import shortened
 
 _EITHER = ".csv", ".tsv", ".txt", ".graphml", ".json"
+_LONGEST_NAME = 60  # characters, since a problem may be a whole formula
 
 
 @dataclass(eq=False)
@@ -50,13 +52,13 @@ class Opener:
         if start.notice:
             self.notice.tell_briefly(start.notice)
 
-    def begin_later(self, prepare: Callable[[Progress], Start]) -> None:
+    def begin_later(self, subject: str, prepare: Callable[[Progress], Start]) -> None:
         def take(start: Start) -> None:
             if self.saving.may_discard():
                 self.begin(start)
 
         self.open_document(Document())
-        self.loading.start("Opening", take, prepare)
+        self.loading.start(_opening(subject), take, prepare)
 
     def open_document(
         self,
@@ -96,7 +98,7 @@ class Opener:
             may_be_result = isinstance(source, Path) and not reading
             task = tasks.open_unless_result if may_be_result else tasks.open_problem
             take = partial(self._take, source, reading, file_digest(source))
-            self.loading.start("Opening", take, task, source, reading or Reading())
+            self.loading.start(_opening(source), take, task, source, reading or Reading())
 
     @property
     def results(self) -> ResultOpener:
@@ -148,6 +150,10 @@ class Opener:
         if opened.taken_as:
             offer = "Read it differently…", partial(self.ask_how_to_read, str(source))
             self.notice.tell_briefly(f"Read as {opened.taken_as}.", offer=offer)
+
+
+def _opening(source: str | Path) -> str:
+    return f"Opening {shortened(Path(source).name, _LONGEST_NAME)}"
 
 
 def _with_sandbox(document: Document) -> Document:

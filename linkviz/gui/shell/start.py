@@ -18,3 +18,4 @@ class Start:
     digest: str = ""  # of the file at `path`, taken before the document was read
     # For a problem that is slow to open: a worker calls this, once the window is there.
     later: "Callable[[Progress], Start] | None" = None
+    subject: str = ""  # what that opens
