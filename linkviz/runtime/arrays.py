@@ -39,7 +39,9 @@ def links_of_keys(keys: Ints) -> Links:
 
 def among(links: Links, others: Links) -> Flags:
     """For each link, whether it is one of `others`."""
-    return np.isin(link_keys(links), link_keys(others))
+    keys, known = link_keys(links), np.sort(link_keys(others))  # `np.isin` is many times slower
+    found: Flags = np.append(known, -1)[np.searchsorted(known, keys)] == keys
+    return found
 
 
 def link_tuples(links: Links) -> list[Link]:

@@ -91,12 +91,18 @@ def test_it_is_repeated_only_when_a_kernel_s_file_has_changed(tmp_path, monkeypa
         assert len(runs) == expected
 
 
-def test_in_the_background_it_gives_way_and_ends_with_its_parent(tmp_path, monkeypatch):
+def test_in_the_background_it_ends_with_its_parent(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     messages = SimpleQueue()
-    child = Child(warm_up.__name__, messages.put, gives_way=True)
-    assert psutil.Process(child._process.pid).nice() != psutil.Process().nice()
+    child = Child(warm_up.__name__, messages.put)
     child._process.stdin.close()  # as when the parent is killed
     assert messages.get(timeout=60) is GONE
     assert child._process.returncode == 0
     assert not (tmp_path / "kernels-compiled").exists()
+
+
+def test_a_child_can_give_way():
+    child = Child(warm_up.__name__, lambda message: None, gives_way=True)
+    priority = psutil.Process(child._process.pid).nice()
+    child.kill()
+    assert priority == getattr(psutil, "IDLE_PRIORITY_CLASS", 19)

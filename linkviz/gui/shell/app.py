@@ -145,7 +145,7 @@ def open_window(start: Start) -> None:
     windows = application.findChild(Windows) or Windows(application)
     windows.open(start)
     if not os.environ.get("LINKVIZ_NO_WARM_UP"):
-        QTimer.singleShot(_FIRST_RUN, windows, _warm_up)
+        QTimer.singleShot(_FIRST_RUN, windows, lambda: _warm_up(application))
     if application.thread().loopLevel() or _ipython_runs_qt():
         return
     gc.freeze()  # what exists by now lives to the end, and need not be searched again
@@ -165,8 +165,9 @@ def open_window(start: Start) -> None:
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def _warm_up() -> None:
-    Child("linkviz.analysis.warm_up", lambda message: None, gives_way=True)
+def _warm_up(application: QApplication) -> None:
+    child = Child("linkviz.analysis.warm_up", lambda message: None, gives_way=True)
+    application.aboutToQuit.connect(lambda: child.kill())
 
 
 def _import_ahead() -> None:
