@@ -19,6 +19,7 @@ BENCHMARKS = {
     "slider": window.threshold_slider,
     "latency": window.latencies,
     "start": window.start_against_an_empty_window,
+    "first": survey.first_results,
     "api": survey.through_the_api,
     "cli": survey.through_the_command_line,
     "window": stalls.through_the_window,

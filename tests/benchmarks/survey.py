@@ -9,6 +9,8 @@ import linkviz
 from linkviz.document.layout import lay_out
 from linkviz.document.model import Document
 from linkviz.formats.saving import save_as
+from linkviz.methods.registry import METHODS
+from linkviz.optimisers.settings import OPTIMISERS
 from linkviz.runtime import limits
 from tests.benchmarks.timing import run_process, seconds, show
 from tests.support.boxes import Counted
@@ -97,3 +99,16 @@ def through_the_command_line():
             )
             cells.append(f"{name} {show(duration)} {megabytes} MB{' FAILED' * bool(status)}")
         print(f"circle {size}: {', '.join(cells)}", flush=True)
+
+
+def first_results():
+    """From an empty cache of kernels, as after a fresh installation."""
+    os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp()
+    set_up = [sys.executable, "-c", "from linkviz.analysis.warm_up import main; main()"]
+    print(f"Compiling: {show(run_process(set_up)[0])}", flush=True)
+    commands = [["detect", "--method", name] for name in METHODS]
+    commands += [["optimise", "--optimiser", name] for name in OPTIMISERS]
+    for command in commands:
+        first, second = (run_process([*LINKVIZ, *command, "C4_10", "--seed", "1"]) for _ in "12")
+        print(f"{command[0]} {command[2]}: {show(first[0])}, and again {show(second[0])}")
+    del os.environ["NUMBA_CACHE_DIR"]

@@ -58,10 +58,12 @@ class Columns:
     ) -> None:
         """`kinds` goes by string and block, with one more column for the variables of no block."""
         palette = np.array([rgb(bit_colour(*divmod(n, 2), theme)) for n in range(8)], np.uint8)
-        cells = palette[2 * kinds[:, self.block] + strings[:, self.variable]]
+        shades = 2 * kinds.astype(np.uint8).take(self.block, 1) + strings.take(self.variable, 1)
         pixels = int(area.width() * theme.scale)
         picture = (
-            self._spaced(cells, theme) if self._span <= 1.5 * pixels else _pooled(cells, pixels)
+            self._spaced(palette[shades], theme)
+            if self._span <= 1.5 * pixels
+            else _pooled(shades, palette, pixels)
         )
         if len(strings) > 1 and area.height() >= _LEAST_SPACED * len(strings):
             picture = picture.repeat(_LEAST_SPACED, axis=0)
@@ -75,10 +77,13 @@ class Columns:
         return picture
 
 
-def _pooled(cells: Colours, most: int) -> Colours:
-    starts = np.unique(np.linspace(0, cells.shape[1], max(most, 1), endpoint=False).astype(int))
-    sizes = np.diff(starts, append=cells.shape[1])[:, None]
-    pooled: Colours = (np.add.reduceat(cells, starts, axis=1, dtype=int) // sizes).astype(np.uint8)
+def _pooled(shades: Ints, palette: Colours, most: int) -> Colours:
+    starts = np.unique(np.linspace(0, shades.shape[1], max(most, 1), endpoint=False).astype(int))
+    sizes, bins = np.diff(starts, append=shades.shape[1]), len(starts) * len(palette)
+    pools = np.arange(0, bins, len(palette)).repeat(sizes)
+    counts = np.array([np.bincount(pools + row, minlength=bins) for row in shades])
+    sums = counts.reshape(len(shades), len(starts), len(palette)) @ palette.astype(int)
+    pooled: Colours = (sums // sizes[:, None]).astype(np.uint8)
     return pooled
 
 
