@@ -1,5 +1,6 @@
 """Rounded outlines around sets of variables, which never take in a variable that is no member."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -62,9 +63,10 @@ class Outlines:
     @cached_property
     def flat(self) -> tuple[Ints, Ints]:
         """All members in one array, and where each outline's start."""
-        sizes = [len(members) for members in self.members]
-        flat = np.array([v for members in self.members for v in members], np.int64)
-        return flat, np.cumsum([0, *sizes])[:-1]
+        sizes = np.fromiter(map(len, self.members), np.int64)
+        return np.fromiter(itertools.chain.from_iterable(self.members), np.int64), np.cumsum(
+            sizes
+        ) - sizes
 
     def holding(self, variable: int) -> list[int]:
         flat, starts = self.flat
@@ -74,8 +76,10 @@ class Outlines:
     @cached_property
     def are_tangled(self) -> bool:
         """So many overlap that drawing all would hide everything."""
-        wide = [v for members in self.members if len(members) > 1 for v in members]
-        return len(self.members) > 15 and len(wide) > 2.9 * len(set(wide))
+        flat, starts = self.flat
+        sizes = np.diff(starts, append=len(flat))
+        wide = flat[np.repeat(sizes > 1, sizes)]
+        return len(self.members) > 15 and len(wide) > 2.9 * int(np.count_nonzero(np.bincount(wide)))
 
     @cached_property
     def levels(self) -> list[int]:
