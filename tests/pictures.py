@@ -25,7 +25,7 @@ SCREENS = {
     "design": ("C5_5", "Ctrl+1 \\"),
     "optima": ("chain(trap6, blocks=6, shuffle=true)", "Ctrl+3 F6"),
     "weights": ("C4_10", "Ctrl+3 F6 F6"),
-    "experiments": ("C4_10", "Ctrl+4 Ctrl+Return"),
+    "experiments": ("figure-5", "Alt+8 PgDown PgDown"),
     "race": ("separate(trap5, blocks=10)", "Ctrl+5"),
     "presenting": ("figure-5", "Alt+3 F5 PgDown PgDown PgDown PgDown"),
 }
@@ -51,7 +51,9 @@ def screens():
 
 
 def figures():
-    run("render", "figure-5", "--size", "720x400", "-o", PICTURES / "figure-5.gif")
+    film = "--hide-answer", "--seed", "1", "--size", "600x450", "-o", PICTURES / "hidden.gif"
+    run("render", "C4_5", *film)
+    run("render", "lesson-9", "--scene", "7", "--size", "1280x720", "-o", PICTURES / "learning.png")
     run("render", "figure-5", "--view", "steps", "--size", "1000x500", "-o", PICTURES / "steps.png")
 
 

@@ -43,7 +43,8 @@ def test_examples_run(cli, language, text):
         Path("example.json").write_text(text)
         assert linkviz.load("example.json").blocks
     else:
-        for program, *arguments in map(shlex.split, text.splitlines()):
+        for line in text.splitlines():
+            program, *arguments = shlex.split(line, comments=True)
             if program == "printf":
                 Path(arguments[-1]).write_text(arguments[0].replace("\\n", "\n"))
             else:
@@ -82,4 +83,5 @@ def test_links_lead_somewhere():
             assert target.exists(), (page, file)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", PAGES[target], re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+                plain = [re.sub(r"[^\w -]", "", heading.lower()) for heading in headings]
+                assert anchor in [heading.replace(" ", "-") for heading in plain]
