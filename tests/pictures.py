@@ -25,9 +25,9 @@ SCREENS = {
     "design": ("C5_5", "Ctrl+1 \\"),
     "optima": ("chain(trap6, blocks=6, shuffle=true)", "Ctrl+3 F6"),
     "weights": ("C4_10", "Ctrl+3 F6 F6"),
-    "experiments": ("figure-5", "Alt+8 PgDown PgDown"),
+    "experiments": ("figure-5", "Alt+8 PgDown PgDown PgDown PgDown"),
     "race": ("separate(trap5, blocks=10)", "Ctrl+5"),
-    "presenting": ("figure-5", "Alt+3 F5 PgDown PgDown PgDown PgDown"),
+    "presenting": ("figure-5", "Alt+3 F5" + " PgDown" * 6),
 }
 
 
