@@ -78,3 +78,17 @@ def add_into(_typing: Any, array: Any = None, indices: Any = None, lanes: Any = 
         builder.store(total, address, align=1)
 
     return types.none(array, indices, lanes), build
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_typing: Any, array: Any = None, indices: Any = None) -> Any:
+    """Start to bring an item into the processor's cache. Indices past the end do no harm."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values, ir.IntType(8))
+        read, keep, data = map(cgutils.int32_t, (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, read, keep, data])
+
+    return types.none(array, indices), build

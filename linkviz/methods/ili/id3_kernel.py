@@ -9,6 +9,7 @@ variables that need logarithms.
 """
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,12 @@ from numpy.typing import NDArray
 from linkviz.methods.evidence.decision_tree import LEAF, TIE
 from linkviz.runtime.arrays import Bits, Flags, Floats, Ints
 from linkviz.runtime.compiled import compiled, lowest_bit
-from linkviz.runtime.lanes import WIDTH, add, add_into, load, widen, zeros
+from linkviz.runtime.lanes import WIDTH, add, add_into, load, prefetch, widen, zeros
 
 _CLASS, _START, _END = 0, 1, 2  # the columns of a group
 _TALLIED_CLASSES, _TALLIED_DEPTH = 24, 12
 _TILE = 8 * WIDTH  # the variables that are counted together
+_HALF_TILE = _TILE // 2
 _SLACK = 2e-5  # for each string: more than 32-bit floats can move a bound
 
 
@@ -32,11 +34,14 @@ def x_log_x(largest: int) -> Floats:
 
 
 @compiled
-def tiles_of(bits: Bits) -> Bits:
-    """Bits by variable and string, packed by tile, string and lane in the order of `widen`."""
+def tiles_of(bits: Bits) -> tuple[Bits, Ints]:
+    """Bits by variable and string, packed by tile, string and lane in the order of `widen`.
+
+    Also returns each variable's ones.
+    """
     variables, strings = bits.shape
     tiles = np.empty((-(-variables // _TILE), strings, WIDTH), np.uint8)
-    packed = np.empty(strings, np.uint8)
+    packed, totals = np.empty(strings, np.uint8), np.empty(len(tiles) * _TILE, np.int32)
     for tile in range(len(tiles)):
         for lane in range(WIDTH):
             for s in range(strings):
@@ -47,12 +52,16 @@ def tiles_of(bits: Bits) -> Bits:
                     packed[s] |= np.uint8(1 << bit) if bits[v, s] else np.uint8(0)
             for s in range(strings):
                 tiles[tile, s, lane] = packed[s]
-    return tiles
+    everyone = np.empty(strings, np.uint32)
+    for s in range(strings):
+        everyone[s] = s
+    _count(tiles, everyone, totals)
+    return tiles, totals
 
 
 @compiled
 def grow_trees(
-    bits: Bits, tiles: Bits, roots: Ints, classes: Ints, candidates: Flags, xlogx: Floats
+    bits: Bits, tiles: Bits, totals: Ints, roots: Ints, classes: Ints, candidates: Flags, xlogx: Floats
 ) -> tuple[Flags, Ints]:
     """One tree for each root and its row of `classes`.
 
@@ -75,9 +84,8 @@ def grow_trees(
         waiting[0], waiting[1] = 0, _sort_by_class(classes[tree], members, spare, groups)
         top, size = 0, 0
         tallied = _TALLIED_DEPTH if groups[waiting[1] - 1, _CLASS] < _TALLIED_CLASSES else 0
-        for at in range(waiting[1] if tallied else 0):
-            label, start, end = groups[at, _CLASS], groups[at, _START], groups[at, _END]
-            _count(tiles, members[start:end], tallies[0, label])
+        if tallied:
+            _tally_root(tiles, totals, members, groups[: waiting[1]], tallies[0])
         while top >= 0:
             first, last = waiting[top], waiting[top + 1]
             node, is_tallied = groups[first:last], top < tallied
@@ -130,24 +138,44 @@ def _sort_by_class(classes: Ints, members: Ints, places: Ints, groups: Ints) -> 
 
 
 @compiled
+def _tally_root(tiles: Bits, totals: Ints, members: Ints, root: Ints, tally: Ints) -> None:
+    """The largest class has the ones that the others leave."""
+    largest = 0
+    for label in range(len(root)):
+        if root[label, _END] - root[label, _START] > root[largest, _END] - root[largest, _START]:
+            largest = label
+    rest = tally[largest]
+    for v in range(len(rest)):
+        rest[v] = totals[v]
+    for label in range(len(root)):
+        if label != largest:
+            _count(tiles, members[root[label, _START] : root[label, _END]], tally[label])
+            for v in range(len(rest)):
+                rest[v] -= tally[label, v]
+
+
+@compiled
 def _count(tiles: Bits, strings: Ints, ones: Ints) -> None:
     """Each variable's ones. Counters of 2, 4 and 8 bits hold 3, 15 and 255 strings."""
+
+    def row(tile: int, at: int) -> Any:
+        string = np.int64(strings[np.uint64(at)])
+        prefetch(tiles, (tile + 1, string, 0))
+        return widen(load(tiles, (tile, string, 0)), 1)
+
     for tile in range(len(tiles)):
         for v in range(_TILE):
-            ones[np.uint32(tile * _TILE) + np.uint32(v)] = 0
+            ones[np.uint64(tile * _TILE) + np.uint64(v)] = 0
         at = 0
         while at < len(strings):
             wide, wide_end = zeros(_TILE), min(at + 255, len(strings))
             while at < wide_end:
-                narrow, end = zeros(128), min(at + 15, wide_end)
+                narrow, end = zeros(_HALF_TILE), min(at + 15, wide_end)
+                while at + 2 < end:
+                    three = add(add(row(tile, at), row(tile, at + 1)), row(tile, at + 2))
+                    narrow, at = add(narrow, widen(three, 2)), at + 3
                 while at < end:
-                    pairs = widen(load(tiles, (tile, np.int64(strings[np.uint32(at)]), 0)), 1)
-                    if at + 2 < end:
-                        for _ in range(2):
-                            at += 1
-                            row = load(tiles, (tile, np.int64(strings[np.uint32(at)]), 0))
-                            pairs = add(pairs, widen(row, 1))
-                    narrow, at = add(narrow, widen(pairs, 2)), at + 1
+                    narrow, at = add(narrow, widen(row(tile, at), 2)), at + 1
                 wide = add(wide, widen(narrow, 4))
             add_into(ones, (tile * _TILE,), wide)
 

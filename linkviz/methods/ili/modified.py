@@ -29,7 +29,7 @@ _WORK_WORTH_THREADS = 3e7  # trees × strings × variables; under it, starting t
 _FIRST_POPULATION = 128  # of the automatic search: few trees are right on fewer strings
 _FIRST_BATCH, _LARGEST_BATCH = 8, 64  # trees: a scan can stop early, and progress stays smooth
 
-_tiles: WeakKeyDictionary[Population, Bits] = WeakKeyDictionary()
+_tiles: WeakKeyDictionary[Population, tuple[Bits, Ints]] = WeakKeyDictionary()
 
 
 class Trees(NamedTuple):
@@ -54,7 +54,7 @@ def grow(sample: Population, roots: Ints, differences: Differences, candidates: 
     if sample not in _tiles:
         _tiles[sample] = tiles_of(sample.by_variable)
     tested, last_tree = grow_trees(
-        sample.by_variable, _tiles[sample], roots, classes, candidates, table
+        sample.by_variable, *_tiles[sample], roots, classes, candidates, table
     )
     tree, partner = np.divmod(np.flatnonzero(tested), tested.shape[1])
     sightings = np.empty((len(tree), 2), np.int64)
