@@ -17,12 +17,17 @@ from numba.extending import intrinsic
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 
-def compiled(function: Kernel) -> Kernel:
+def compiled(function: Kernel, **options: bool) -> Kernel:
     """Compile on first use, keep the result on disk, and run without the interpreter lock."""
-    kernel = numba.njit(nogil=True, error_model="numpy")(function)
+    kernel = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # neither the installation nor the home folder can be written
         kernel.enable_caching()
     return cast(Kernel, kernel)
+
+
+def compiled_in_place(function: Kernel) -> Kernel:
+    """For a kernel that neither makes nor returns an array, and so need not count references."""
+    return compiled(function, _nrt=False)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -6,7 +6,7 @@ import numpy as np
 
 from linkviz.methods.evidence.witness import MEMBERS_SHOWN
 from linkviz.runtime.arrays import Flags, Floats, Ints, Words
-from linkviz.runtime.compiled import compiled, lowest_bit
+from linkviz.runtime.compiled import compiled, compiled_in_place, lowest_bit
 
 # A `Tables`, then each block's rounding, and by variable the set that shares a block with it.
 Blocks = tuple[Any, ...]
@@ -28,7 +28,7 @@ def _word(variable: int) -> np.uint64:
     return np.uint64(variable >> 6)
 
 
-@compiled
+@compiled_in_place
 def corner_keys(string: Words, first: Words, second: Words) -> Keys:
     """Hashes of a string with neither set flipped, the first, the second, and both."""
 
@@ -45,7 +45,7 @@ def corner_keys(string: Words, first: Words, second: Words) -> Keys:
     return base, one, other, both
 
 
-@compiled
+@compiled_in_place
 def mark_sharers(first_member: Ints, member: Ints, sharers: Words) -> None:
     for block in range(len(first_member) - 1):
         for own in range(first_member[block], first_member[block + 1]):
@@ -53,7 +53,7 @@ def mark_sharers(first_member: Ints, member: Ints, sharers: Words) -> None:
                 sharers[member[own], _word(member[other])] |= _bit(member[other])
 
 
-@compiled
+@compiled_in_place
 def block_test(
     blocks: Blocks, tolerance: float, string: Words, first: Words, second: Words
 ) -> tuple[Keys, float, float, bool]:
@@ -181,13 +181,13 @@ def likeliest_first(
     return listed[: len(odds)], odds
 
 
-@compiled
+@compiled_in_place
 def strike(pairs: Words, variable: int, partner: int) -> None:
     pairs[variable, _word(partner)] &= ~_bit(partner)
     pairs[partner, _word(variable)] &= ~_bit(variable)
 
 
-@compiled
+@compiled_in_place
 def holds_any(pairs: Words) -> bool:
     for v in range(len(pairs)):
         row = np.uint64(0)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from linkviz.methods.evidence.decision_tree import LEAF, TIE
 from linkviz.runtime.arrays import Bits, Flags, Floats, Ints
-from linkviz.runtime.compiled import compiled, lowest_bit
+from linkviz.runtime.compiled import compiled, compiled_in_place, lowest_bit
 from linkviz.runtime.lanes import WIDTH, add, add_into, load, prefetch, widen, zeros
 
 _CLASS, _START, _END = 0, 1, 2  # the columns of a group
@@ -61,7 +61,13 @@ def tiles_of(bits: Bits) -> tuple[Bits, Ints]:
 
 @compiled
 def grow_trees(
-    bits: Bits, tiles: Bits, totals: Ints, roots: Ints, classes: Ints, candidates: Flags, xlogx: Floats
+    bits: Bits,
+    tiles: Bits,
+    totals: Ints,
+    roots: Ints,
+    classes: Ints,
+    candidates: Flags,
+    xlogx: Floats,
 ) -> tuple[Flags, Ints]:
     """One tree for each root and its row of `classes`.
 
@@ -69,55 +75,73 @@ def grow_trees(
     preorder: the variable tested or LEAF, the 0 branch first.
     """
     variables, strings = bits.shape
-    width = len(tiles) * _TILE
     tested = np.zeros((len(roots), variables), np.bool_)
     nodes = np.empty(2 * strings + 1, np.int64)
     members, spare = np.empty(strings, np.uint32), np.empty(strings, np.uint32)
     groups = np.empty((2 * strings + 1, 3), np.int64)
     waiting = np.empty(strings + 3, np.int64)  # nodes are a stack; these are their first groups
     # Each variable's ones, by place on the stack and class.
-    tallies = np.empty((_TALLIED_DEPTH + 1, _TALLIED_CLASSES, width), np.int32)
+    tallies = np.empty((_TALLIED_DEPTH + 1, _TALLIED_CLASSES, len(totals)), np.int32)
+    width = -(-variables // WIDTH) * WIDTH
     sums, spread = np.empty(width, np.int32), np.empty(width, np.float32)
     chosen, impurity = np.empty(width, np.uint32), np.empty(width)
+    room = members, spare, groups, waiting, tallies, sums, spread, chosen, impurity
     size = 0
     for tree in range(len(roots)):
-        waiting[0], waiting[1] = 0, _sort_by_class(classes[tree], members, spare, groups)
-        top, size = 0, 0
-        tallied = _TALLIED_DEPTH if groups[waiting[1] - 1, _CLASS] < _TALLIED_CLASSES else 0
-        if tallied:
-            _tally_root(tiles, totals, members, groups[: waiting[1]], tallies[0])
-        while top >= 0:
-            first, last = waiting[top], waiting[top + 1]
-            node, is_tallied = groups[first:last], top < tallied
-            if size == 0:
-                variable = roots[tree]
-            elif len(node) < 2:
-                variable = LEAF
-            else:
-                tally = tallies[min(top, tallied)]
-                listed = _shortlist(node, tally, is_tallied, candidates, sums, spread, chosen)
-                shortlist = chosen[:listed]
-                variable = _best(
-                    tiles, members, node, tally, is_tallied, shortlist, xlogx, sums, impurity
-                )
-            nodes[size] = variable
-            size += 1
-            if variable == LEAF:
-                top -= 1
-                continue
-            tested[tree, variable] = size > 1
-            counts = tallies[min(top, tallied), : _TALLIED_CLASSES * is_tallied, variable]
-            ones, noughts = _split(
-                bits[variable], counts, members, spare, groups[first:], len(node)
-            )
-            waiting[top + 1], waiting[top + 2] = first + ones, first + ones + noughts
-            if is_tallied and max(ones, noughts) > 1:
-                _divide(tiles, members, groups[first : waiting[top + 2]], ones, tallies[top:])
-            top += 1
+        size = _grow(
+            bits, tiles, totals, roots[tree], classes[tree], candidates, xlogx, room, nodes
+        )
+        for node in range(1, size):
+            if nodes[node] != LEAF:
+                tested[tree, nodes[node]] = True
     return tested, nodes[:size]
 
 
-@compiled
+@compiled_in_place
+def _grow(
+    bits: Bits,
+    tiles: Bits,
+    totals: Ints,
+    root: int,
+    classes: Ints,
+    candidates: Flags,
+    xlogx: Floats,
+    room: tuple[Any, ...],
+    nodes: Ints,
+) -> int:
+    """Fill `nodes` with one tree, and return how many there are."""
+    members, spare, groups, waiting, tallies, sums, spread, chosen, impurity = room
+    waiting[0], waiting[1] = 0, _sort_by_class(classes, members, spare, groups)
+    tallied = _TALLIED_DEPTH if waiting[1] <= _TALLIED_CLASSES else 0
+    if tallied:
+        _tally_root(tiles, totals[: len(sums)], members, groups[: waiting[1]], tallies[0])
+    top = size = 0
+    while top >= 0:
+        first, is_tallied, tally = waiting[top], top < tallied, tallies[min(top, tallied)]
+        node = groups[first : waiting[top + 1]]
+        if size == 0:
+            variable = root
+        elif len(node) < 2:
+            variable = LEAF
+        else:
+            listed = chosen[: _shortlist(node, tally, is_tallied, candidates, sums, spread, chosen)]
+            variable = _best(tiles, members, node, tally, is_tallied, listed, xlogx, sums, impurity)
+        nodes[size] = variable
+        size += 1
+        if variable == LEAF:
+            top -= 1
+            continue
+        counts = tally[: len(tally) if is_tallied else 0, variable]
+        ones, noughts = _split(bits[variable], counts, members, spare, groups[first:], len(node))
+        waiting[top + 1], waiting[top + 2] = first + ones, first + ones + noughts
+        if is_tallied and max(ones, noughts) > 1:
+            branches = groups[first : waiting[top + 2]]
+            _divide(tiles, members, branches, ones, tallies[top:], len(sums))
+        top += 1
+    return size
+
+
+@compiled_in_place
 def _sort_by_class(classes: Ints, members: Ints, places: Ints, groups: Ints) -> int:
     """Make the whole population a node, and return how many groups it has."""
     class_count = np.uint32(0)
@@ -126,8 +150,9 @@ def _sort_by_class(classes: Ints, members: Ints, places: Ints, groups: Ints) -> 
     for label in range(class_count + 1):
         groups[label, _CLASS], groups[label, _END] = label, 0
     for s in range(len(classes)):
-        places[s] = groups[classes[s], _END]
-        groups[classes[s], _END] += 1
+        own = classes[s]
+        place = groups[own, _END]
+        places[s], groups[own, _END] = place, place + 1
     start = 0
     for label in range(class_count + 1):
         groups[label, _START] = start
@@ -137,7 +162,7 @@ def _sort_by_class(classes: Ints, members: Ints, places: Ints, groups: Ints) -> 
     return int(class_count + 1)
 
 
-@compiled
+@compiled_in_place
 def _tally_root(tiles: Bits, totals: Ints, members: Ints, root: Ints, tally: Ints) -> None:
     """The largest class has the ones that the others leave."""
     largest = 0
@@ -145,16 +170,16 @@ def _tally_root(tiles: Bits, totals: Ints, members: Ints, root: Ints, tally: Int
         if root[label, _END] - root[label, _START] > root[largest, _END] - root[largest, _START]:
             largest = label
     rest = tally[largest]
-    for v in range(len(rest)):
+    for v in range(len(totals)):
         rest[v] = totals[v]
     for label in range(len(root)):
         if label != largest:
             _count(tiles, members[root[label, _START] : root[label, _END]], tally[label])
-            for v in range(len(rest)):
+            for v in range(len(totals)):
                 rest[v] -= tally[label, v]
 
 
-@compiled
+@compiled_in_place
 def _count(tiles: Bits, strings: Ints, ones: Ints) -> None:
     """Each variable's ones. Counters of 2, 4 and 8 bits hold 3, 15 and 255 strings."""
 
@@ -180,7 +205,7 @@ def _count(tiles: Bits, strings: Ints, ones: Ints) -> None:
             add_into(ones, (tile * _TILE,), wide)
 
 
-@compiled
+@compiled_in_place
 def _split(
     bits: Bits, counts: Ints, members: Ints, spare: Ints, groups: Ints, size: int
 ) -> tuple[int, int]:
@@ -211,8 +236,8 @@ def _split(
     return ones, noughts
 
 
-@compiled
-def _divide(tiles: Bits, members: Ints, groups: Ints, ones: int, tallies: Ints) -> None:
+@compiled_in_place
+def _divide(tiles: Bits, members: Ints, groups: Ints, ones: int, tallies: Ints, width: int) -> None:
     """Move the 0 branch's part of the first tally into the second. `ones` groups stay behind."""
     other = 0
     for at in range(ones, len(groups)):
@@ -223,15 +248,15 @@ def _divide(tiles: Bits, members: Ints, groups: Ints, ones: int, tallies: Ints) 
         staying, moving = tallies[0, label], tallies[1, label]
         if end - middle <= middle - start:
             _count(tiles, members[middle:end], moving)
-            for v in range(len(moving)):
+            for v in range(width):
                 staying[v] -= moving[v]
         else:
             _count(tiles, members[start:middle], moving)
-            for v in range(len(moving)):
+            for v in range(width):
                 staying[v], moving[v] = moving[v], staying[v] - moving[v]
 
 
-@compiled
+@compiled_in_place
 def _shortlist(
     node: Ints,
     tally: Ints,
@@ -252,7 +277,7 @@ def _shortlist(
             chosen[listed] = v
             listed = np.uint32(listed + candidates[v])
         return int(listed)
-    width, strings = -(-variables // WIDTH) * WIDTH, 0
+    width, strings = len(sums), 0
     for v in range(width):
         sums[v], spread[v] = 0, 0
     for at in range(len(node)):
@@ -286,7 +311,7 @@ def _shortlist(
     return int(listed)
 
 
-@compiled
+@compiled_in_place
 def _best(
     tiles: Bits,
     members: Ints,
