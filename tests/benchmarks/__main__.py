@@ -4,6 +4,8 @@ from tests.benchmarks import detectors, exports, optimisers, stalls, survey, win
 
 BENCHMARKS = {
     "ili": detectors.ili_against_scikit_learn,
+    "ili-avx2": detectors.ili_without_avx512,
+    "large": detectors.large_problems,
     "cores": detectors.two_cores_against_one,
     "probing": detectors.probing_against_ili,
     "learn": detectors.learning,

@@ -1,9 +1,14 @@
+import os
+import subprocess
 import sys
+import time
 import warnings
 from dataclasses import replace
 from functools import partial
+from tempfile import TemporaryDirectory
 
 import numpy as np
+from numpy._core._multiarray_umath import __cpu_dispatch__
 
 import linkviz
 from linkviz.analysis.experiments.bisection import bisect
@@ -30,6 +35,30 @@ def ili_against_scikit_learn():
             peer = seconds(partial(peers.ili, peers.Traps(problem), size, RNG), 2)
         assert is_exact(linkviz.detect(problem, "ili", size, seed=1))
         compare(f"{text}, {size:,} strings", ours, peer)
+
+
+def ili_without_avx512():
+    """On x86, with numba and NumPy held to the instructions of most laptops, on both sides."""
+    wide = [name for name in __cpu_dispatch__ if name.startswith(("AVX512", "X86_V4"))]
+    with TemporaryDirectory() as cache:
+        held = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": cache}
+        held["NPY_DISABLE_CPU_FEATURES"] = " ".join(wide)
+        script = f"import {__name__} as own; own.ili_against_scikit_learn()"
+        subprocess.run([sys.executable, "-c", script], env=os.environ | held, check=True)
+
+
+def large_problems():
+    for method in "probe", "ili":
+        linkviz.detect("C4_5", method, seed=1)
+    for text in "maxsat(1000)", "C4_1000", "maxsat(10000)":
+        problem, start = linkviz.load(text), time.process_time()
+        result = linkviz.detect(problem, "probe", seed=1)
+        print(f"Probing {text}: {show(time.process_time() - start)} of computing", flush=True)
+        assert is_exact(result)
+    command = ["detect", "separate(trap4, blocks=5000)", "--seed", "1"]
+    duration, megabytes, status, errors = run_process([sys.executable, "-m", "linkviz", *command])
+    assert not status, errors
+    print(f"linkviz {' '.join(command)}: {show(duration)}, {megabytes} MB")
 
 
 def two_cores_against_one():

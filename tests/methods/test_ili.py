@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import linkviz
 from linkviz import UnsettledError
 from linkviz.formats.sources import open_source
-from linkviz.methods.evidence.decision_tree import LEAF, gains_in
+from linkviz.methods.evidence.decision_tree import LEAF, gains, gains_in
 from linkviz.methods.evidence.population import Population
 from linkviz.methods.ili import modified as ili
 from linkviz.methods.ili.inspection import step_detail
@@ -32,6 +32,19 @@ def test_the_kernel_equals_textbook_id3_with_more_classes_than_a_word_has_bits()
     result = linkviz.detect(problem, "ili", 150, seed=2)
     assert max(len(detail_of(result, step).class_values) for step in range(11)) > 64
     assert result.links == references.ili(problem, result.run.sample.strings.tolist())
+
+
+@pytest.mark.parametrize("density", [0.03, 0.5, 0.97])
+@pytest.mark.parametrize("text", ["circle(trap4, 150, 2, shuffle=true)", "maxsat(300)"])
+def test_each_node_takes_the_first_best_of_hundreds_of_variables_and_strings(text, density):
+    strings = np.random.default_rng(3).random((1100, 300)) < density
+    result = linkviz.detect(text, "ili-original", strings=strings.astype(np.uint8), seed=1)
+    for step in range(3):
+        detail = detail_of(result, step)
+        for node in np.flatnonzero(detail.tree.tests != LEAF)[1:]:
+            rows = detail.tree.rows_of(node)
+            scores = np.where(detail.candidates, gains(strings[rows], detail.classes[rows]), np.nan)
+            assert detail.tree.tests[node] == np.argmax(scores >= np.nanmax(scores) - 1e-12)
 
 
 @given(problems(), st.integers(1, 80), seeds)
@@ -120,6 +133,14 @@ def test_threads_change_nothing(monkeypatch):
         monkeypatch.setattr(ili, "usable_cores", lambda cores=cores: cores)
         runs.append(linkviz.detect("C4_150", "ili", 500, seed=1))
     assert runs[0].steps == runs[1].steps
+
+
+def test_threads_change_nothing_in_the_search_for_a_population(monkeypatch):
+    alone = linkviz.detect("C4_30", seed=1)
+    monkeypatch.setattr(ili, "_WORK_WORTH_THREADS", 0)
+    monkeypatch.setattr(ili, "usable_cores", lambda: 5)
+    shared = linkviz.detect("C4_30", seed=1)
+    assert (shared.steps, shared.search_evaluations) == (alone.steps, alone.search_evaluations)
 
 
 def test_a_published_spin_glass():

@@ -54,6 +54,27 @@ def test_probing_stays_within_its_budget(order, blocks, budget):
     assert "order 7 or more" in result.notes[0]
 
 
+def test_probing_asks_a_black_box_what_it_asks_of_blocks_past_one_word_of_variables():
+    problem = linkviz.load("circle(trap4, 35, 2, shuffle=true, mask=true)")
+    blocks, box = (linkviz.detect(p, "probe", 4, 1).run for p in (problem, Counted(problem).box))
+    assert len(blocks.witnesses) > 100
+    for ours, theirs in zip(blocks.witnesses, box.witnesses, strict=True):
+        assert ours[:2] == theirs[:2]
+        assert np.array_equal(ours.packed, theirs.packed)
+        assert np.array_equal(ours.search, theirs.search)
+
+
+def test_a_witness_keeps_the_halvings_that_leave_its_partner():
+    for witness in linkviz.detect("C4_4", "probe", seed=1).run.witnesses:
+        everyone, *halves = witness.halvings
+        left = set(everyone.shown.tolist())
+        assert len(left) == everyone.size
+        for half in halves:
+            assert set(half.shown.tolist()) < left
+            left = set(half.shown.tolist()) if half.changed else left - set(half.shown.tolist())
+        assert left == {witness.partner}
+
+
 def test_probing_notices_a_function_that_is_not_deterministic():
     problem, rng = linkviz.load("C4_5"), np.random.default_rng(0)
     box = Problem.from_callable(lambda x: problem.evaluate(x)[0] + rng.normal(0, 0.01), 10)

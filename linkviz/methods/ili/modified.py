@@ -1,6 +1,6 @@
 """Modified Inductive Linkage Identification: one decision tree for each perturbed variable."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
@@ -128,7 +128,7 @@ def _threads(fitness: Fitness, sample: Population, trees: int) -> int:
     return 1 if is_small or fitness.is_black_box else usable_cores()
 
 
-def _in_parallel(fitness: Fitness, sample: Population, batches: list[Ints]) -> Iterator[Trees]:
+def _in_parallel(fitness: Fitness, sample: Population, batches: Sequence[Ints]) -> Iterator[Trees]:
     perturb = partial(_perturb, fitness, sample)
     if (threads := _threads(fitness, sample, sum(map(len, batches)))) == 1:
         yield from map(perturb, batches)
