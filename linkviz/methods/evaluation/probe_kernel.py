@@ -12,7 +12,7 @@ from linkviz.runtime.compiled import compiled, compiled_in_place, lowest_bit
 Blocks = tuple[Any, ...]
 Keys = tuple[int, int, int, int]
 
-_MOST_HALVINGS = 128  # two at most halve the odds, whose range is under 2^40
+MOST_HALVINGS = 128  # two at most halve the odds, whose range is under 2^40
 _ONE = np.uint64(1)
 _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)
 
@@ -46,6 +46,24 @@ def corner_keys(string: Words, first: Words, second: Words) -> Keys:
 
 
 @compiled_in_place
+def _pay(paid: Ints, key: int) -> bool:
+    """Put a key in a hash table, where 0 is an empty slot. Returns whether it is new."""
+    key, last = key | 1, np.uint64(len(paid) - 1)
+    slot = np.uint64(key >> 1) & last
+    while paid[slot] and paid[slot] != key:
+        slot = slot + _ONE & last
+    is_new, paid[slot] = paid[slot] != key, key
+    return bool(is_new)
+
+
+@compiled_in_place
+def copy_paid(paid: Ints, larger: Ints) -> None:
+    for key in paid:
+        if key:
+            _pay(larger, key)
+
+
+@compiled_in_place
 def mark_sharers(first_member: Ints, member: Ints, sharers: Words) -> None:
     for block in range(len(first_member) - 1):
         for own in range(first_member[block], first_member[block + 1]):
@@ -55,9 +73,9 @@ def mark_sharers(first_member: Ints, member: Ints, sharers: Words) -> None:
 
 @compiled_in_place
 def block_test(
-    blocks: Blocks, tolerance: float, string: Words, first: Words, second: Words
-) -> tuple[Keys, float, float, bool]:
-    """A test's keys, the df of `first` before and after `second` flips, and whether they differ.
+    blocks: Blocks, tolerance: float, paid: Ints, string: Words, first: Words, second: Words
+) -> tuple[float, float, bool, int]:
+    """The df of `first` before and after `second` flips, whether they differ, and the cost.
 
     Both df leave out the variables of `first` that share no block with `second`.
     """
@@ -88,24 +106,27 @@ def block_test(
                     if abs(after - before) > errors[block]:
                         change += after - before
                         rounding += errors[block]
-    changed = abs(change) > max(rounding, tolerance)
-    return corner_keys(string, first, second), difference, difference + change, changed
+    cost = 0
+    for key in corner_keys(string, first, second):
+        cost += _pay(paid, key)
+    return difference, difference + change, abs(change) > max(rounding, tolerance), cost
 
 
 @compiled
 def halve(
     blocks: Blocks,
     tolerance: float,
+    paid: Ints,
     string: Words,
     fixed: Words,
     suspects: Ints,
     odds: Floats,
     answers: Flags,
     half: Words,
-) -> tuple[int, Ints, Ints]:
+) -> tuple[int, Ints, int]:
     """Narrow the suspects to one that interacts with `fixed`, flipping others in `string`.
 
-    Returns it, the rows of a witness's search, and the keys of the tests. Where there are no
+    Returns it, the rows of a witness's search, and the cost of the tests. Where there are no
     blocks, it takes each test's result from `answers`. When they run out it returns −1, with the
     next set to test in `half`.
     """
@@ -114,8 +135,8 @@ def halve(
     for at in range(len(odds)):
         running += odds[at]
         total[at + 1] = running
-    search = np.empty((_MOST_HALVINGS, 2 + MEMBERS_SHOWN), np.int32)
-    keys = np.empty(2 * _MOST_HALVINGS, np.int64)
+    search = np.empty((MOST_HALVINGS, 2 + MEMBERS_SHOWN), np.int32)
+    spent = 0
     low, middle, high, changed, tests = 0, len(suspects), len(suspects), True, 0
     while True:
         search[tests, 0], search[tests, 1] = middle - low, changed
@@ -128,7 +149,7 @@ def halve(
             for w in range(len(half)):
                 string[w] ^= half[w]
         if high - low < 2:
-            return suspects[low], search[: tests + 1].copy(), keys[: 2 * tests + 2 if tests else 0]
+            return suspects[low], search[: tests + 1].copy(), spent
         middle, above, even = low + 1, high - 1, (total[low] + total[high]) / 2
         while middle < above:
             at = (middle + above) >> 1
@@ -138,14 +159,12 @@ def halve(
         for place in range(np.uint64(low), np.uint64(middle)):
             half[_word(suspects[place])] |= _bit(suspects[place])
         if len(blocks[-1]):
-            paid, _, _, changed = block_test(blocks, tolerance, string, fixed, half)
-            if not tests:  # later tests start from two strings of an earlier one
-                keys[0], keys[1] = paid[:2]
-            keys[2 * tests + 2], keys[2 * tests + 3] = paid[2:]
+            _, _, changed, cost = block_test(blocks, tolerance, paid, string, fixed, half)
+            spent += cost
         elif tests < len(answers):
             changed = answers[tests]
         else:
-            return -1, search, keys
+            return -1, search, spent
         tests += 1
 
 

@@ -7,9 +7,10 @@ import numpy as np
 from linkviz.methods.evaluation.examiner import Examiner
 from linkviz.methods.evaluation.noise import average
 from linkviz.methods.evaluation.probe_kernel import (
+    MOST_HALVINGS,
     Blocks,
-    Keys,
     block_test,
+    copy_paid,
     corner_keys,
     halve,
     mark_sharers,
@@ -22,6 +23,7 @@ from linkviz.runtime.arrays import Bits, Flags, Floats, Ints, Words
 # The df of one set before and after another is flipped, and whether they differ.
 Effect = tuple[float, float, bool]
 
+_FIRST_SLOTS = 16 * MOST_HALVINGS  # half are kept free, which is room for a whole search
 _NO_BLOCKS, _NO_ANSWERS = Lookup(0, []), np.zeros(0, bool)
 
 
@@ -49,12 +51,12 @@ class Prober:
         self._examiner, self._fitness = examiner, examiner.fitness
         self._tolerance = float(self._fitness.asked_tolerance)
         self.only = cache(partial(_only, self._fitness.variables))  # the set of one variable
-        self._paid: set[int] = set()  # by hash, where blocks give the answers
-        self._known: dict[int, Floats] = {}  # the values of a string, by hash
+        self.forget()
 
     def forget(self) -> None:
-        self._paid.clear()
-        self._known.clear()
+        self._known: dict[int, Floats] = {}  # the values of a string, by hash
+        # Where blocks give the answers, a table of the hashes alone.
+        self._paid, self._paid_count = np.zeros(_FIRST_SLOTS, np.int64), 0
 
     def changes(self, string: Words, first: Words, second: Words) -> bool:
         return self._test(string, first, second)[2]
@@ -84,15 +86,21 @@ class Prober:
         answers, half = _NO_ANSWERS, np.empty_like(string)
         while True:
             context = string.copy()
-            found, search, keys = halve(
-                self._blocks, self._tolerance, context, fixed, suspects, odds, answers, half
+            found, search, cost = halve(
+                self._blocks,
+                self._tolerance,
+                self._paid,
+                context,
+                fixed,
+                suspects,
+                odds,
+                answers,
+                half,
             )
             if found >= 0:
-                break
+                self._count(cost)
+                return found, context, search
             answers = np.append(answers, self.changes(context, fixed, half))
-        if self._fitness.is_exact:
-            self._pay(keys.tolist())
-        return found, context, search
 
     @cached_property
     def _blocks(self) -> Blocks:
@@ -101,18 +109,20 @@ class Prober:
         mark_sharers(lookup.tables.first_member, lookup.tables.member, sharers)
         return *lookup.tables, lookup.block_rounding, sharers
 
-    def _pay(self, keys: Keys | list[int]) -> None:
-        paid = len(self._paid)
-        self._paid.update(keys)
-        self._fitness.evaluations += len(self._paid) - paid
+    def _count(self, cost: int) -> None:
+        self._fitness.evaluations += cost
+        self._paid_count += cost
+        if 2 * self._paid_count > len(self._paid):
+            paid, self._paid = self._paid, np.zeros(2 * len(self._paid), np.int64)
+            copy_paid(paid, self._paid)
 
     def _test(self, string: Words, first: Words, second: Words) -> Effect:
         if not self._fitness.is_exact:
             return self._test_by_value(string, first, second)
-        keys, before, after, changed = block_test(
-            self._blocks, self._tolerance, string, first, second
+        before, after, changed, cost = block_test(
+            self._blocks, self._tolerance, self._paid, string, first, second
         )
-        self._pay(keys)
+        self._count(cost)
         return before, after, changed
 
     def _test_by_value(

@@ -56,4 +56,5 @@ def corners(string: Bits, first: Ints, second: Ints) -> Bits:
 
 
 def witnessed_pairs(witnesses: list[Witness]) -> Links:
-    return np.array([witness[:2] for witness in witnesses], np.int64).reshape(-1, 2)
+    ends = [end for witness in witnesses for end in (witness.variable, witness.partner)]
+    return np.array(ends, np.int64).reshape(-1, 2)
