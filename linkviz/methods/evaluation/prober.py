@@ -23,7 +23,6 @@ from linkviz.runtime.arrays import Bits, Flags, Floats, Ints, Words
 # The df of one set before and after another is flipped, and whether they differ.
 Effect = tuple[float, float, bool]
 
-_FIRST_SLOTS = 16 * MOST_HALVINGS  # half are kept free, which is room for a whole search
 _NO_BLOCKS, _NO_ANSWERS = Lookup(0, []), np.zeros(0, bool)
 
 
@@ -56,7 +55,8 @@ class Prober:
     def forget(self) -> None:
         self._known: dict[int, Floats] = {}  # the values of a string, by hash
         # Where blocks give the answers, a table of the hashes alone.
-        self._paid, self._paid_count = np.zeros(_FIRST_SLOTS, np.int64), 0
+        self._paid, self._paid_count = np.zeros(0, np.int64), 0
+        self._count(0)
 
     def changes(self, string: Words, first: Words, second: Words) -> bool:
         return self._test(string, first, second)[2]
@@ -110,10 +110,12 @@ class Prober:
         return *lookup.tables, lookup.block_rounding, sharers
 
     def _count(self, cost: int) -> None:
+        """Charge for new strings, and keep room in the table for a whole search."""
         self._fitness.evaluations += cost
         self._paid_count += cost
-        if 2 * self._paid_count > len(self._paid):
-            paid, self._paid = self._paid, np.zeros(2 * len(self._paid), np.int64)
+        slots = 2 * self._paid_count + 4 * MOST_HALVINGS
+        if slots > len(self._paid):
+            paid, self._paid = self._paid, np.zeros(1 << slots.bit_length(), np.int64)
             copy_paid(paid, self._paid)
 
     def _test(self, string: Words, first: Words, second: Words) -> Effect:
