@@ -1,6 +1,9 @@
 import os
+from importlib.resources import files
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":  # Offscreen, Qt finds no fonts there. ziamath's ziafont brings DejaVu Sans.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(files("ziafont") / "fonts"))
 # Tests already fill every core, and idle BLAS threads spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("LINKVIZ_NO_WARM_UP", "1")

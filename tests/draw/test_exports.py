@@ -144,8 +144,8 @@ def test_a_sweep_s_plot(cli):
         "--plot",
         "r.svg",
     )
-    assert "R² =" in Path("r.svg").read_text()
-    assert "<image" not in Path("r.svg").read_text()
+    assert "R² =" in Path("r.svg").read_text("utf-8")
+    assert "<image" not in Path("r.svg").read_text("utf-8")
 
 
 def test_a_result_shows_as_a_picture_in_a_notebook():
