@@ -42,7 +42,7 @@ def test_the_preview_follows_every_choice_and_the_next_export_remembers(launch):
     for reply, name in (for_print, "graph.svg"), (sheet, "sheet.svg"):
         app.answer(reply, naming_file(Path(name).resolve()))
         app.press("Ctrl+E")
-        assert 'width="120mm"' in Path(name).read_text()
+        assert 'width="120mm"' in Path(name).read_text("utf-8")
         assert not {"trap4", "known"} & set(texts_in(name))
     assert len({preview.tobytes() for preview in previews}) == 6
     assert np.ptp(previews[0], axis=2).any()

@@ -25,7 +25,7 @@ def test_a_view_s_state_comes_from_an_old_file_is_saved_as_data_and_comes_back(l
     app.press("Ctrl+Shift+A")
     app.answer(naming_file(Path("mine.linkviz").resolve()))
     app.press("Ctrl+S")
-    scenes = json.loads(Path("mine.linkviz").read_text())["scenes"]
+    scenes = json.loads(Path("mine.linkviz").read_text("utf-8"))["scenes"]
     assert [(scene["view"], scene["state"]) for scene in scenes[2:4]] == [
         ("search", {"optima": [2, 3]}),
         ("heatmaps", {"show": "phi", "order": "found"}),
@@ -80,7 +80,7 @@ def test_results_are_saved_once_come_back_uncomputed_and_spare_the_user_s_own(la
     app.open_tab("One bisection")
     app.press("Ctrl+Shift+A")
     document = saved(app)
-    assert len(json.loads(Path("mine.linkviz").read_text())["experiments"]) == 1
+    assert len(json.loads(Path("mine.linkviz").read_text("utf-8"))["experiments"]) == 1
 
     app = launch(document)
     assert sorted(app.experiments.results.rows) == rows

@@ -72,7 +72,7 @@ def test_a_text_scene_follows_the_typing_and_exports_as_text_and_outlines(launch
     QTest.keyClicks(app.window.scenes.title, "A *trap*")
     QTest.keyClicks(app.window.scenes.caption, r"- <b>costs</b> $\frac{2^k}{n}$ or $x^$")
     save_figure(list(app.workspace.figures().values()), Path("slide.svg"), (1280, 720))
-    svg = Path("slide.svg").read_text()
+    svg = Path("slide.svg").read_text("utf-8")
     assert ">trap<" in svg
     assert "&lt;b&gt;costs&lt;/b&gt;" in svg
     assert "$x^$" in svg
