@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linkviz.gui.workspaces.table import TABS
 from tests.support.driver import LEFT
 
 _NEVER = ("quit", "close")
@@ -78,7 +79,7 @@ class Monkey:
         actions = self._window.commands.actions
         name = self._rng.choice(
             [name for name in actions if name not in _NEVER]
-            + ["forward", "design", "detect", "optima", "undo"] * 3
+            + ["forward", "undo", *TABS] * 3
         )
         actions[name].trigger()
 
