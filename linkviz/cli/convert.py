@@ -8,13 +8,13 @@ from typer import Argument, Option
 from linkviz.cli.inputs import input_files
 from linkviz.cli.options import ProblemText, ReadOptions
 from linkviz.formats.exports import EXPORTS
-from linkviz.formats.saving import check_save, save_as
+from linkviz.formats.saving import LEARNED, check_save, save_as
 
 ExportKind = Annotated[
     str,
     Option(
         "--as",
-        help=f"What to write, whatever the ending: {', '.join(EXPORTS)}.",
+        help=f"What to write, whatever the ending: {', '.join([*EXPORTS, LEARNED])}.",
         show_default=False,
     ),
 ]

@@ -78,8 +78,7 @@ class Monkey:
     def _command(self):
         actions = self._window.commands.actions
         name = self._rng.choice(
-            [name for name in actions if name not in _NEVER]
-            + ["forward", "undo", *TABS] * 3
+            [name for name in actions if name not in _NEVER] + ["forward", "undo", *TABS] * 3
         )
         actions[name].trigger()
 
