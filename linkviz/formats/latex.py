@@ -131,8 +131,9 @@ def _lines(terms: list[list[str]]) -> list[str]:
 
 
 def _width(mathematics: str) -> int:
-    plain = re.sub(r"\\operatorname|\\bar|[{}_^& ]", "", mathematics)
-    return len(re.sub(r"\\[a-z]+", "...", plain))
+    plain = re.sub(r"\\[a-z]+", "...", re.sub(r"\\operatorname|\\bar", "", mathematics))
+    spaces = len(re.findall(r"[-+] ", plain))  # around the sign of each term
+    return len(re.sub(r"[{}_^& ]", "", plain)) + spaces
 
 
 def _aligned(rows: list[str]) -> str:
@@ -148,4 +149,5 @@ def _listing(symbol: str, is_table: bool, values: tuple[float, ...]) -> str:
     )
     cells = [f"${_number(value)}$" for value in values]
     numbers = ",\n".join(", ".join(cells[at : at + 8]) for at in range(0, len(cells), 8))
-    return f"\nFor {cases}, ${symbol}$ takes the values\n{numbers}."
+    # TeX cannot break a long number, and would rather run into the margin than space a line out.
+    return f"\n{{\\sloppy For {cases}, ${symbol}$ takes the values\n{numbers}.\\par}}"

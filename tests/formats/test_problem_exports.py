@@ -137,6 +137,16 @@ def test_the_sums_hold_exactly_the_blocks(problem):
     assert sorted(unfolded) == sorted(described(b, b.variables) for b in problem.blocks)
 
 
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX's pdflatex")
+def test_a_formula_stays_within_the_margins():
+    terms = "2*onemax(s10) + 2*onemax(s14) + 4*onemax(s12) + 4*onemax(s15)"
+    values = ", ".join(str(-0.529203673205 + step) for step in range(8))
+    problem = linkviz.load(f"table[{values}](s1 s2 s3) + 1.57079632679*spin(s1 ~s16) + {terms}")
+    save_as(Path("f.tex"), Document(problem))
+    command = ["pdflatex", "-halt-on-error", "f.tex"]
+    assert b"Overfull" not in subprocess.run(command, capture_output=True, check=True).stdout
+
+
 def test_names_stay_text_in_latex():
     text = format_latex(AWKWARD)
     assert r"\$x\_\{1\} \% \textbackslash{}input\{a\} \&\#" in text
