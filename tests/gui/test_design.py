@@ -105,6 +105,18 @@ def test_facts_cancelled_pairs_and_a_string_s_shares(launch):
     assert app.canvas.frame().outlines[0].labels[2] == "trap3 = 0"
 
 
+def test_an_empty_canvas_has_no_facts(launch):
+    app = design(launch, "trap(s1..s4)")
+    app.open_tab("Facts")
+    app.press("Ctrl+N")
+    assert "its facts appear here" in app.texts
+    assert "Optimum" not in app.texts
+    app.press("I")
+    app.click(app.canvas)
+    assert "f = 4 at 1111" in app.texts
+    assert "its facts appear here" not in app.texts
+
+
 def test_facts_say_what_is_hard_and_select_the_deceptive_blocks(launch):
     app = design(launch, "trap(s1..s4) + onemax(s5 s6) + trap(s7..s9)")
     app.open_tab("Facts")

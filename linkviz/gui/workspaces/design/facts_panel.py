@@ -35,6 +35,8 @@ _TIPS = {
 }
 _FINE_PRINT = "Strength", "Treewidth"
 _WAITING = "…"
+_OF_A_BOX = "This is a black box: these are facts of the blocks that you expect."
+_OF_NOTHING = "Build a structure, and its facts appear here."
 _MOST_NAMED, _MOST_BITS = 6, 60  # links and bits, so that a row stays a few lines high
 
 
@@ -58,11 +60,7 @@ class FactsPanel(Panel):
         for title, tip in _TIPS.items():
             self.values[title].setToolTip(tip)
             rows.labelForField(self.values[title]).setToolTip(tip)
-        self._caveat = label(
-            "This is a black box: these are facts of the blocks that you expect.",
-            "muted",
-            wrap=True,
-        )
+        self._caveat = label("", "muted", wrap=True)
         self._content = content = column(
             None, self._caveat, rows, buttons, None, margin=14, spacing=12
         )
@@ -95,8 +93,10 @@ class FactsPanel(Panel):
             if self.is_on_stage and title == "Cancelled":
                 value.setText(value.text().partition(":")[0])
             is_dull = title in _FINE_PRINT or value.text().startswith("None")
-            self._rows.setRowVisible(value, not (self.is_on_stage and is_dull))
-        self._caveat.setVisible(bool(problem.box))
+            is_hidden = not problem.variables or (self.is_on_stage and is_dull)
+            self._rows.setRowVisible(value, not is_hidden)
+        self._caveat.setText(_OF_A_BOX if problem.variables else _OF_NOTHING)
+        self._caveat.setVisible(bool(problem.box) or not problem.variables)
         self.show_part(self.show_optimum, self._facts and self._facts.optimum and problem.variables)
         self.show_part(self.select_deceptive, self._landscape and self._landscape.deceptive)
 
