@@ -145,7 +145,9 @@ def _open_file(path: Path, pick: int | None, reading: Reading) -> Opened:
     place = str(path)
     try:
         if path.suffix == ".py":
-            raise InputError(f"Name the function too, as in {path.name}:score, with --variables.")
+            raise InputError(
+                f"Name the function too, as in {path.name}:score, and give its number of variables."
+            )
         text = read_text(path)
         if not text.strip():
             raise InputError("The file is empty.")

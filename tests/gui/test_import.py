@@ -1,10 +1,12 @@
 """Other programs' problems through the window's Import dialog."""
 
+from pathlib import Path
+
 from PySide6.QtTest import QTest
 
 import linkviz
 from linkviz.gui.shell.recent import recent_files
-from tests.support.driver import pressing
+from tests.support.driver import naming_file, pressing
 from tests.support.published import FIXTURES
 
 
@@ -28,3 +30,17 @@ def test_pick_one_of_a_file_s_problems_and_impose_a_format(launch):
     assert recent_files() == [(FIXTURES / "two-problems.txt").resolve()]
     import_file(app, "maxcut.txt", "qs")
     assert "Read as QOBLIB" in app.texts
+
+
+def test_opening_a_python_file_asks_for_its_function_and_size(launch):
+    def reply(dialog):
+        QTest.keyClicks(dialog.source, "fitness")
+        dialog.variables.setValue(3)
+        pressing("Open")(dialog)
+
+    Path("rota.py").write_text("def fitness(s):\n    return s[0] * s[2]\n", "utf-8")
+    app = launch("figure-5")
+    app.answer(naming_file(Path("rota.py").resolve()), reply)
+    app.press("Ctrl+O")
+    assert "rota.py:fitness" in app.window.windowTitle()
+    assert "3 variables · black box" in app.texts

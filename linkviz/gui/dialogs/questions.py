@@ -25,6 +25,7 @@ from linkviz.runtime import limits
 
 _Button = QMessageBox.StandardButton
 _LONGEST_ANSWER = 200  # characters, far more than a name or a search needs
+_USUAL_FUNCTION = "score"
 
 
 def ask_text(parent: QWidget, title: str, question: str, text: str = "") -> str | None:
@@ -89,8 +90,11 @@ def ask_file_to_open(parent: QWidget, title: str, kinds: str = "") -> Path | Non
 def ask_file_to_save(
     parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]
 ) -> tuple[Path, str] | None:
-    """A path and its kind, given each kind's title and ending. A typed ending decides the kind."""
-    filters = {f"{kind} (*{suffix})": kind for kind, suffix in kinds.items()}
+    """A path and its kind, given each kind's title and its endings, as ".hpp .h".
+
+    A typed ending decides the kind.
+    """
+    filters = {f"{kind} (*{' *'.join(endings.split())})": kind for kind, endings in kinds.items()}
     name, chosen = QFileDialog.getSaveFileName(
         parent, title, str(_folder() / stem), ";;".join(filters)
     )
@@ -98,11 +102,13 @@ def ask_file_to_save(
         return None
     remember("folder", str(Path(name).parent))
     kind = filters.get(chosen, next(iter(kinds)))
-    if typed := [other for other in (kind, *kinds) if name.lower().endswith(kinds[other])]:
-        return Path(name), max(typed, key=lambda other: len(kinds[other]))
+    known = [(other, ending) for other in (kind, *kinds) for ending in kinds[other].split()]
+    if typed := {other: len(ending) for other, ending in known if name.lower().endswith(ending)}:
+        return Path(name), max(typed, key=typed.__getitem__)
     # The file dialog has not seen this name, so it has not asked about it.
-    path = Path(name + kinds[kind])
-    question = f"A file of that name ending in {kinds[kind]} exists. Replace it?"
+    ending = kinds[kind].split()[0]
+    path = Path(name + ending)
+    question = f"A file of that name ending in {ending} exists. Replace it?"
     if path.exists():
         answer = QMessageBox.question(parent, title, question, defaultButton=_Button.No)
         return (path, kind) if answer == _Button.Yes else None
@@ -125,9 +131,8 @@ class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, source: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle("Import")
-        self.source = QLineEdit(
-            source, placeholderText="A file, my_fitness.py:score, ioh:19 or C4_10"
-        )
+        self.source = QLineEdit(placeholderText="A file, my_fitness.py:score, ioh:19 or C4_10")
+        self._propose(source)
         self.source.setMinimumWidth(380)
         titles = {name: f"{kind.title}: {kind.maximises}" for name, kind in FORMATS.items()}
         self.format = Choice({"": "Recognise it by its content"} | titles)
@@ -160,8 +165,15 @@ class ImportDialog(QDialog):
 
     def _browse(self) -> None:
         if path := ask_file_to_open(self, "Choose a file"):
-            self.source.setText(f"{path}:score" if path.suffix == ".py" else str(path))
+            self._propose(str(path))
             self.source.setFocus()
+
+    def _propose(self, source: str) -> None:
+        """A Python file gains a function's name, which is selected so that typing replaces it."""
+        self.source.setText(source)
+        if source.endswith(".py"):
+            self.source.insert(f":{_USUAL_FUNCTION}")
+            self.source.cursorBackward(True, len(_USUAL_FUNCTION))
 
 
 def show_refusal(text: str) -> None:

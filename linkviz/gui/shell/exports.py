@@ -42,7 +42,7 @@ class Exports:
             for kind, export in EXPORTS.items()
             if export.made_from != "consensus" or (outcome and outcome.run.optima)
         }
-        filters = {title: EXPORTS[kind].suffixes[0] for title, kind in kinds.items()} | (
+        filters = {title: " ".join(EXPORTS[kind].suffixes) for title, kind in kinds.items()} | (
             {"The run as JSON": ".json"} if outcome else {}
         )
         title = "Export what the run found" if outcome else "Export the true structure"

@@ -94,6 +94,8 @@ class Opener:
     def open(self, source: str | Path, reading: Reading | None = None) -> None:
         if isinstance(source, Path) and is_sweep_file(source):
             self.workspaces.switch_to("experiments").open_results(source)
+        elif isinstance(source, Path) and source.suffix == ".py":
+            self.ask_how_to_read(str(source))  # a black box needs its function's name and size
         else:
             may_be_result = isinstance(source, Path) and not reading
             task = tasks.open_unless_result if may_be_result else tasks.open_problem

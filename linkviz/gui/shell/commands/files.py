@@ -58,7 +58,10 @@ def file_commands(
             Command("export-figure", "Export a figure or film…", "Ctrl+E", export_figure),
             Command("copy-figure", "Copy the figure", "Ctrl+Shift+C", copy),
             Command(
-                "export-data", "Export links, groups or the problem…", "Ctrl+Shift+E", export_data
+                "export-data",
+                "Export links, groups, Python, C++ or LaTeX…",
+                "Ctrl+Shift+E",
+                export_data,
             ),
             Command("export-handout", "Export a handout…", "Ctrl+Alt+E", export_handout),
         ],
