@@ -4,6 +4,7 @@ from PIL import Image
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from linkviz.draw.export.files import to_image
 from linkviz.formats.sources import open_source
 from tests.support.driver import naming_file, pressing
 
@@ -78,6 +79,22 @@ def test_exporting_and_copying_from_the_window(launch):
     app.answer(naming_file(Path("links.csv").resolve()))
     app.press("Ctrl+Shift+E")
     assert len(Path("links.csv").read_text().splitlines()) == 12
+
+    app.answer(naming_file(Path("problem.h").resolve()))
+    app.press("Ctrl+Shift+E")
+    assert "double evaluate(" in Path("problem.h").read_text("utf-8")
+
+
+def test_a_small_figure_of_a_whole_structure_ignores_the_selection(launch):
+    def small():
+        return to_image(app.workspace.figures()["Graph"], (320, 200), app.session.theme)
+
+    app = launch("C4_10")
+    app.press("Ctrl+1")
+    unselected = small()
+    app.click(app.canvas, app.variable(3))
+    assert app.canvas.frame().selected == {2}
+    assert small() == unselected
 
 
 def test_no_workspace_or_lesson_opens_a_second_window(launch):

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
 from linkviz.analysis.outcome import Outcome
 from linkviz.document.model import Scene, Shows
-from linkviz.draw.figures.framing import framed_figure
+from linkviz.draw.figures.framing import focus_of, framed_figure
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.view_state import ViewState, changes, completed
 from linkviz.draw.views import VIEWS
@@ -163,6 +163,8 @@ class Workspace(QWidget):
         if self.canvas:
             none: frozenset[int] = frozenset()
             clean = replace(self.canvas.frame(), selected=none, lit_blocks=none, pinned=none)
+            # A structure that is whole on the canvas stays whole, however small the figure.
+            clean = replace(clean, closes_up=focus_of(self.canvas.picture()) is not None)
             figures = {"Graph": framed_figure(clean)} | figures
         return figures
 
