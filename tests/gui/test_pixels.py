@@ -189,7 +189,7 @@ def test_heatmaps_the_dendrogram_and_the_optima_of_three_traps(light):
     cut = shot.mask(LIGHT.wrong, area).sum(axis=0).argmax()
     assert 0.3 < cut / area.width() < 0.7
     beyond_the_cut = QRectF(area.left() + cut - 12, area.top(), 2, area.height() - 4)
-    crossed = shot.mask(LIGHT.line, beyond_the_cut, 60).any(axis=1)
+    crossed = (~shot.mask(LIGHT.paper, beyond_the_cut, 50)).any(axis=1)  # a line may blur
     assert np.count_nonzero(np.diff(crossed.astype(int)) == 1) == 3  # a branch for each trap
     leaves = shot.mask(LIGHT.accent, QRectF(area.right() - 3, area.top(), 2, area.height()), 60)
     assert np.count_nonzero(np.diff(leaves.any(axis=1).astype(int)) == 1) == 12
