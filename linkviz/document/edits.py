@@ -111,7 +111,7 @@ def with_generated(document: Document, source: Document) -> Document:
 def without_outdated_title(before: Document, after: Document) -> Document:
     """A family's name is true only of its own blocks."""
     old, new = before.problem, after.problem
-    if after.title != before.title or after.scenes or not _names_a_family(after.title):
+    if after.title != before.title or after.scenes or not names_a_family(after.title):
         return after
     return after if edits.has_same_terms(old, new) else replace(after, title="")
 
@@ -129,7 +129,7 @@ def with_optimum_moved(document: Document) -> Document:
         replace(settings, strings=tuple(map(moved, settings.strings)))
         for settings in (document.run, document.optima)
     )
-    is_outdated = _names_a_family(document.title) and not document.scenes
+    is_outdated = names_a_family(document.title) and not document.scenes
     title = f"{document.title}, masked" if is_outdated else document.title
     problem = with_mask(document.problem, mask)
     return replace(document, problem=problem, run=run, optima=optima, title=title)
@@ -139,7 +139,7 @@ def _terms(problem: Problem) -> set[Block]:
     return {block.unnamed for block in problem.blocks}
 
 
-def _names_a_family(title: str) -> bool:
+def names_a_family(title: str) -> bool:
     try:
         return bool(parse_call(title))
     except InputError:

@@ -211,6 +211,14 @@ def test_slides_follow_the_clicker_and_leave_the_data_folder_alone(cli):
     assert not Path("home").exists() and os.environ["LINKVIZ_HOME"] == str(Path.cwd() / "home")
 
 
+@pytest.mark.parametrize("begun_on", ["figure-5", "C4_5"])
+def test_a_handout_is_not_named_after_the_structure_that_its_lecture_began_on(tmp_path, begun_on):
+    document = open_source(begun_on).document
+    scene = Scene(document.content, "Sums", workspace="words", view="text")
+    write_handout(silent, tmp_path / "week 3.html", replace(document, scenes=(scene,)), False)
+    assert "<title>week 3</title>" in (tmp_path / "week 3.html").read_text("utf-8")
+
+
 def test_a_scene_s_code_runs_only_with_consent(cli):
     Path("box.py").write_text("open(__file__ + '.ran', 'w')\ndef f(s):\n    return s[0] * s[1]\n")
     box = Document(linkviz.load("box.py:f", variables=3), run=Settings("probe", seed=1))

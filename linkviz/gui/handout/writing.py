@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSizeF
 
+from linkviz.document.edits import names_a_family
 from linkviz.document.markup import plain
 from linkviz.document.model import Document
 from linkviz.draw.export.drawings import Drawings
@@ -12,6 +13,7 @@ from linkviz.draw.export.files import Size, save_figure, slides_bytes
 from linkviz.draw.export.player import player_page
 from linkviz.draw.primitives.figure import Figure
 from linkviz.formats.files import write_bytes, write_text
+from linkviz.formats.sources import bundled_titles
 from linkviz.gui.handout.reels import Recorder
 from linkviz.gui.handout.rehearsal import STAGE, Rehearsal, rehearsing
 from linkviz.gui.handout.widgets import widget_figure, widget_layers
@@ -24,8 +26,7 @@ _MOST_SLIDES = 24  # of one scene; a longer run gets only its last
 def write_handout(progress: Progress, path: Path, document: Document, is_dark: bool) -> None:
     with rehearsing(document, is_dark, progress) as stage:
         theme, count = stage.window.session.theme, len(document.scenes)
-        titles = (plain(scene.title) for scene in document.scenes if scene.view == "title")
-        title = next(filter(None, titles), document.title or path.stem)
+        title = _title(document) or path.stem
         if path.suffix.lower() == ".pdf":
             write_bytes(path, slides_bytes(_slides(stage), QSizeF(STAGE), theme, title))
             return
@@ -51,6 +52,14 @@ def write_scene(
             write_text(path, drawings.as_file(number, *size))
         else:
             save_figure([widget_figure(stage.window)], path, size, theme)
+
+
+def _title(document: Document) -> str:
+    """A lecture keeps the name of the structure it began on, which may be gone, or be hidden."""
+    titles = (plain(scene.title) for scene in document.scenes if scene.view == "title")
+    name = document.title
+    is_a_structure = names_a_family(name) or name in bundled_titles("examples").values()
+    return next(filter(None, titles), "" if is_a_structure else name)
 
 
 def _slides(stage: Rehearsal) -> Iterator[Figure]:
