@@ -69,6 +69,18 @@ def test_a_planted_bug_is_seen_and_each_save_says_what_it_mended_or_broke(launch
     assert app.detect.controls.method.currentText() == "ILI"
 
 
+def test_a_missed_link_s_cause_can_be_read_in_full(launch):
+    Path("my.py").write_text(source("return [(0, 1, 2)]"))
+    app = launch(FORMULA)
+    app.answer(naming_file(Path("my.py").resolve()))
+    pick(app, "Method", "Open a detector…")
+    app.press("W", "N")
+    assert "The detector never evaluated four strings that differ only in s3 and s4" in app.texts
+    links = app.detect.panels["why"].links
+    assert links.cells(0)[2] == "never-witnessed"
+    assert links.columnWidth(2) >= links.sizeHintForColumn(2)
+
+
 def test_the_template_works_and_a_traceback_or_a_hang_costs_nothing(launch):
     app = launch(FORMULA)
     app.answer(naming_file(Path("my.py").resolve()))

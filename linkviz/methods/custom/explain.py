@@ -50,7 +50,8 @@ class _Witnesses:
     def reason(self, link: Link) -> Reason:
         tested, witnesses = self._count(link)
         pair = " and ".join(map(self._problem.name, link))
-        sets = f"Its strings make {count(tested, 'set')} of four that differ only in {pair}"
+        four = f"four strings that differ only in {pair}"
+        sets = f"The detector evaluated {count(tested, 'set')} of {four}"
         if witnesses:
             seen = count(witnesses, "witness", "witnesses")
             return "unreported", (
@@ -61,9 +62,7 @@ class _Witnesses:
             return "unknown", f"{_UNKNOWN}: it evaluated too many strings to keep them all."
         if tested:
             return "never-witnessed", f"{sets}, and none is a witness."
-        return "never-witnessed", (
-            f"It never evaluated four strings that differ only in {pair}, so it saw no witness."
-        )
+        return "never-witnessed", f"The detector never evaluated {four}, so it saw no witness."
 
     def _count(self, link: Link) -> tuple[int, int]:
         """How many sets of four strings differ only in the pair, and how many are witnesses."""
