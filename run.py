@@ -42,14 +42,15 @@ def main(arguments: list) -> int:
     is_test = arguments[:1] == ["test"]
     install("[dev]" if is_test else "")
     ask = "from linkviz.runtime.display import missing_packages; print(*missing_packages())"
-    if not is_test:  # the tests compile what they use, as they go
-        ask += "; from linkviz.analysis.warm_up import main; main()"
+    ask += "; from linkviz.analysis.warm_up import main; main()"
     missing = subprocess.check_output([PYTHON, "-P", "-c", ask], text=True)
     # Without root, linkviz itself names what is missing, and only to commands that need it.
     if missing.split() and (is_test or not os.geteuid()):
         install_system_packages(missing.split())
     if is_test:
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+        return subprocess.call(
+            [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]], cwd=ROOT
+        )
     command = [str(PYTHON), "-P", "-m", "linkviz", *arguments]
     return subprocess.call(command) if os.name == "nt" else os.execv(PYTHON, command)
 

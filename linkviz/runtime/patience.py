@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from threading import Thread
 from time import process_time
 from typing import TypeVar
@@ -20,7 +21,8 @@ def within(seconds: float, work: Callable[[], Value]) -> Value | None:
 
     def attempt() -> None:
         try:
-            ending.set_result(work())
+            with suppress(SystemExit):  # which is how it is stopped
+                ending.set_result(work())
         except Exception as error:
             ending.set_exception(error)
 

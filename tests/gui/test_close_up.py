@@ -85,6 +85,6 @@ def test_the_next_mistake_is_in_sight_and_the_legend_switches_it_off(launch):
 def test_a_step_s_parts_give_away_none_of_its_links(launch):
     app = launch("C4_50", population=100)
     app.press("Home", "D", "Right", "Right")
-    assert [arc.kind for arc in app.canvas.picture().close_up.arcs] == ["only in its blocks"]
+    assert [arc.kind for arc in app.canvas.picture().close_up.arcs] == ["more in its blocks"]
     app.press("D")
     assert "new spurious" in [arc.kind for arc in app.canvas.picture().close_up.arcs]

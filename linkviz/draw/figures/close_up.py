@@ -20,7 +20,7 @@ from linkviz.draw.primitives.theme import LINK_LOOKS
 from linkviz.runtime.arrays import Flags, Floats, Ints
 
 NEW = "new "  # before a style, for wrong links that this very step brings
-UNLINKED = "only in its blocks"  # the kind of a partner with no link drawn
+UNLINKED = "more in its blocks"  # the kind of a partner with no link drawn
 _NEAR = 4.2 * SPACING  # as far as the other side of a block of about a dozen
 _MOST_NEAR, _MOST_AT_RIM = 20, 10  # more are clearer in arcs
 _MOST_OUTLINED = 8  # blocks of one variable; more would hide each other
