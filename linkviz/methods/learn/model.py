@@ -36,6 +36,7 @@ class Model:
         self.partners: list[set[int]] = [set() for _ in range(fitness.variables)]
         self._fitness = fitness
         self._values: dict[bytes, float] = {}
+        self._errors: dict[bytes, tuple[int, float]] = {}  # each after the first so many terms
         # The terms again, as arrays. A short one is filled up with a variable that is always 1.
         self._members = np.full((1, 64), fitness.variables)
         self._coefficients = np.zeros(64)
@@ -53,8 +54,12 @@ class Model:
     def error(self, ones: Collection[int]) -> float:
         """f minus the model at the string with just these ones, or 0 within float error."""
         string, terms = self.string_of(ones), len(self.terms)
-        holds = np.append(string, 1).astype(bool)[self._members[:, :terms]].all(axis=0)
-        error = float(self.values(string[None])[0] - self._coefficients[:terms][holds].sum())
+        key = np.packbits(string).tobytes()
+        counted, error = self._errors.get(key) or (0, float(self.values(string[None])[0]))
+        if counted < terms:
+            holds = np.append(string, 1).astype(bool)[self._members[:, counted:terms]].all(axis=0)
+            error -= float(self._coefficients[counted:terms][holds].sum())
+        self._errors[key] = terms, error
         return error if abs(error) > self.tolerance else 0.0
 
     def values(self, strings: Bits) -> Floats:
