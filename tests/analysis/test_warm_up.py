@@ -102,8 +102,8 @@ def test_in_the_background_it_ends_with_its_parent(tmp_path, monkeypatch):
 
 
 def test_a_child_can_give_way():
-    child = Child(warm_up.__name__, lambda message: None, gives_way=True)
     psutil = pytest.importorskip("psutil")
+    child = Child(warm_up.__name__, lambda message: None, gives_way=True)
     priority = psutil.Process(child._process.pid).nice()
     child.kill()
     assert priority == getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
