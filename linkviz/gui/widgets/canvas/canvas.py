@@ -71,6 +71,7 @@ class Canvas(StructureView):
         corner.setContentsMargins(0, 0, 6, 30)  # above the legend
         self.setLayout(corner)
         self.switch.hide()
+        self.switch.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or on Windows it takes the arrow keys
         self._gesture: Gesture | None = None
         self.stamp = Stamp(self)
         self._hovered: frozenset[int] = frozenset()
