@@ -156,3 +156,10 @@ window.close()
     platform = {"QT_QPA_PLATFORM": "offscreen:configfile=screens.json", "PYTHONPATH": str(ROOT)}
     said = subprocess.check_output([sys.executable, "-c", code], env=os.environ | platform)
     assert said.split() == [b"projector", b"laptop", b"laptop", b"projector"]
+
+
+def test_the_stage_leaves_out_hints_on_using_the_window(launch):
+    app = launch("trap(s1 s2 s3)", population=50)
+    assert app.sentence.startswith("ILI with 50 strings is ready. Press → to step")
+    app.press("F5")
+    assert app.window.stage.caption.text() == "ILI with 50 strings is ready."

@@ -84,7 +84,7 @@ class Recorder:
             if playhead and playhead.stop > playhead.count and playhead.has_finale
             else label
         )
-        return Stop(pictures, stage.window.stage.line, label, stage.window.lesson.is_as_captured)
+        return Stop(pictures, stage.workspace.line, label, stage.window.lesson.is_as_captured)
 
     def _picture(self) -> Picture:
         return [

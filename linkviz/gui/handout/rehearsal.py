@@ -104,7 +104,6 @@ def rehearsing(document: Document, is_dark: bool, progress: Progress) -> Iterato
             window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             scenes = tuple(replace(scene, knobs=()) for scene in document.scenes)
             window.session.open(replace(scenes[0].document, scenes=scenes))
-            window.stage.gives_hints = False
             window.setUpdatesEnabled(False)  # it is painted only into files
             window.presenter.rehearse(STAGE)
             yield Rehearsal(window, progress)

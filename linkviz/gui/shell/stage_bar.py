@@ -1,6 +1,5 @@
 """All that the stage has besides its views: one line of text, and the knobs left in reach."""
 
-import re
 from typing import get_args
 
 from PySide6.QtCore import QRectF, Qt
@@ -19,7 +18,6 @@ from linkviz.gui.workspaces.stack import WorkspaceStack
 from linkviz.gui.workspaces.table import TABS
 
 _PROGRESS, _TEXT = 3, 40  # heights; the text has room for two lines, so that the views never jump
-_HINT = re.compile(r"(?:^|(?<=\.) )(?:Press|Click|Pick) [^.]*\.")
 
 
 class StageBar(QFrame):
@@ -28,7 +26,6 @@ class StageBar(QFrame):
     ) -> None:
         super().__init__()
         self.has_all_knobs = False
-        self.gives_hints = True  # on using the window, which a handout's reader has not got
         self._session, self._workspaces, self._lesson = session, workspaces, lesson
         self._formula, self._is_presenting = formula, False
         self.caption, self.knobs = Caption(session), KnobRow()
@@ -42,11 +39,6 @@ class StageBar(QFrame):
             signal.connect(self.refresh)
         workspaces.switched.connect(self.refresh)
         self.hide()
-
-    @property
-    def line(self) -> str:
-        line = self._workspaces.current.line
-        return line if self.gives_hints else _HINT.sub("", line)
 
     def set_presenting(self, is_presenting: bool) -> None:
         self._is_presenting, self.has_all_knobs = is_presenting, False
@@ -84,7 +76,7 @@ class StageBar(QFrame):
         elif scene and has_words and (lesson.is_as_captured or not (workspace.line or has_problem)):
             self.caption.set_caption(scene.title, scene.caption[:LONGEST_CAPTION])
         else:
-            self.caption.set_plain(self.line)
+            self.caption.set_plain(workspace.line)
         self.caption.setMinimumHeight(round(_TEXT * scale))
         self._place.setText(lesson.place.text() if scene else "")
         self._progress.setFixedHeight(round(_PROGRESS * scale))

@@ -157,8 +157,12 @@ class Timeline(QFrame):
         session.theme_changed.connect(self._restyle)
         self._restyle()
 
-    def say(self, sentence: str, tally: str = "", offer: Offer | None = None) -> None:
-        self.sentence.setText(sentence)
+    def say(
+        self, sentence: str, tally: str = "", offer: Offer | None = None, hint: str = ""
+    ) -> None:
+        """A hint is on using the window, so the stage and handouts take the line without it."""
+        self.line = sentence
+        self.sentence.setText(f"{sentence} {hint}".strip())
         self.tally.setText(tally)
         self._offer = offer
         self.action.setText(offer[0] if offer else "")

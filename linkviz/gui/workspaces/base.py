@@ -115,7 +115,7 @@ class Workspace(QWidget):
     @property
     def line(self) -> str:
         """What the stage says of the moment, where no caption does."""
-        return self.timeline.sentence.text() if self.timeline else ""
+        return self.timeline.line if self.timeline else ""
 
     def knobs(self) -> dict[str, Knob]:
         return {}

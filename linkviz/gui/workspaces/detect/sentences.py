@@ -20,7 +20,7 @@ from linkviz.runtime.words import count
 _TRANSFORM = "Few of these pairs change the sign of df, as under an increasing transform."
 
 
-def whole_step(problem: Problem, outcome: Outcome, position: int, with_hints: bool) -> str:
+def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
     steps = outcome.run.steps
     closing = _closing(outcome)
     if not steps:
@@ -28,10 +28,7 @@ def whole_step(problem: Problem, outcome: Outcome, position: int, with_hints: bo
     if not position and outcome.doubt:
         return f"{closing} This run shows how it fails."
     if not position:
-        invitation = ", or click the variable to perturb first" * outcome.method.follows_order
-        invitation = ", or click two variables to guess a link" if outcome.is_hidden else invitation
-        hint = f" Press → to step or Space to play{invitation}."
-        return f"{describe_run(outcome)} is ready.{hint * with_hints}"
+        return f"{describe_run(outcome)} is ready."
     sentence = describe_step(problem, outcome, position - 1)
     if position < steps:
         return sentence
@@ -42,18 +39,25 @@ def whole_step(problem: Problem, outcome: Outcome, position: int, with_hints: bo
     return f"{sentence} {_TRANSFORM if outcome.run.advice else closing}".strip()
 
 
-def result(problem: Problem, outcome: Outcome, with_hints: bool) -> str:
+def how_to_begin(outcome: Outcome) -> str:
+    if outcome.doubt or not outcome.run.steps:
+        return ""
+    invitation = ", or click the variable to perturb first" * outcome.method.follows_order
+    invitation = ", or click two variables to guess a link" if outcome.is_hidden else invitation
+    return f"Press → to step or Space to play{invitation}."
+
+
+def result(problem: Problem, outcome: Outcome) -> tuple[str, str]:
+    """The sentence and, where that leaves room, a hint."""
     run = outcome.run
     if outcome.doubt and not run.advice:
-        return f"{_closing(outcome)} To show how it fails, here is {describe_run(outcome)}."
-    how_to_step = f"Press {key_name('Home')} and → to see each step." * (
-        with_hints and run.before_threshold.steps > 1
-    )
-    how_to_step = "" if outcome.is_hidden else how_to_step
+        return f"{_closing(outcome)} To show how it fails, here is {describe_run(outcome)}.", ""
     remark = _TRANSFORM if run.advice else describe_blocks(problem, outcome.score)
     if run.learned and run.notes and not remark:  # the model's size, and its error
         remark = run.notes[0].partition(". ")[0] + "."
-    return f"{_closing(outcome)} {remark or how_to_step}".strip()
+    if remark or outcome.is_hidden or run.before_threshold.steps <= 1:
+        return f"{_closing(outcome)} {remark}".strip(), ""
+    return _closing(outcome), f"Press {key_name('Home')} and → to see each step."
 
 
 def _closing(outcome: Outcome) -> str:

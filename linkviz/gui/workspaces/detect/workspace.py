@@ -214,12 +214,11 @@ class DetectWorkspace(RunWorkspace):
                 offer = advice.label, partial(apply_remedy, self.session, advice)
             elif outcome.run.learned and playhead.is_at_end and label != "Why?":
                 offer = "Open in Design", self.open_learned
-            sentence = sentences.whole_step(
-                problem, outcome, playhead.position, not self.is_presenting
-            )
+            sentence = sentences.whole_step(problem, outcome, playhead.position)
+            hint = "" if playhead.position else sentences.how_to_begin(outcome)
             if playhead.is_past_end and playhead.has_finale:
-                sentence = sentences.result(problem, outcome, not self.is_presenting)
-            self.timeline.say(sentence, tally, offer)
+                sentence, hint = sentences.result(problem, outcome)
+            self.timeline.say(sentence, tally, offer, hint)
 
     def knobs(self) -> dict[str, Knob]:
         return self.controls.knobs()

@@ -10,13 +10,10 @@ from linkviz.runtime.words import listing, shortened
 _MOST_IN_FULL = 2  # failures; the legend has room for all
 
 
-def invitation(is_hardness: bool) -> str:
-    question = (
-        "How many evaluations does an optimiser need?"
-        if is_hardness
-        else "How large a population does a method need?"
-    )
-    return f"{question} Choose an experiment and press Start."
+def question(is_hardness: bool) -> str:
+    if is_hardness:
+        return "How many evaluations does an optimiser need?"
+    return "How large a population does a method need?"
 
 
 def subject_line(methods: Iterable[str], problems: Iterable[str], is_hardness: bool = False) -> str:

@@ -268,8 +268,10 @@ class ExperimentsWorkspace(Workspace):
     @property
     def line(self) -> str:
         rows, is_hardness = self.results.rows, self.results.is_hardness
-        if not rows or self._is_under_way:
-            return self.status.text()
+        if self._is_under_way:
+            return self._progress()
+        if not rows:
+            return sentences.question(is_hardness)
         names = (row.problem for row in sorted(rows, key=lambda row: row.x))
         subject = sentences.subject_line((row.method for row in rows), names, is_hardness)
         return f"{subject}: {count(len(rows), self._noun)}. {sentences.failures(rows)}".strip()
@@ -291,7 +293,7 @@ class ExperimentsWorkspace(Workspace):
         size = self.results.details.size
         error = "" if self._aside else str(self.slot.error or "")
         if not rows:
-            invitation = sentences.invitation(self.results.is_hardness)
+            invitation = f"{self.line} Choose an experiment and press Start."
             return f"{error} No {self._noun} finished." if error else invitation
         amount = count(len(rows), self._noun)
         amount = f"{len(rows):,} of {count(size, self._noun)}" if len(rows) < size else amount

@@ -139,7 +139,9 @@ class OptimaWorkspace(RunWorkspace):
         if run.audit_evaluations:
             tally += f", and {run.audit_evaluations:,} to check"
         if self.view == "search" and (self.search.picked or self._climb is not None):
-            self.timeline.say(self._describe_search(optima), tally)
+            hint = "Pick a second to see the bits in which the two differ."
+            hint *= len(self.search.picked) == 1
+            self.timeline.say(self._describe_search(optima), tally, hint=hint)
         elif self.playhead.position < len(optima):
             added = count(self.playhead.position, "optimum", "optima")
             purpose = "looks for bits that move together as optima are added"
@@ -192,7 +194,7 @@ class OptimaWorkspace(RunWorkspace):
                 f"{listing([name(v) for v in differing], 10)}."
             )
         if picked or self._climb is None:
-            return "Pick a second optimum to see the bits in which the two differ."
+            return f"Optimum {picked[0] + 1} is picked."
         optimum, flips, fitness = search.climbs[self._climb]
         made = min(self.playhead.position, len(flips))
         text = f"The climber starts from a random string, with f = {signed(fitness[0], 5)}."
