@@ -39,13 +39,14 @@ def warm_up(backwards: bool = False) -> None:
 
 
 def _small_runs() -> list[Callable[[], object]]:
-
     problem = parse_formula(" + ".join(f"trap(s{at}..s{at + 3})" for at in range(1, 20, 3)))
 
     def detect(method: Method) -> None:
         run = run_and_score(problem, Settings(method.name, seed=1)).run
         if method.inspector:
             step_detail(problem, run, 0)
+        if run.optima:
+            run.optima.coassociation.largest(0, 1)
 
     def optimise(entrant: Entrant) -> None:
         Racing(problem, Race((entrant,), Terms(budget=2000), seeds=1), None).run()

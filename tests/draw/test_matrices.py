@@ -59,9 +59,8 @@ def test_pools_are_the_means_of_the_measures():
     }
     for show, matrices in expected.items():
         measures = Measures(run, show)
-        for panel, values in zip(measures.panels, matrices, strict=True):
-            np.testing.assert_allclose(panel.means(index, index), values, atol=1e-5)
-            pools = panel.means(index, index, 4)
+        np.testing.assert_allclose(measures.means(index, index), matrices, atol=1e-5)
+        for pools, values in zip(measures.means(index, index, 4), matrices, strict=True):
             assert pools[2, 9] == pytest.approx(values[8:12, 36:].mean(), abs=1e-5)
 
 
@@ -95,7 +94,7 @@ def test_heatmaps_of_400_variables_are_a_small_and_sharp_svg():
     [image, *_] = ET.parse("large.svg").iter("{http://www.w3.org/2000/svg}image")
     data = image.get("{http://www.w3.org/1999/xlink}href").partition(",")[2]
     pixels = np.asarray(Image.open(BytesIO(b64decode(data))).convert("RGB"))
-    cells = maps.table[maps.measures.panels[0].by_index[:-1, :-1]]
+    cells = maps.table[maps.measures.by_index[0][:-1, :-1]]
     assert (pixels == cells.repeat(4, axis=0).repeat(4, axis=1)).all()
 
 

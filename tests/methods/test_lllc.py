@@ -54,10 +54,13 @@ def test_gains_that_differ_by_the_rounding_of_either_bit_tie():
     assert all(sorted(climb.flips) == list(climb.flips) for climb in run.optima.climbs)
 
 
-def test_the_largest_count_is_found_beyond_the_first_rows():
-    optima = np.random.default_rng(1).integers(2, size=(40, 300), dtype=np.uint8)
-    matrices = CoAssociation(optima)
-    assert matrices.similarity(0, 1).max() == 1
+def test_the_largest_count_is_known_after_each_optimum():
+    strings = np.random.default_rng(1).integers(2, size=(40, 70), dtype=np.uint8)
+    optima = linkviz.detect(None, "lllc", strings=strings).run.optima
+    for count in range(1, len(optima) + 1):
+        assert optima.coassociation_of(count).similarity(0, 1) == pytest.approx(
+            references.similarity(optima.strings[:count], 0, 1)
+        )
 
 
 def test_table_1():

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from linkviz.draw.figures.dendrogram import paint_dendrogram
 from linkviz.draw.figures.heatmaps import SHOWS, Heatmaps
-from linkviz.draw.figures.measures import Measure
 from linkviz.draw.primitives.axes import ROOM_BELOW
 from linkviz.draw.primitives.cells import (
     BAR_WIDTH,
@@ -88,16 +87,16 @@ class HeatmapPicture:
     ) -> None:
         maps, window = self.maps, self.grids[0].window
         self._paint_titles(painter, theme)
-        for at, (panel, grid) in enumerate(zip(maps.measures.panels, self.grids, strict=True)):
+        for at, grid in enumerate(self.grids):
             if at % self._across == 0:
                 grid.paint_row_labels(painter, theme)
             if at >= len(self.grids) - self._across:
                 grid.paint_column_labels(painter, theme)
             painter.save()
             painter.setClipRect(grid.area)
-            self._paint_values(painter, grid, panel)
+            self._paint_values(painter, grid, at)
             if not maps.order.is_sliding:
-                self._paint_digits(painter, grid, panel)
+                self._paint_digits(painter, grid, at)
                 self._paint_outlines(painter, grid)
             self._paint_selection(painter, grid, selected)
             painter.restore()
@@ -111,7 +110,7 @@ class HeatmapPicture:
         paint_legend(painter, self._whole, [_key(text, ground) for text in maps.legend], theme)
 
     def _paint_titles(self, painter: QPainter, theme: Theme) -> None:
-        titles = [SHOWS[panel.name] for panel in self.maps.measures.panels]
+        titles = [SHOWS[panel] for panel in self.maps.measures.panels]
         reach = _GAP / 2 - 2 if len(titles) > 1 else BAR_WIDTH / 2
         room = self.grids[0].area.width() + 2 * reach
         fitting = (size for size in _TITLE_SIZES if text_width(titles[0], size, True) <= room)
@@ -121,35 +120,37 @@ class HeatmapPicture:
             place = QRectF(grid.area.left() - reach, grid.area.top() - 20, room, 18)
             write(painter, place, title, theme.ink, size, bold=True)
 
-    def _paint_values(self, painter: QPainter, grid: CellGrid, panel: Measure) -> None:
+    def _paint_values(self, painter: QPainter, grid: CellGrid, panel: int) -> None:
         """A pool of cells shows their mean or, if it holds a link, the link."""
-        order, table = self.maps.order, self.maps.table
+        order, table, measures = self.maps.order, self.maps.table, self.maps.measures
         stride = grid.stride(painter)
         rows, columns = grid.in_view(stride)
         if not order.is_sliding:
-            shades = panel.shades(order.variables, rows, columns)
+            shades = measures.shades_in(order.variables, rows, columns)[panel]
         elif len(order.variables) > MOST_SLIDING:  # the links fly over a plain ground
-            shades = np.full((len(rows), len(columns)), panel.ground, np.int16)
+            shades = np.full((len(rows), len(columns)), measures.ground[panel], np.int16)
         elif stride > 1:
             down, across = grid.passing(max(len(rows), len(columns)))
-            shades = panel.by_index.take(down[: len(rows)], 0).take(across[: len(columns)], 1)
+            shades = (
+                measures.by_index[panel].take(down[: len(rows)], 0).take(across[: len(columns)], 1)
+            )
         else:
-            grid.paint_sliding(painter, panel.by_index, table)
+            grid.paint_sliding(painter, measures.by_index[panel], table)
             return
         if stride > 1 or order.is_sliding:
-            cells, their_shades = panel.outstanding
+            cells, their_shades = measures.outstanding[panel]
             seen, pools = grid.pools_of(cells, stride)
             shades = shades.copy()
             shades.put(pools, their_shades.take(seen))
         grid.paint_cells(painter, table.take(shades, axis=0), stride)
 
-    def _paint_digits(self, painter: QPainter, grid: CellGrid, panel: Measure) -> None:
+    def _paint_digits(self, painter: QPainter, grid: CellGrid, panel: int) -> None:
         """Each cell's value, if all of them have room."""
         maps, pitch = self.maps, grid.camera.zoom
         if pitch < SMALL + 1 or grid.window.width() > _MOST_WITH_DIGITS:
             return
         rows, columns = (maps.order.variables[part] for part in grid.in_view(1))
-        values = panel.means(rows, columns).astype(float)
+        values = maps.measures.means(rows, columns)[panel].astype(float)
         shown = values if maps.measures.show == "weights" else values.round(2)
         texts = {at: signed(value) for at, value in np.ndenumerate(shown) if np.isfinite(value)}
         widest = max((text_width(text, SMALL) for text in texts.values()), default=1)

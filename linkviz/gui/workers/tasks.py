@@ -114,7 +114,11 @@ def run(
         outcome = run_and_score(problem, settings, progress, earlier.run if earlier else None)
     # These are kept with it, so that the window need not work them out.
     optima = outcome.run.optima
-    _ = outcome.found_order, outcome.strong_pairs, optima and optima.coassociation.largest(0, 1)
+    _ = (
+        outcome.found_order,
+        outcome.strong_pairs,
+        optima and optima.coassociation.most_disagreements,
+    )
     return outcome
 
 

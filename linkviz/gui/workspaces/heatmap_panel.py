@@ -131,7 +131,7 @@ class HeatmapPanel(Panel):
         if maps.run.optima:
             counts = (maps.measures.counts.counts(int(p[0]), int(p[1]), *cell)[0, 0] for p in PAIRS)
             parts.append("counts " + " ".join(map("{}:{:.0f}".format, PAIRS, counts)))
-        values = [float(panel.means(*cell)[0, 0]) for panel in maps.measures.panels]
+        values = maps.measures.means(*cell).ravel().tolist()
         shown = " ".join(
             "never varies"
             if np.isnan(value)

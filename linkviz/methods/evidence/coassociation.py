@@ -9,11 +9,12 @@ from linkviz.runtime.arrays import Bits, Flags, Floats, Ints
 Part = Ints | slice
 ALL = slice(None)
 _ROWS_AT_ONCE = 512  # bounds the memory of a pass over a whole matrix
-_SEARCH_ROWS = 64  # at once in the search for the largest count, which mostly ends early
 
 
 class CoAssociation:
-    def __init__(self, optima: Bits) -> None:
+    def __init__(self, optima: Bits, most_disagreements: int | None = None) -> None:
+        """`most_disagreements` is the largest S(0, 1), if that is known."""
+        self._optima, self._known = optima, most_disagreements
         self.size, self.variables = optima.shape
         self.bits = np.ascontiguousarray(optima.T, np.float32)  # counts stay exact below 2^24
         self._ones = optima.sum(axis=0, dtype=np.float64)
@@ -38,7 +39,7 @@ class CoAssociation:
         if k == q:  # the largest count is on the diagonal
             largest = self._ones.max() if k else self.size - self._ones.min()
         else:
-            largest = self._most_disagreements
+            largest = self.most_disagreements[-1] if self._known is None else self._known
         return max(float(largest), 1)
 
     def consensus(self, rows: Part = ALL, columns: Part = ALL) -> Floats:
@@ -73,12 +74,8 @@ class CoAssociation:
         return np.concatenate(parts).round(12)
 
     @cached_property
-    def _most_disagreements(self) -> float:
-        # Only a row with enough zeros can beat the best count so far.
-        rows, most = np.argsort(self._ones), 0.0
-        for start in range(0, self.variables, _SEARCH_ROWS):
-            if min(self.size - self._ones[rows[start]], self._ones.max()) <= most:
-                break
-            columns = np.flatnonzero(self._ones > most)
-            most = max(most, self.counts(0, 1, rows[start : start + _SEARCH_ROWS], columns).max())
-        return most
+    def most_disagreements(self) -> Ints:
+        """The largest S(0, 1) of the first 0, 1, 2… optima. A worker finds it for the window."""
+        from linkviz.methods.evidence.disagreements import most_disagreements  # loads numba
+
+        return most_disagreements(np.array(self._optima, np.uint8, order="C"))

@@ -43,7 +43,9 @@ class Optima:
         count = len(self) if count is None else count
         if count == len(self) and not alone:
             return self.coassociation
-        return CoAssociation(self.strings[max(count - 1, 0) if alone else 0 : count])
+        if alone:
+            return CoAssociation(self.strings[max(count - 1, 0) : count], 1)
+        return CoAssociation(self.strings[:count], self.coassociation.most_disagreements[count])
 
     def string_after(self, climb: int, flips: int) -> Bits:
         """Where a climber stood after some of its flips."""
