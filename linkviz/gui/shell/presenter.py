@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from linkviz.draw.primitives.theme import DARK, LIGHT
 from linkviz.gui.state.preferences import is_on, remember, remembered_number
 from linkviz.gui.state.session import Session
-from linkviz.gui.widgets.style import apply_theme, palette
+from linkviz.gui.widgets.style import apply_sheet, palette, style_sheet
 
 _PROJECTOR_SCALE = 1.5  # at 1280×720, where it makes the smallest type 18 px; others in proportion
 _LEAST_PROPORTION = 0.8  # so that presenting never makes text smaller
@@ -30,12 +30,12 @@ class Presenter(QObject):
     def restyle(self) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         theme = DARK if is_on("dark", system_is_dark) else LIGHT
+        QApplication.setPalette(palette(theme))
+        apply_sheet(self._window, style_sheet(theme))
         if self.is_presenting:
             size = self._rehearsed_size or self._window.screen().size()
             proportion = min(size.width() / 1280, size.height() / 720)
             theme = theme.for_projector(_PROJECTOR_SCALE * max(proportion, _LEAST_PROPORTION))
-        QApplication.setPalette(palette(theme))
-        apply_theme(self._window, theme)
         self._session.set_theme(theme)
         self._window.update()
 

@@ -37,6 +37,7 @@ from linkviz.gui.widgets.banner import Activity, Banner
 from linkviz.gui.widgets.controls import action_button, column, framed, row
 from linkviz.gui.widgets.formula_bar import FormulaBar
 from linkviz.gui.widgets.keys import TypingFirst
+from linkviz.gui.widgets.style import StageSize
 from linkviz.gui.workspaces.base import END, Workspace
 from linkviz.gui.workspaces.command import Context
 from linkviz.gui.workspaces.run_workspace import RunWorkspace
@@ -85,6 +86,8 @@ class MainWindow(QMainWindow):
         strips = self.notice, self.recovery_bar, Activity(self.loading), Activity(self.exports.slot)
         parts = self._top, self.formula, *strips, body, self.lesson, self.stage
         self.setCentralWidget(framed(column(*parts, spacing=0, grow=body)))
+        for part in self.formula, *strips, self.lesson, self.stage:
+            StageSize(part, session)
         session.changed.connect(self._follow_document)
         session.answer_changed.connect(self._follow_document)
         session.selection_changed.connect(self._refresh_commands)

@@ -1,10 +1,13 @@
 """A theme applied to a window's controls, and the few icons, which are drawn."""
 
-from PySide6.QtCore import QPointF, Qt
+from typing import cast
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from linkviz.draw.primitives.theme import Theme, faded, ink_on
+from linkviz.gui.state.session import Session
 
 _Role = QPalette.ColorRole
 _Shape = list[tuple[float, float]]
@@ -52,7 +55,35 @@ def palette(theme: Theme) -> QPalette:
     return colours
 
 
-def apply_theme(window: QWidget, theme: Theme) -> None:
+def apply_sheet(widget: QWidget, sheet: str) -> None:
+    if sheet != widget.styleSheet():  # Qt would restyle every widget inside it regardless
+        widget.setStyleSheet(sheet)
+
+
+class StageSize(QObject):
+    """Enlarges a part of the window for the stage, once it is in sight.
+
+    Restyling costs by the widget, and nearly all of a window's widgets are out of sight.
+    """
+
+    def __init__(self, part: QWidget, session: Session) -> None:
+        super().__init__(part)
+        self._session = session
+        part.installEventFilter(self)
+        session.theme_changed.connect(self._follow_theme)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self._follow_theme()
+        return False
+
+    def _follow_theme(self) -> None:
+        part, theme = cast(QWidget, self.parent()), self._session.theme
+        if part.isVisible():
+            apply_sheet(part, style_sheet(theme) if theme.is_for_projector else "")
+
+
+def style_sheet(theme: Theme) -> str:
     def px(size: float) -> str:
         return f"{round(size * theme.scale)}px"
 
@@ -64,7 +95,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         WhyPanel QLabel[role="heading"] {{ font-size: {px(16)}; }}
         FactsPanel QLabel {{ font-size: {px(20)}; }}
     """
-    window.setStyleSheet(f"""
+    return f"""
         {on_stage * theme.is_for_projector}
         * {{ font-size: {px(13)}; }}
         [role="heading"] {{ font-weight: bold; }}
@@ -129,4 +160,4 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
             background: {theme.panel}; color: {theme.muted}; border: none;
             border-bottom: 1px solid {theme.rule}; padding: {px(3)} {px(6)};
         }}
-    """)
+    """

@@ -24,6 +24,7 @@ from linkviz.gui.widgets.canvas.canvas import CANVAS_STATE, Canvas
 from linkviz.gui.widgets.controls import column, framed, row, scrolling
 from linkviz.gui.widgets.divider import Divider
 from linkviz.gui.widgets.knobs import Knob
+from linkviz.gui.widgets.style import StageSize
 from linkviz.gui.widgets.timeline import Timeline
 from linkviz.gui.widgets.views import GridView
 from linkviz.gui.workers.worker import Slot
@@ -85,6 +86,8 @@ class Workspace(QWidget):
         self.share_width(share)
         body = framed(row(self.sidebar, splitter, spacing=0, grow=splitter), "bar")
         self.setLayout(column(body, bar, spacing=0, grow=body))
+        for part in filter(None, [middle, *panels.values()]):
+            StageSize(part, self.session)
         self.session.theme_changed.connect(self.refresh)
 
     def share_width(self, share: float | None = None) -> None:

@@ -18,6 +18,7 @@ from linkviz.gui.state.sorter import Sorter
 from linkviz.gui.widgets.banner import Activity
 from linkviz.gui.widgets.canvas.canvas import Canvas
 from linkviz.gui.widgets.controls import column, framed
+from linkviz.gui.widgets.style import StageSize
 from linkviz.gui.widgets.timeline import Timeline
 from linkviz.gui.widgets.views import GridView
 from linkviz.gui.workspaces.base import Workspace, retry_offer
@@ -44,6 +45,7 @@ class RunWorkspace(Workspace):
         self.activity = Activity(
             self.runner.slot, lambda: retry_offer(self, self.runner.slot, self.runner.run_again)
         )
+        StageSize(self.activity, session)  # which may also stand above the panel
         self._above_canvas = column(self.activity, self.canvas, spacing=0, grow=self.canvas)
         self.middle = framed(self._above_canvas)
         self._before_enlarging = ""  # the view to go back to

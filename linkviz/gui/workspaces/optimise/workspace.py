@@ -14,6 +14,7 @@ from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Activity, Offer
 from linkviz.gui.widgets.canvas.canvas import Canvas
 from linkviz.gui.widgets.knobs import Knob
+from linkviz.gui.widgets.style import StageSize
 from linkviz.gui.widgets.timeline import Timeline
 from linkviz.gui.workspaces.base import END, Workspace, retry_offer
 from linkviz.gui.workspaces.optimise.panels import CrossingPanel, RacePanel, TreePanel
@@ -45,6 +46,7 @@ class OptimiseWorkspace(Workspace):
         self.arrange(self.settings, self.canvas, panels, self.timeline, share=0.46)
         self.activity = Activity(racer.slot, lambda: retry_offer(self, racer.slot, racer.run_again))
         self._beside.insertWidget(0, self.activity)
+        StageSize(self.activity, session)
         racer.changed.connect(self._take_standings)
         self.playhead.moved.connect(self.refresh)
         self.race.lane_clicked.connect(self._open_step)
