@@ -1,8 +1,10 @@
 """The warm-up leaves nothing for a user's run to compile."""
 
+import ctypes
 import json
 import os
 import pickle
+import sys
 from importlib import import_module
 from pathlib import Path
 from queue import SimpleQueue
@@ -103,6 +105,8 @@ def test_in_the_background_it_ends_with_its_parent(tmp_path, monkeypatch):
 
 def test_a_child_can_give_way():
     psutil = pytest.importorskip("psutil")
+    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        pytest.skip("Wine ignores the priority that a process is created with")
     child = Child(warm_up.__name__, lambda message: None, gives_way=True)
     priority = psutil.Process(child._process.pid).nice()
     child.kill()

@@ -32,7 +32,9 @@ def test_a_caption_shrinks_before_it_takes_a_third_line(launch):
         caption.set_caption("Title", "word " * words)
         seen.append((caption.paragraph(1100).lines, caption.paragraph(1100).size))
     assert {size for lines, size in seen if lines == 1} == {22}
-    assert {size for lines, size in seen if lines == 2} == {22, 21, 20, 19, 18}
+    on_two_lines = [size for lines, size in seen if lines == 2]
+    assert on_two_lines == sorted(on_two_lines, reverse=True)
+    assert {22, 18} < set(on_two_lines)  # and which sizes between depends on the font
     assert {size for lines, size in seen if lines > 2} == {18}
 
 
@@ -49,8 +51,9 @@ def test_mathematics_stands_on_the_baseline_in_the_theme_s_ink(launch):
 
 def test_exported_mathematics_has_the_ink_s_colour_and_no_visible_outline(qapp):
     save_figure([slide_figure("text", "", "$u$")], Path("slide.svg"), (1280, 720), DARK)
-    groups = ET.parse("slide.svg").iterfind(".//{*}g[{*}path]")
-    assert {(g.get("fill").upper(), g.get("stroke-width")) for g in groups} == {(DARK.ink, "0.01")}
+    groups = ET.parse("slide.svg").findall(".//{*}g[{*}path]")
+    assert {group.get("fill").upper() for group in groups} - {"NONE"} == {DARK.ink}
+    assert {g.get("stroke-width") for g in groups if g.get("stroke") != "none"} == {"0.01"}
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ _ALL_PIVOTS = 330  # points; all pairs are held apart up to here, at a cost that
 _PIVOTS = 40  # beyond it: enough to fix the shape
 _CLOSEST = 0.8 * SPACING  # leaves room for outlines between two variables
 _ROUNDS, _ROUNDS_WHEN_LARGE, _ROUNDS_APART = 120, 40, 60  # fixed, to bound a layout's time
+_IN_CACHE = 400  # points whose distances to the pivots fit there
 _DOING = "Placing the variables"
 _FAR_ENOUGH = 0.97 * _CLOSEST  # pushing apart only approaches its goal
 
@@ -49,12 +50,13 @@ def force_directed(
     points = (points @ [1, 1j]) + rng.normal(0, SPACING / 8, (count, 2)) @ [1, 1j]
     weight = np.where(distance > 0, count / len(pivots) / np.maximum(distance, 1) ** 2, 0)
     total = weight.sum(axis=1) + np.bincount(ends[:, 0], lengths**-2, count) + 1e-12
+    weighted_distance = weight * distance
     rounds = _ROUNDS if count <= _ALL_PIVOTS else _ROUNDS_WHEN_LARGE
     for done in range(rounds):
         progress(done / rounds, _DOING)
         if start is not None:
             points[list(held)] = start[list(held)] @ [1, 1j]
-        pull = (weight * _wanted(points[:, None], points[pivots], distance)).sum(axis=1)
+        pull = _pull_of_pivots(points, points[pivots], weight, weighted_distance)
         near = _wanted(points[ends[:, 0]], points[ends[:, 1]], lengths) / lengths**2
         x, y = (np.bincount(ends[:, 0], part, count) for part in (near.real, near.imag))
         pull += x + 1j * y
@@ -63,6 +65,20 @@ def force_directed(
     if start is not None:
         positions[list(held)] = start[list(held)]
     return apart(positions, held)
+
+
+def _pull_of_pivots(
+    points: np.ndarray, pivots: np.ndarray, weight: Floats, weighted_distance: Floats
+) -> np.ndarray:
+    """The weighted sum of `_wanted` over the pivots, rearranged to need real numbers only."""
+    pull, anchors = np.empty_like(points), np.stack([pivots.real, pivots.imag], axis=1)
+    for start in range(0, len(points), _IN_CACHE):
+        part = slice(start, start + _IN_CACHE)
+        x, y = points[part, None].real - pivots.real, points[part, None].imag - pivots.imag
+        stretch = weighted_distance[part] / (np.sqrt(x * x + y * y) + 1e-9)
+        pull[part] = points[part] * stretch.sum(axis=1)
+        pull[part] += ((weight[part] - stretch) @ anchors).view(complex)[:, 0]
+    return pull
 
 
 def _wanted(points: np.ndarray, anchors: np.ndarray, distance: Floats) -> np.ndarray:
@@ -129,8 +145,8 @@ def _in_free_cells(positions: Floats) -> Floats:
     wanted = (positions @ [1, 1j]).tolist()
     for index, place in enumerate(wanted):
         tries, cell = 0, complex(round(place.real), round(place.imag))
-        while cell in taken:  # spiral outward by the golden angle
-            tries += 1
+        while cell in taken:  # spiral outward by the golden angle, faster and faster
+            tries += 1 + tries // 4
             near = place + 0.7 * tries**0.5 * 1j ** (1.528 * tries)
             cell = complex(round(near.real), round(near.imag))
         taken.add(cell)

@@ -134,10 +134,11 @@ def heatmaps_of(
 
 
 def _rectangles(sets: Sequence[Sequence[int]], place: Ints) -> Floats:
-    found = []
+    found, place_of = [], place.tolist()
     for members in [members for members in sets if len(members) > 1][:_MOST_OUTLINED_SETS]:
-        at = np.sort(place[list(members)])
-        adjacent = np.split(at, np.flatnonzero(np.diff(at) > 1) + 1)[:_MOST_PIECES]
-        pieces = [(int(piece[0]), len(piece)) for piece in adjacent]
+        taken = {place_of[member] for member in members}
+        starts = sorted(at for at in taken if at - 1 not in taken)[:_MOST_PIECES]
+        ends = sorted(at + 1 for at in taken if at + 1 not in taken)
+        pieces = [(start, end - start) for start, end in zip(starts, ends, strict=False)]
         found += [(x, y, width, height) for x, width in pieces for y, height in pieces]
     return np.array(found, float).reshape(-1, 4)

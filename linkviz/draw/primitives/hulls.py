@@ -1,8 +1,7 @@
 """Rounded outlines around sets of variables, which never take in a variable that is no member."""
 
 import itertools
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import atan2, degrees
@@ -84,7 +83,7 @@ class Outlines:
     @cached_property
     def levels(self) -> list[int]:
         """Outlines that share a variable get different levels, and so different margins."""
-        return self._unlike_neighbours(lambda number: range(_LEVELS))
+        return self._unlike_neighbours([range(_LEVELS)])
 
     @cached_property
     def level_step(self) -> float:
@@ -94,19 +93,20 @@ class Outlines:
     @cached_property
     def colours(self) -> list[int]:
         """In turn, but passing over any that a neighbour has."""
-        turns, spare = range(_COLOURS_IN_TURN), range(_COLOURS_IN_TURN, _COLOURS)
-        return self._unlike_neighbours(
-            lambda number: [*((number + turn) % len(turns) for turn in turns), *spare]
-        )
+        turns, spare = [*range(_COLOURS_IN_TURN)], range(_COLOURS_IN_TURN, _COLOURS)
+        return self._unlike_neighbours([[*turns[at:], *turns[:at], *spare] for at in turns])
 
-    def _unlike_neighbours(self, wishes: Callable[[int], Iterable[int]]) -> list[int]:
-        taken: defaultdict[int, set[int]] = defaultdict(set)
+    def _unlike_neighbours(self, wishes: Sequence[Sequence[int]]) -> list[int]:
+        """The outlines take the lists of wishes in turn, and each gets its first that is free."""
+        taken = [0] * (int(self.flat[0].max(initial=0)) + 1)  # by variable, a bit for each choice
         choices = []
-        for number, members in enumerate(self.members):
-            used = set().union(*(taken[variable] for variable in members))
-            choices.append(next((wish for wish in wishes(number) if wish not in used), 0))
+        for members, wished in zip(self.members, itertools.cycle(wishes)):
+            used = 0
             for variable in members:
-                taken[variable].add(choices[-1])
+                used |= taken[variable]
+            choices.append(next((wish for wish in wished if not used >> wish & 1), 0))
+            for variable in members:
+                taken[variable] |= 1 << choices[-1]
         return choices
 
 

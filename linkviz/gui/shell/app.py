@@ -143,13 +143,14 @@ def open_window(start: Start) -> None:
     icon.loadFromData(files("linkviz.resources").joinpath("icon.svg").read_bytes())
     application.setWindowIcon(QIcon(icon))
     windows = application.findChild(Windows) or Windows(application)
-    windows.open(start)
+    window = windows.open(start)
     if not os.environ.get("LINKVIZ_NO_WARM_UP"):
         QTimer.singleShot(_FIRST_RUN, windows, lambda: _warm_up(application))
     if application.thread().loopLevel() or _ipython_runs_qt():
         return
     gc.freeze()  # what exists by now lives to the end, and need not be searched again
     QTimer.singleShot(_FIRST_PAINT, lambda: Thread(target=_import_ahead).start())
+    QTimer.singleShot(_FIRST_RUN, window, window.workspaces.build_ahead)
     turn = sys.getswitchinterval()
     sys.setswitchinterval(_LONGEST_TURN)
     hook, sys.excepthook = sys.excepthook, windows.report_error

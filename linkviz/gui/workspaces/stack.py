@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pkgutil import resolve_name
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget
 
@@ -12,10 +12,11 @@ from linkviz.gui.workspaces.base import Workspace
 from linkviz.runtime.arrays import Floats
 
 _DEFAULT = "detect"
+_BETWEEN_BUILDS = 60  # ms
 
 
 class WorkspaceStack(QStackedWidget):
-    """Each is imported and built on its first visit, which keeps the start quick."""
+    """Each is imported and built only after the start, which keeps that quick."""
 
     added = Signal(Workspace)
     switched = Signal(str)
@@ -42,6 +43,12 @@ class WorkspaceStack(QStackedWidget):
             self.addWidget(self.built[name])
             self.added.emit(self.built[name])
         return self.built[name]
+
+    def build_ahead(self) -> None:
+        """One at a time, with the window's events between, so that a first visit is quick too."""
+        if name := next((name for name in self._classes if name not in self.built), None):
+            self.named(name)
+            QTimer.singleShot(_BETWEEN_BUILDS, self, self.build_ahead)
 
     def switch_to(self, name: str) -> Workspace:
         """A scene from a later release may name a workspace that is not here."""
