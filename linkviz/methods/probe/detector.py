@@ -5,6 +5,7 @@ has stood on opposite sides once. Each link found is followed up at once, becaus
 showed it is likely to show the rest of its block.
 """
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from math import log2
@@ -22,13 +23,14 @@ from linkviz.methods.randomness import Stream, perturbation_order, random_stream
 from linkviz.methods.run import Run
 from linkviz.methods.settings import Settings
 from linkviz.methods.timeline import timeline_of_witnesses
-from linkviz.runtime.arrays import Bits, Ints, Words
+from linkviz.runtime.arrays import Bits, Floats, Ints, Words
 from linkviz.runtime.progress import Progress
 from linkviz.runtime.words import count as counted
 
 _PATIENCE_FOR_SLOW_LINKS = 4  # times the rounds that the last find took
 _UNFLIPPED_SHARE = 0.3  # the share of variables that every other round leaves unflipped
 _RECENT_PARTNERS = 8  # whose partners are tried first; bounds the work on a dense graph
+_DRAWN_AFRESH = 500  # variables
 _RISK = 0.01  # of missing one link, at the order that the closing note names
 
 # A variable, a promising string for it, and perhaps another variable to flip in that string first.
@@ -113,8 +115,9 @@ class _Search:
         self._untested[:] = self._unlinked
         # Sets of all available variables can miss parity, so some variables stay unflipped.
         unflipped_share = _UNFLIPPED_SHARE if number % 2 else 0.0
+        draws = self._orders_and_coins()
         while holds_any(self._untested):
-            order, coins = self._rng.permutation(self._variables), self._rng.random(self._variables)
+            order, coins = next(draws)
             unflipped = self._rng.binomial(self._variables, unflipped_share)
             sets = next_sets(self._unlinked, self._untested, order, unflipped, coins)
             first, second = sets[0], sets[1]
@@ -124,6 +127,18 @@ class _Search:
                 odds = np.ones(len(suspects))
                 variable, context, _ = self.prober.halve(string, second, suspects, odds)
                 self._follow(self._find_partner(context, variable, second, order))
+
+    def _orders_and_coins(self) -> Iterator[tuple[Ints, Floats]]:
+        """For each test of a round. Drawing many afresh would take longer than the test."""
+        rng, size = self._rng, self._variables
+        while size <= _DRAWN_AFRESH:
+            yield rng.permutation(size), rng.random(size)
+        order, coins = rng.permutation(size), np.tile(rng.random(size), 2)
+        shuffle = np.tile(rng.permutation(size), 2)
+        while True:
+            cut = int(rng.random() * size)  # as with cards, so that no variable keeps its place
+            order = order.take(shuffle[cut : cut + size])
+            yield order, coins[cut:].take(order)
 
     def _follow(self, pending: list[_FollowUp]) -> None:
         """Test each pending variable against all that it is not linked to."""
