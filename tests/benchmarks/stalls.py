@@ -142,7 +142,7 @@ def row(title, operations_of):
             window.showNormal()
             window.resize(1280, 720)
             app, meter = ImpatientDriver(window), StallMeter()
-            measured = {"start": meter.measure(app, partial(wait, 1))}
+            measured = {"start": meter.measure(app, partial(wait, 3))}
             measured |= {name: meter.measure(app, work) for name, work in operations_of(app)}
             cells = ", ".join(
                 f"{name} {'cancelled after ' * one.is_cancelled}{show(one.duration)} "

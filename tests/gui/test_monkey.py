@@ -12,6 +12,7 @@ def test_random_use_raises_nothing(launch, windows):
     """pytest-qt fails the test on any exception that reaches the event loop."""
     app = launch()
     app.session.animates = True
+    app.window.workspaces.build_ahead()
     monkey = Monkey(app, windows, seed=int(os.environ.get("MONKEY_SEED", "1")))
     megabytes = []
     for _ in range(10):

@@ -1,5 +1,6 @@
 from linkviz.gui.workspaces.command import Command
 from linkviz.gui.workspaces.table import WORKSPACES, Entry
+from tests.support.driver import wait_until
 
 
 def test_an_entry_brings_its_commands_before_its_workspace_is_built(launch, monkeypatch):
@@ -15,3 +16,15 @@ def test_an_entry_brings_its_commands_before_its_workspace_is_built(launch, monk
     assert app.window.commands.menus["Run"].actions()[-1].text() == "Visit the extra one"
     app.press("F9")
     assert app.workspace is app.window.workspaces.built["extra"]
+
+
+def test_building_ahead_shows_nothing_and_starts_no_work(launch):
+    app = launch()
+    before, focus = app.window.grab().toImage(), app.window.focusWidget()
+    at_work = {name for name, worker in app.session.workers.items() if worker._child}
+    app.window.workspaces.build_ahead()
+    wait_until(lambda: app.window.workspaces.built.keys() == WORKSPACES.keys())
+    app.settle()
+    assert app.window.grab().toImage() == before
+    assert app.window.focusWidget() is focus
+    assert {name for name, worker in app.session.workers.items() if worker._child} == at_work

@@ -47,6 +47,11 @@ class Effect:
         self.gained = in_child & ~in_parent
 
     @cached_property
+    def shares(self) -> Floats:
+        """Each block's value in the parent, the donor and the child."""
+        return self.problem.lookup.shares(self.strings)
+
+    @cached_property
     def interest(self) -> float:
         """How much a class would learn from it: 0 where no block was broken or added."""
         crossing, (parent, donor, child) = self.crossing, self.solved.sum(axis=1).tolist()

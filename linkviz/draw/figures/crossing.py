@@ -123,7 +123,7 @@ def _paint_block(
 ) -> None:
     problem, kinds = effect.problem, kinds_of(effect)[:, number].tolist()
     variables = list(problem.blocks[number].variables)
-    shares = problem.lookup.shares(effect.strings)[:, number]
+    shares = effect.shares[:, number]
     pitch, size = min(cell, (card.width() - _SHARE) / len(variables)), max(int(0.6 * cell), SMALL)
     name = name_of_block(problem, number).replace(" and", ",").replace(", ", " ")
     colour = theme.wrong if effect.broken[number] else theme.muted

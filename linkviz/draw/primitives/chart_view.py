@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 
 from linkviz.draw.primitives.axes import ROOM_BELOW, Axis, paint_x_axis, paint_y_axis
 from linkviz.draw.primitives.chart import Chart, Curve
@@ -53,9 +53,9 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
 
     @seen.setter
     def seen(self, window: Sequence[float] | None) -> None:
-        before, self._window = self._window, window
-        if window or before:
-            self.set_chart(self.chart)
+        if window or self._window:
+            self._window, self._drawn = window, None
+            self.viewport().update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if (shift := swipe(event)) is None:
@@ -74,7 +74,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         return bool(super().viewportEvent(event))
 
     def _note_zoom(self) -> None:
-        self._window, self._drawn = self.plotItem.vb.viewRect().getRect(), None
+        self._window = self.plotItem.vb.viewRect().getRect()
 
     def _show_whole(self) -> None:
         self.seen = None
@@ -92,9 +92,17 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         if _axes_of(chart) != _axes_of(self.chart):
             self._window = None
         self.chart, self._theme = chart, theme or self._theme
-        theme, plot = self._theme, self.plotItem
-        drawn = pickle.dumps(chart), theme, self._window, self.size(), self.magnification
-        if drawn == self._drawn:  # a scene asks several times, and pyqtgraph's items are slow
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._make_items()
+        super().paintEvent(event)
+
+    def _make_items(self) -> None:
+        """Only when it is painted, since a scene sets it several times and items are slow."""
+        chart, theme, plot = self.chart, self._theme, self.plotItem
+        drawn = pickle.dumps(chart), theme, self.size(), self.magnification
+        if drawn == self._drawn:
             return
         self._drawn = drawn
         size = round((SMALL + 1) * theme.scale)
@@ -126,11 +134,6 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self._inside.anchor(*self._free_corner())
         plot.layout.invalidate()  # a legend that is filled again moves itself to the corner
         plot.layout.activate()
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if event and self._theme.is_for_projector:  # its legend's columns follow the width
-            self.set_chart(self.chart)
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         chart, theme, view = self.chart, self._theme, self.plotItem.vb

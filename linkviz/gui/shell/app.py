@@ -29,6 +29,7 @@ from linkviz.runtime.child import Child
 _SIZE = 1400, 860
 _FIRST_PAINT = 150  # ms
 _FIRST_RUN = 1500  # ms, by which it has had its start
+_SETTLED = 3000  # ms
 _SLOW_IMPORTS = "pyqtgraph", "ziamath"
 _LONGEST_TURN = 0.0005  # seconds that the window waits for another thread, at each call to NumPy
 _FRAME = 40  # room for a title bar
@@ -151,6 +152,7 @@ def open_window(start: Start) -> None:
     gc.freeze()  # what exists by now lives to the end, and need not be searched again
     QTimer.singleShot(_FIRST_PAINT, lambda: Thread(target=_import_ahead).start())
     QTimer.singleShot(_FIRST_RUN, window, window.workspaces.build_ahead)
+    QTimer.singleShot(_SETTLED, window, gc.freeze)  # with the modules that have loaded since
     turn = sys.getswitchinterval()
     sys.setswitchinterval(_LONGEST_TURN)
     hook, sys.excepthook = sys.excepthook, windows.report_error
