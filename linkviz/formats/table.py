@@ -7,12 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, starmap
 from statistics import mode
 
-from linkviz.formats.text import OPENING_LINES, Line, commas_are_within_numbers, is_numeric
+from linkviz.formats.text import COMMENT, OPENING_LINES, Line, commas_are_within_numbers, is_numeric
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 
-# Comments and marks, but not a spreadsheet's error such as #N/A.
-_NO_DATA = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|sep=|```)")
+_NO_DATA = re.compile(rf"\s*({COMMENT.pattern}|sep=|```)")
 _OPENING_QUOTE = re.compile(r'(^|[,;\t])"')
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

@@ -16,6 +16,7 @@ from linkviz.runtime.errors import InputError
 
 OPENING_LINES = 50  # by which a file is recognised: enough to get past any title
 TITLE_LINES = 10  # that may stand above a table; a longer preamble is prose
+COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's error, such as #DIV/0!
 _COMPRESSIONS = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 _BINARY_FILES = {
     b"\x93NUMPY": "a NumPy array (.npy). Save strings as text, with numpy.savetxt",
@@ -167,11 +168,15 @@ def data_lines(text: str, title_end: int = limits.FILE_LINES) -> Iterator[Line]:
     started = False
     for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         limits.require(number, limits.FILE_LINES, "or more lines")
-        fields = _fields(line.lower().replace("−", "-").partition("#")[0])
+        fields = _fields(_uncommented(line).lower().replace("−", "-"))
         if fields and not fields[0].startswith(("c", "```")) and fields != ["\x1a"]:
             started = started or number > title_end or _is_header(fields)
             if started:
                 yield Line(number, fields)
+
+
+def _uncommented(line: str) -> str:
+    return COMMENT.split(line, maxsplit=1)[0] if "#" in line else line
 
 
 def commented(text: str, name: str) -> Line | None:

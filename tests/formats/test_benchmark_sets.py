@@ -181,3 +181,10 @@ def test_td_mk_files_of_two_runs_are_not_mixed(landscape):
     VALUES.write_text(VALUES.read_text().replace("0.9", "0.7"))
     with pytest.raises(InputError, match=r"give 1\.5 for the optimal string, and not .* 1\.7"):
         linkviz.load(CLIQUES)
+
+
+@pytest.mark.parametrize("name", ["net.hgr", "net.csv"])
+@pytest.mark.parametrize("row", ["3,4,#N/A", "3,#REF!,5", "#N/A,4,5"])
+def test_a_spreadsheet_s_error_in_a_hypergraph_is_no_comment(name, row):
+    with pytest.raises(InputError, match=r"(?i)Line 3.*#(N/A|REF!)"):
+        load_text(f"2,5,\n1,2,3 # a remark\n{row}\n", name)

@@ -84,6 +84,8 @@ def _evidence(source: Source) -> Evidence:
 
 
 def _are_vertices(fields: list[str], variables: int) -> bool:
+    # A spreadsheet's error is left for the reader to report.
+    fields = [field for field in fields if not field.startswith("#")]
     numbers = {int(field) for field in map(plain_whole, fields) if is_whole(field)}
     return 0 < len(numbers) == len(fields) and min(numbers) >= 1 and max(numbers) <= variables
 
