@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+from traceback import extract_tb
 from typing import Any, NoReturn
 
 import numpy as np
@@ -53,13 +55,21 @@ class BlackBox:
         except InputError:
             raise
         except (Exception, SystemExit) as error:
-            raise failure(f"raised {type(error).__name__} ({error})", strings) from error
+            what = f"raised {type(error).__name__} ({error})"
+            raise failure(what, strings, _place(error)) from error
 
 
-def failure(what: str, strings: Bits) -> FitnessError:
+def _place(error: BaseException) -> str:
+    """The last line that ran in the function's own file."""
+    frames = extract_tb(error.__traceback__)[1:]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    return f" See line {own[-1].lineno} of {Path(own[-1].filename).name}." if own else ""
+
+
+def failure(what: str, strings: Bits, place: str = "") -> FitnessError:
     first = "".join(map(str, strings[0].tolist()))
     where = "the string" if len(strings) == 1 else f"a batch of {len(strings):,}, starting with"
-    return FitnessError(f"The fitness function {what} on {where} {first}.")
+    return FitnessError(f"The fitness function {what} on {where} {first}.{place}")
 
 
 def _for_user(strings: Bits) -> NDArray[np.int64]:

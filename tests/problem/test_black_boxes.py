@@ -115,3 +115,12 @@ def test_ioh_problems(number, shape, instance, method):
     graph = linkviz.detect(problem, method, seed=1).graph
     assert nx.is_isomorphic(graph, shape)
     assert nx.utils.edges_equal(graph.edges, shape.edges) == (instance == 1)
+
+
+def test_an_error_names_the_line_that_raised_it():
+    def function(string):
+        return string[99]
+
+    line = function.__code__.co_firstlineno + 1
+    with pytest.raises(linkviz.InputError, match=rf"See line {line} of test_black_boxes\.py"):
+        linkviz.Problem.from_callable(function, 3).evaluate([0, 1, 0])
