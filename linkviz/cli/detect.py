@@ -96,9 +96,8 @@ def _print_measures(problem: Problem, outcome: Outcome) -> None:
 
 def _print_links(problem: Problem, outcome: Outcome) -> None:
     if learned := outcome.run.learned:
-        print(
-            "Learned:", shortened(format_formula(replace(learned, names=problem.names)), _LONGEST)
-        )
+        formula = format_formula(replace(learned, names=problem.names), with_names=True)
+        print("Learned:", shortened(formula, _LONGEST))
     elif outcome.run.reported_groups is not None:
         for group in outcome.run.groups:
             print("Group:", *map(problem.name, group))

@@ -27,6 +27,7 @@ _DEFINITIONS = {
     "middle-trap": _CASES("k", f"u = {_HALF}", rf"\lvert u - {_HALF} \rvert - 1"),
     "parity": r"u \bmod 2",
     "onemax": "u",
+    "product": _CASES("1", "u = k", "0"),
     "clause": _CASES("-1", "u = 0", "0"),
     "spin": "(-1)^{k - u}",
     "equal": _CASES("1", r"u \in \{0, k\}", "0"),

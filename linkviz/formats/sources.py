@@ -202,7 +202,7 @@ def _open_text(text: str, reading: Reading) -> Document:
         return Document(box, title=Path(text).name)
     if call := parse_call(text):
         return Document(generate(call[0], **call[1]), title=text)
-    if "(" in text or re.fullmatch(r"[-+*=\s\dsxf.]*[sx]\d+[-+*\s\dsx.]*", text):
+    if "(" in text or re.fullmatch(r"[-+*~=\s\dsxf.]*[sx]\d+[-+*~\s\dsx.]*", text):
         return Document(parse_formula(text))
     close = get_close_matches(text[:100], [*shipped, *FAMILIES], n=1)
     raise InputError(

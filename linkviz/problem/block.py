@@ -40,6 +40,8 @@ class Block:
         The number of its variables, k.
     label, weighted_label : str
         Its function and order, as in "trap4", and the same with its weight, as in "2·trap4".
+    factors : tuple of int or None
+        Its variables if it is just their product, none for a constant, and otherwise None.
     title : str
         Its name, cut short if it is long, or else its weighted label.
     unnamed : Block
@@ -105,7 +107,16 @@ class Block:
     @property
     def weighted_label(self) -> str:
         weight = number(float(f"{self.weight:.3g}")).replace("-", "−")
+        if self.order == 1 and self.factors is not None:
+            return f"{'linear' if self.factors else 'constant'} {weight}"
         return {"1": "", "−1": "−"}.get(weight, weight + "·") + self.label
+
+    @property
+    def factors(self) -> tuple[int, ...] | None:
+        if self.function == ("product" if self.order > 1 else "onemax"):
+            return self.variables
+        is_constant = (self.variables, self.function, self.values) == ((0,), BY_ONES, (1, 1))
+        return () if is_constant and not self.negated else None
 
     @property
     def title(self) -> str:
@@ -123,6 +134,15 @@ class Block:
     def outputs(self) -> tuple[float, ...]:
         """The unweighted values: by pattern for a table, else by number of ones."""
         return self.values or _named_outputs(self.function, self.order)
+
+
+def product_block(
+    factors: tuple[int, ...], weight: float, negated: frozenset[int] = frozenset()
+) -> Block:
+    """A term of a polynomial. A block needs a variable, so a constant sits on the first."""
+    if not factors:
+        return Block((0,), BY_ONES, (1.0, 1.0), weight)
+    return Block(factors, "product" if len(factors) > 1 else "onemax", (), weight, negated)
 
 
 def pack(blocks: tuple[Block, ...]) -> list[bytes]:

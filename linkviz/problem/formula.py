@@ -3,9 +3,11 @@
 import json
 import re
 import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NoReturn
 
-from linkviz.problem.block import Block
+from linkviz.problem.block import Block, product_block
 from linkviz.problem.model import Problem
 from linkviz.problem.spelling import NUMBERS, QUOTED, WORD, Spelling, is_bare, quoted
 from linkviz.runtime import limits
@@ -19,32 +21,44 @@ _DIGITS = r"[_\s]*(\d{1,9})(?!\d)"
 _VARIABLE = rf"[sx]{_DIGITS}"
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _ELLIPSIS = r"(?:\.{2,3}|…|\\[lc]?dots)"
+_TIMES = r"(?:\*|\\cdot|\\times)"
 _NAME = "\ue000"  # stands for a name, which must escape the folding of the text around it
+_LITERAL = rf"~?(?:{_VARIABLE}|{_NAME})"
 
 
 def format_formula(problem: Problem, with_names: bool = False) -> str:
     """The text that `parse_formula` turns back into the same variables and blocks.
 
-    Without names it depends on the function alone, as a fingerprint must.
+    With names it is for people, and writes products as 3*s1*s2. Without, it depends on the
+    function alone and must never change, as saved fingerprints rest on it.
     """
-    spelling = Spelling(problem.names) if with_names else NUMBERS
-    blocks = (block if with_names else block.unnamed for block in problem.blocks)
-    terms = " ".join(_format_term(block, spelling) for block in blocks)
+    terms = " ".join(format_terms(problem, with_names))
     text = "-" + terms[2:] if terms.startswith("-") else terms[2:] or "0"
     used = max((max(block.variables) + 1 for block in problem.blocks), default=0)
     return text if used == problem.variables else f"f(s1..s{problem.variables}) = {text}"
+
+
+def format_terms(problem: Problem, with_names: bool) -> Iterator[str]:
+    """Each block, after its sign."""
+    spelling = Spelling(problem.names) if with_names else NUMBERS
+    for block in problem.blocks:
+        yield _format_term(block if with_names else block.unnamed, spelling, with_names)
 
 
 def format_inputs(block: Block, spelling: Spelling = NUMBERS) -> str:
     return " ".join("~" * (v in block.negated) + spelling.of(v) for v in block.variables)
 
 
-def _format_term(block: Block, spelling: Spelling) -> str:
-    factor = "" if abs(block.weight) == 1 else f"{number(abs(block.weight))}*"
-    values = f"[{', '.join(map(number, block.values))}]" if block.values else ""
+def _format_term(block: Block, spelling: Spelling, with_products: bool) -> str:
+    if with_products and (factors := block.factors) is not None:
+        parts = ["~" * (v in block.negated) + spelling.of(v) for v in factors]
+    else:
+        values = f"[{', '.join(map(number, block.values))}]" if block.values else ""
+        parts = [f"{block.label}{values}({format_inputs(block, spelling)})"]
+    if abs(block.weight) != 1 or not parts:
+        parts.insert(0, number(abs(block.weight)))
     name = f" as {quoted(block.name)}" if block.name else ""
-    sign = "-" if block.weight < 0 else "+"
-    return f"{sign} {factor}{block.label}{values}({format_inputs(block, spelling)}){name}"
+    return f"{'-' if block.weight < 0 else '+'} {'*'.join(parts)}{name}"
 
 
 def parse_formula(text: str, spelling: Spelling = NUMBERS) -> Problem:
@@ -137,13 +151,16 @@ class _Parser:
     def term(self, sign: re.Match[str] | None) -> Block:
         start = self.at
         weight = -1.0 if sign and sign[0] == "-" else 1.0
-        if factor := self.take(rf"(-?{_NUMBER})\s?(?:\*|\\cdot|\\times)?"):
+        if factor := self.take(rf"(-?{_NUMBER})\s?({_TIMES})?"):
             weight *= float(factor[1])
-        order = None
+        order = function = None
+        variables: tuple[int, ...] = ()
+        negated: frozenset[int] = frozenset()
         values: tuple[float, ...] = ()
-        if self.peek(rf"~?(?:{_VARIABLE}|{_NAME})"):
-            function, (variables, negated) = "onemax", self.inputs(most=1)
-        else:
+        is_constant = factor and not factor[2] and self.peek(r"[-+]|as\b|[.,;]?\s?$")
+        if self.peek(_LITERAL):
+            variables, negated = self.factors()
+        elif not is_constant:
             name = self.expect(r"[a-z]+(?:[-_ ][a-z]+)?", "a block such as trap4(s1 s2 s3 s4)")
             function = re.sub("^middle.?", "middle-", name[0])
             order = self.take(_DIGITS)
@@ -153,7 +170,11 @@ class _Parser:
             self.expect(r"\)", "a variable such as s1, or “)”")
         called = self.name() if self.take(r"as\b") else ""
         try:
-            block = Block(variables, function, values, weight, negated, called)
+            block = (
+                Block(variables, function, values, weight, negated, called)
+                if function
+                else replace(product_block(variables, weight, negated), name=called)
+            )
             self.pairs += block.order * (block.order - 1) // 2
             limits.require(self.pairs, limits.PAIRS, "pairs of variables within blocks")
         except InputError as error:
@@ -162,6 +183,14 @@ class _Parser:
             needed = count(int(order[1]), "variable")
             self.fail(f"{function}{order[1]} takes {needed}, but has {block.order}.", start)
         return block
+
+    def factors(self) -> tuple[tuple[int, ...], frozenset[int]]:
+        literals = [self.inputs(most=1)]
+        while self.take(_TIMES):
+            self.expect(f"(?={_LITERAL})", "a variable such as s1")
+            literals.append(self.inputs(most=1))
+        variables, negated = zip(*literals, strict=True)
+        return tuple(v for (v,) in variables), frozenset().union(*negated)
 
     def values(self) -> tuple[float, ...]:
         values = []

@@ -23,6 +23,7 @@ SUB_FUNCTIONS = {
     ),
     "parity": SubFunction("u mod 2", lambda u, k: u % 2),
     "onemax": SubFunction("u", lambda u, k: u),
+    "product": SubFunction("1 if u = k, else 0", lambda u, k: u == k),
     "clause": SubFunction("−1 if u = 0, else 0", lambda u, k: -1 if u == 0 else 0),
     "spin": SubFunction("the product of the spins 2x − 1", lambda u, k: (-1) ** (k - u)),
     "equal": SubFunction("1 if u = 0 or u = k, else 0", lambda u, k: u in (0, k)),

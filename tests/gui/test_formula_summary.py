@@ -40,7 +40,7 @@ def test_a_family_is_named_only_while_the_problem_is_that(launch):
     assert shown(app).startswith("C4_50  =  trap_4(s_1, s_2, s_3, s_4) + ")
     app.enter(app.window.formula.line, app.formula + " + s1")
     assert shown(app).startswith("trap_4(s_1, s_2, s_3, s_4) + ")
-    assert shown(app).endswith(" more … + onemax_1(s_1)")
+    assert shown(app).endswith(" more … + s_1")
     app.press("Ctrl+Z")
     assert shown(app).startswith("C4_50")
 

@@ -4,6 +4,7 @@ import linkviz
 from linkviz.document.model import Document
 from linkviz.draw.export.files import to_image
 from tests.gui.conftest import drive
+from tests.support.pixels import texts_of
 
 
 def test_a_black_box_is_learned_step_by_step_and_opens_in_design(launch, windows):
@@ -16,6 +17,8 @@ def test_a_black_box_is_learned_step_by_step_and_opens_in_design(launch, windows
     assert [hull.number for hull in app.canvas.picture().hulls[-1]] == [0]
     app.press("End")
     assert list(app.canvas.picture().frame.outlines[0].labels) == ["trap4"] * 3
+    [formula] = app.detect.panels["learning"].figures().values()
+    assert sum("trap4(" in text for text in texts_of(formula)) == 3
     app.push("Open in Design")
     design = drive(windows.open_ones[-1])
     design.settle()

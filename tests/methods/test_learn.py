@@ -123,3 +123,29 @@ def test_each_step_s_strings_are_replayed_with_the_answers_that_the_function_gav
         assert trials[0] == (set(found.ones), True)
         assert trials[-1] == (set(found.scope), True)
         model |= found.terms
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-9*s1*s2 + 4*s2*s3*~s4 + 3*s1 + 5*s2 + s3 + 7*s4 + 10",
+        "2*s1*s2 + 3*s2*s3",
+        "trap4(s1 s2 s3 s4) + 2*trap4(s3 s4 s5 s6) + 2*s7*s8 + 3*s7 - 1.5",
+        "table3[0, 5, 2, 1, 7, 3, 8, 20](s1 s2 s3) + 4",
+    ],
+)
+def test_a_formula_is_learned_as_it_was_written(cli, text):
+    assert f"Learned: {text}\n" in cli("detect", f"f = {text}", "--method", "learn").out
+
+
+@pytest.mark.parametrize("power", [0.5, 3])
+def test_a_sample_shows_that_a_dense_function_has_too_many_terms(power):
+    box = linkviz.Problem.from_callable(lambda s: float(s @ np.arange(1, 101)) ** power, 100)
+    with pytest.raises(linkviz.UnsettledError, match="20 random sets of 3") as refusal:
+        linkviz.detect(box, "learn", seed=1)
+    assert refusal.value.run.evaluations < 1000
+
+
+def test_a_dense_start_is_not_taken_for_a_dense_function():
+    problem = linkviz.load("f(s1..s60) = parity(s1..s8) + s59*s60")
+    assert linkviz.detect(problem, "learn", seed=1).missed == []

@@ -67,3 +67,20 @@ def test_any_text_gives_a_problem_or_a_clear_error(text):
     with suppress(InputError):
         problem = parse_formula(text)
         assert parse_formula(format_formula(problem)) == problem
+
+
+def test_a_polynomial_is_read_and_written_as_people_write_it():
+    problem = parse_formula("10 − 2·x₁·¬x₂ + s2*s3*s1 + 3 s3 - 1")
+    assert problem.evaluate([[1, 0, 0], [1, 1, 1], [0, 0, 0]]).tolist() == [7, 13, 9]
+    written = format_formula(problem, with_names=True)
+    assert written == "10 - 2*s1*~s2 + s2*s3*s1 + 3*s3 - 1"
+    assert parse_formula(written) == problem == parse_formula(format_formula(problem))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("s1*2", "a variable such as s1, not “2”"), ("s1*s1", "twice"), ("s1 + 2*", "formula ends")],
+)
+def test_a_faulty_product_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_formula(text)

@@ -1,6 +1,7 @@
 """One step of `learn`: a string that the model gets wrong, its shrinking, and the new terms."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -22,12 +23,14 @@ from linkviz.draw.primitives.theme import BODY, SMALL, Theme, faded
 from linkviz.methods.evidence.discovery import Trial, trials_of
 from linkviz.methods.evidence.scopes import Scope
 from linkviz.methods.run import Run
+from linkviz.problem.formula import format_terms
 from linkviz.problem.model import Problem
 from linkviz.runtime.words import count
 
-_HEADING, _LINE, _TERM_GAP = 26, 21, 22
+_HEADING, _LINE, _TERM_GAP = 26, 21, 10
 _STAGE_WIDTH = 420  # on stage, a picture of this width is enlarged to fill its room
 _MOST_LINES = 4  # of terms
+_MOST_TERMS = 200  # of a formula
 _LEAST_PITCH, _MOST_PITCH = 14, 30  # of the rows
 _LEAST_CELL, _MOST_CELL = 13, 44  # of a bit that shows its digit
 _LEAST_MARK = 3  # of a bit that is left at the end, however long the string
@@ -48,7 +51,7 @@ def learning_figure(problem: Problem, run: Run, step: int, progress: float = 1.0
             paint_rows(painter, small.adjusted(12, 6, -12, -6), theme)
 
     def paint_rows(painter: QPainter, area: QRectF, theme: Theme) -> None:
-        lines = _in_lines(terms, area.width())
+        lines = _in_lines(terms, area.width(), _MOST_LINES, len(terms))
 
         def heading(text: str) -> QRectF:
             title, rest = strip(area, _HEADING)
@@ -75,13 +78,36 @@ def learning_figure(problem: Problem, run: Run, step: int, progress: float = 1.0
                 write(painter, row, f"… {more} …", theme.muted, SMALL)
         area = area.adjusted(0, 4, 0, 0)
         area = heading(f"The model gains {count(len(terms), 'term')}")
-        for line in lines:
-            row, area = strip(area, _LINE)
-            for text in line:
-                write(painter, row, text, theme.accent, BODY, LEFT)
-                row.setLeft(row.left() + text_width(text) + _TERM_GAP)
+        _paint_lines(painter, area, lines, _LINE, theme.accent)
 
     return paint
+
+
+def formula_figure(learned: Problem) -> Figure:
+    """As much of it as there is room for."""
+    first, *others = list(islice(format_terms(learned, with_names=True), _MOST_TERMS)) or ["0"]
+    terms = [f"f = {first.removeprefix('+ ')}", *others]
+
+    def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        zoom = max(area.width() / _STAGE_WIDTH, 1) if theme.is_for_projector else 1
+        with magnified(painter, area, zoom) as small:
+            title, rest = strip(small.adjusted(12, 6, -12, -6), _HEADING)
+            write(painter, title, "The learned formula", theme.ink, BODY, LEFT, True)
+            most = max(int(rest.height() / _HEADING), 1)
+            lines = _in_lines(terms, rest.width(), most, len(learned.blocks))
+            _paint_lines(painter, rest, lines, _HEADING, theme.ink)
+
+    return paint
+
+
+def _paint_lines(
+    painter: QPainter, area: QRectF, lines: list[list[str]], pitch: float, colour: str
+) -> None:
+    for line in lines:
+        row, area = strip(area, pitch)
+        for text in line:
+            write(painter, row, text, colour, BODY, LEFT)
+            row.setLeft(row.left() + text_width(text) + _TERM_GAP)
 
 
 def _fitted(trials: Sequence[Trial], most: int) -> list[Trial | None]:
@@ -91,7 +117,8 @@ def _fitted(trials: Sequence[Trial], most: int) -> list[Trial | None]:
     return [*trials[: most // 2], None, *trials[most // 2 + 1 - most :]]
 
 
-def _in_lines(terms: Sequence[str], width: float) -> list[list[str]]:
+def _in_lines(terms: Sequence[str], width: float, most: int, total: int) -> list[list[str]]:
+    """`terms` are the first of a `total`."""
     lines: list[list[str]] = [[]]
     for term in terms:
         if (
@@ -100,9 +127,10 @@ def _in_lines(terms: Sequence[str], width: float) -> list[list[str]]:
         ):
             lines.append([])
         lines[-1].append(term)
-    if len(lines) <= _MOST_LINES:
+    if len(lines) <= most and len(terms) == total:
         return lines
-    return [*lines[: _MOST_LINES - 1], [f"and {sum(map(len, lines[_MOST_LINES - 1 :])):,} more"]]
+    lines = lines[: most - 1]
+    return [*lines, [f"and {total - sum(map(len, lines)):,} more"]]
 
 
 def _track(row: QRectF, variables: int) -> QRectF:

@@ -112,19 +112,19 @@ def _sum(problem: Problem, blocks: tuple[Block, ...], most_listed: int) -> Line:
 
 def _term(problem: Problem, block: Block, most_listed: int) -> Line:
     """It starts with its sign."""
-    factor = "" if abs(block.weight) == 1 else f"{_number(abs(block.weight))}·"
-    line = [
-        Piece(" − " if block.weight < 0 else " + "),
-        Piece(factor + block.function),
-        Piece(str(block.order), "subscript"),
-    ]
-    if block.values:
-        is_listed = len(block.values) <= most_listed
-        line.append(Piece(f"[{', '.join(map(_number, block.values)) if is_listed else '…'}]"))
+    sign, weight = Piece(" − " if block.weight < 0 else " + "), _number(abs(block.weight))
+    factor = "" if abs(block.weight) == 1 else f"{weight}·"
 
     def literal(variable: int) -> Line:
         return [Piece("¬" * (variable in block.negated)), *_variable(problem, variable)]
 
+    if (factors := block.factors) is not None and len(factors) <= max(most_listed, 1):
+        product = [piece for v in factors for piece in (Piece("·"), *literal(v))][1:]
+        return [sign, Piece(factor if factors else weight), *product]
+    line = [sign, Piece(factor + block.function), Piece(str(block.order), "subscript")]
+    if block.values:
+        is_listed = len(block.values) <= most_listed
+        line.append(Piece(f"[{', '.join(map(_number, block.values)) if is_listed else '…'}]"))
     if block.order <= most_listed:
         inputs = [piece for v in block.variables for piece in (Piece(", "), *literal(v))][1:]
     elif most_listed:

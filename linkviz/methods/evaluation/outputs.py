@@ -35,6 +35,7 @@ class Suspicion(NamedTuple):
 class Outputs:
     def __init__(self, variables: int) -> None:
         self._kept: Floats = np.zeros(0)
+        self.are_whole = True
         self._step = inf  # the first of `_ROUND_STEPS` that the values keep to
         self._lowest, self._highest = inf, -inf
         self._error_growth = 4 + 2 * sqrt(variables)  # in a sum, as a multiple of its spacing
@@ -48,6 +49,7 @@ class Outputs:
             self._lowest, self._highest = min(lowest, self._lowest), max(highest, self._highest)
             self._kept = np.union1d(self._kept, [lowest, highest])
         if len(self._kept) > known:
+            self.are_whole = not (self._kept % 1).any()
             self._step = self._round_step()
 
     @property
@@ -57,10 +59,6 @@ class Outputs:
     @property
     def largest(self) -> float:
         return max(-self._lowest, self._highest, 0.0)
-
-    @property
-    def are_whole(self) -> bool:
-        return not (self._kept % 1).any()
 
     @property
     def are_exact(self) -> bool:

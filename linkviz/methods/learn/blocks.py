@@ -1,62 +1,95 @@
 """From a sum of products to blocks, with the sub-functions that have names named."""
 
 from collections import defaultdict
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, partial
 from itertools import compress
 
 import numpy as np
 
 from linkviz.methods.evidence.scopes import Scope, holders_of, maximal
 from linkviz.methods.learn.model import mobius, subsets_of
-from linkviz.problem.block import Block
-from linkviz.problem.functions import BY_ONES, TABLE
+from linkviz.problem.block import Block, product_block
+from linkviz.problem.functions import TABLE
 from linkviz.problem.lookup import all_patterns
 from linkviz.runtime.arrays import Floats
 
 # The first of those that fit equally well is taken.
-_NAMES = "trap", "clause", "deceptive", "nith", "spin", "parity", "equal", "valley", "middle-trap"
+_UNLIKE_PRODUCTS = "spin", "parity", "equal", "valley", "middle-trap"
+_NAMES = "trap", "clause", "deceptive", "nith", *_UNLIKE_PRODUCTS
 _FOR_PAIRS = "spin", "clause", "nith"
 _WIDEST_NAMED = 8  # every way to negate the inputs is tried
+_AS_SHORT = 1.2  # times the blocks of another formula
 _DIGITS = 12  # of a weight; the rest is float error
 
-
-def gather_blocks(terms: dict[Scope, float], tolerance: float) -> tuple[Block, ...]:
-    """Blocks whose sum is the same function."""
-    # Any of these fits any pair, up to linear terms. The right one leaves the fewest over.
-    has_pairs = any(len(scope) == 2 for scope in maximal(list(terms)))
-    names = _FOR_PAIRS if has_pairs else _FOR_PAIRS[:1]
-    return min((_gathered(terms, tolerance, name) for name in names), key=len)
+Blocks = tuple[Block, ...]
 
 
-def _gathered(terms: dict[Scope, float], tolerance: float, for_pairs: str) -> tuple[Block, ...]:
+def gather_blocks(terms: dict[Scope, float], tolerance: float) -> Blocks:
+    """Blocks whose sum is the same function, as a person would write it.
+
+    A trap, a clause or any pair is a product but for linear terms, so such names always fit.
+    They are used only where they account for most of those terms, or of the weights.
+    """
+    scopes = maximal(list(terms))
+    gathered = partial(_gathered, terms, scopes, tolerance)
+    orders, whole = {len(scope) for scope in scopes}, {(), *scopes}
+
+    def left_over(blocks: Blocks) -> int:
+        return sum(b.is_table or (b.factors is not None and b.factors not in whole) for b in blocks)
+
+    def better(named: Blocks, plain: Blocks) -> Blocks:
+        is_as_short = len(named) <= _AS_SHORT * len(plain)
+        saves_weights = is_as_short and 2 * _weighted(named) < _weighted(plain)
+        return named if saves_weights or 2 * left_over(named) < left_over(plain) else plain
+
+    named = gathered(_NAMES, ())
+    if 2 in orders:
+        named = better(min((gathered(_NAMES, (name,)) for name in _FOR_PAIRS), key=len), named)
+    if max(orders, default=0) <= 2:
+        return named
+    plain = (gathered(names, ()) for names in ((), ("product",), ("product", *_UNLIKE_PRODUCTS)))
+    return better(named, min(plain, key=len))
+
+
+def _weighted(blocks: Blocks) -> int:
+    return sum(block.weight != 1 or block.is_table for block in blocks)
+
+
+def _gathered(
+    terms: dict[Scope, float],
+    scopes: list[Scope],
+    tolerance: float,
+    for_wider: tuple[str, ...],
+    for_pairs: tuple[str, ...],
+) -> Blocks:
     left, blocks = defaultdict(float, terms), []
     slack = max(tolerance, 1e-12 * max(map(abs, terms.values()), default=0))
-    scopes = maximal(list(terms))
     holders = holders_of(scopes)
     for scope in scopes:
-        names = (for_pairs,) if len(scope) == 2 else _NAMES
-        if 1 < len(scope) <= _WIDEST_NAMED and (
-            named := _named(scope, names, left, holders, slack)
-        ):
+        names = for_pairs if len(scope) == 2 else for_wider
+        is_tried = names and 1 < len(scope) <= _WIDEST_NAMED
+        if is_tried and (named := _named(scope, names, left, holders, slack)):
             blocks.append(named[0])
             for subset, coefficient in zip(subsets_of(scope), named[1].tolist(), strict=True):
                 left[subset] -= coefficient
-    rest = {term: coefficient for term, coefficient in left.items() if abs(coefficient) > slack}
-    for scope in maximal(list(rest)):
-        coefficients = np.array([rest.pop(subset, 0.0) for subset in subsets_of(scope)])
-        table = coefficients.reshape((2,) * len(scope))
-        for axis in range(len(scope)):
-            table = table.cumsum(axis=axis)
-        blocks.append(_plain(scope, [_short(value) for value in table.ravel().tolist()]))
-    return tuple(sorted(blocks, key=lambda block: block.variables))
+    blocks += _unnamed({term: value for term, value in left.items() if abs(value) > slack})
+    # As in a polynomial, the linear terms come late and the constant last.
+    return tuple(sorted(blocks, key=lambda b: (b.order == 1, b.factors == (), b.variables)))
 
 
-def _plain(scope: Scope, table: list[float]) -> Block:
-    if not scope:
-        return Block((0,), BY_ONES, (table[0], table[0]))
-    if len(scope) == 1 and not table[0]:
-        return Block(scope, "onemax", weight=table[1])
-    return Block(scope, TABLE, tuple(table))
+def _unnamed(terms: dict[Scope, float]) -> Iterator[Block]:
+    """A table where a scope has more products than variables, and otherwise the products."""
+    rest = terms.copy()
+    for scope in maximal([term for term in terms if len(term) > 2]):
+        subsets = subsets_of(scope)
+        if sum(len(subset) > 1 and subset in terms for subset in subsets) > len(scope):
+            table = np.array([0.0, *(rest.pop(subset, 0.0) for subset in subsets[1:])])
+            table = table.reshape((2,) * len(scope))
+            for axis in range(len(scope)):
+                table = table.cumsum(axis=axis)
+            yield Block(scope, TABLE, tuple(map(_short, table.ravel().tolist())))
+    yield from (product_block(term, _short(value)) for term, value in rest.items())
 
 
 def _named(

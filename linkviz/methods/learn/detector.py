@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import combinations, cycle
+from math import comb
 from typing import NoReturn
 
 import numpy as np
@@ -31,6 +32,9 @@ _DENSITIES = 0.5, 0.3, 0.5, 0.7
 _BUDGET, _BUDGET_A_VARIABLE = 5000, 260
 # A block of the widest order so far may show on 1 of 2**order strings. It gets this many chances.
 _CHANCES, _FEWEST_CHECKS, _MOST_CHECKS = 10, 150, 5000
+_DENSE = 16  # steps a variable, past which it is worth asking whether the budget can be enough
+_SAMPLED = 20  # sets of variables. If under half have a term, these all do once in a million.
+_SUSPECT = 8  # variables in a term, from which a wrong value is a likely cause
 _REPEATED = 16  # strings evaluated again at the end
 
 
@@ -79,7 +83,7 @@ def _assurance(search: "_Search") -> str:
 
 
 def _search(examiner: Examiner, settings: Settings, progress: Progress) -> "_Search":
-    fitness, search = examiner.fitness, _Search(examiner.fitness, settings, progress)
+    fitness, search = examiner.fitness, _Search(examiner, settings, progress)
     if noise := fitness.behaviour.noise:
         search.failure = f"No model can be exact, because the function is noisy: {noise}."
         return search
@@ -88,20 +92,25 @@ def _search(examiner: Examiner, settings: Settings, progress: Progress) -> "_Sea
         for variable in range(fitness.variables):
             search.model.fit((variable,))
         # The model is exact without the newest variable, so each wrong term must hold it.
+        is_sampled = False
         for variable in range(1, fitness.variables):
             search.correct(range(variable), variable)
+            if not is_sampled and len(search.discoveries) > _DENSE * variable:
+                search.refuse_if_dense(random_stream(settings.seed, Stream.CHECKS))
+                is_sampled = True
         agreed, densities = 0, cycle(_DENSITIES)
         while agreed < search.checks:
             ones = np.flatnonzero(rng.random(fitness.variables) < next(densities))
             agreed = 0 if search.correct(rng.permutation(ones).tolist()) else agreed + 1
     if search.discoveries:  # one wrong value makes a wide, false term
         widest = sorted((step.scope for step in search.discoveries), key=len)[-_REPEATED:]
-        search.repeat(widest, examiner)
+        search.repeat(widest)
     return search
 
 
 class _Search:
-    def __init__(self, fitness: Fitness, settings: Settings, progress: Progress) -> None:
+    def __init__(self, examiner: Examiner, settings: Settings, progress: Progress) -> None:
+        fitness, self._examiner = examiner.fitness, examiner
         self.model, self.failure = Model(fitness), ""
         self.discoveries: list[Discovery] = []
         self.links: list[Links] = []  # by step: the new ones
@@ -111,6 +120,7 @@ class _Search:
         self._linked: set[tuple[int, ...]] = set()
         self._asked_checks: int | None = CHECKS.of(settings)
         self._widest = 1
+        self._repeated_terms = 0
 
     @property
     def checks(self) -> int:
@@ -129,6 +139,8 @@ class _Search:
                 self._give_up("its smallest terms cannot be told from rounding")
             new = {pair for term in terms for pair in combinations(term, 2)} - self._linked
             self._linked |= new
+            if len(scope) > self._widest and len(scope) >= min(_SUSPECT, self._fitness.variables):
+                self._repeat_terms(scope)
             self._widest = max(self._widest, len(scope))
             self.links.append(as_links(sorted(new))[:, ::-1])
             added = {term: model.terms[term] for term in terms}
@@ -142,6 +154,20 @@ class _Search:
             self._progress(0, f"Learning: {len(model.terms):,} terms so far")
         return was_wrong
 
+    def refuse_if_dense(self, rng: np.random.Generator) -> None:
+        """Each term takes an evaluation, so a sample can show that there are too many."""
+        variables, model = self._fitness.variables, self.model
+        orders = (k for k in range(2, WIDEST + 1) if comb(variables, k) > 2 * self._budget)
+        if not (order := next(orders, 0)):
+            return
+        scopes = (tuple(rng.choice(variables, order, replace=False)) for _ in range(_SAMPLED))
+        if all(abs(model.coefficients(scope)[-1]) > model.tolerance for scope in scopes):
+            self._repeat_terms(())
+            self._give_up(
+                f"each of {_SAMPLED} random sets of {order} variables has a term, so there are "
+                f"more terms than its budget of {self._budget:,} evaluations could find"
+            )
+
     def _shrink(self, required: list[int], others: Sequence[int]) -> tuple[Scope, bytes]:
         """A small set on which the model is wrong, and the answers that led to it."""
         answers: list[bool] = []
@@ -151,11 +177,17 @@ class _Search:
             return answers[-1]
 
         if not (kept := shrink(required, others, self.model.partners.__getitem__, is_wrong)):
+            self._repeat_terms((*required, *others))
             self._give_up(f"it has a term of more than {WIDEST} variables")
         return tuple(sorted(kept)), bytes(answers)
 
-    def repeat(self, scopes: list[tuple[int, ...]], examiner: Examiner) -> None:
-        examiner.check_values(
+    def _repeat_terms(self, also: Scope) -> None:
+        """One wrong value makes a false term there, and then on ever wider sets around it."""
+        self.repeat([also, *list(self.model.terms)[self._repeated_terms :]])
+        self._repeated_terms = len(self.model.terms)
+
+    def repeat(self, scopes: list[Scope]) -> None:
+        self._examiner.check_values(
             strings := np.array([self.model.string_of(s) for s in scopes]),
             self.model.values(strings),
         )

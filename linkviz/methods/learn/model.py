@@ -1,7 +1,6 @@
 """A sum of products of variables, held against a function whose every value is remembered."""
 
 from collections.abc import Collection
-from itertools import compress
 
 import numpy as np
 
@@ -17,15 +16,19 @@ _FLOAT_ERROR = 2.0**-36
 def mobius(values: Floats) -> Floats:
     """The coefficient of each product, from the value of each pattern along the last axis."""
     order = values.shape[-1].bit_length() - 1
-    terms = values.reshape(*values.shape[:-1], *(2,) * order)
+    terms = values.reshape(*values.shape[:-1], *(2,) * order).copy()
     for axis in range(values.ndim - 1, terms.ndim):
-        terms = np.diff(terms, axis=axis, prepend=0)
+        along = terms.swapaxes(0, axis)
+        along[1] -= along[0]
     return terms.reshape(values.shape)
 
 
 def subsets_of(scope: Scope) -> list[Scope]:
     """In the order of a table."""
-    return [tuple(compress(scope, pattern)) for pattern in all_patterns(len(scope)).tolist()]
+    subsets: list[Scope] = [()]
+    for variable in reversed(scope):
+        subsets += [(variable, *subset) for subset in subsets]
+    return subsets
 
 
 class Model:
@@ -40,11 +43,7 @@ class Model:
         # The terms again, as arrays. A short one is filled up with a variable that is always 1.
         self._members = np.full((1, 64), fitness.variables)
         self._coefficients = np.zeros(64)
-
-    @property
-    def tolerance(self) -> float:
-        outputs = self._fitness.outputs
-        return 0.0 if outputs.are_exact else _FLOAT_ERROR * outputs.largest
+        self.tolerance = 0.0  # errors up to this size are those of 64-bit floats
 
     def string_of(self, ones: Collection[int]) -> Bits:
         string = np.zeros(self._fitness.variables, np.uint8)
@@ -57,8 +56,9 @@ class Model:
         key = np.packbits(string).tobytes()
         counted, error = self._errors.get(key) or (0, float(self.values(string[None])[0]))
         if counted < terms:
-            holds = np.append(string, 1).astype(bool)[self._members[:, counted:terms]].all(axis=0)
-            error -= float(self._coefficients[counted:terms][holds].sum())
+            padded = np.frombuffer(string.tobytes() + b"\1", bool)
+            holds = np.logical_and.reduce(padded.take(self._members[:, counted:terms]))
+            error -= float(np.add.reduce(self._coefficients[counted:terms][holds]))
         self._errors[key] = terms, error
         return error if abs(error) > self.tolerance else 0.0
 
@@ -67,14 +67,20 @@ class Model:
         if fresh := [at for at, key in enumerate(keys) if key not in self._values]:
             values = self._fitness.evaluate(strings[fresh]).tolist()
             self._values.update(zip([keys[at] for at in fresh], values, strict=True))
+            outputs = self._fitness.outputs
+            self.tolerance = 0.0 if outputs.are_exact else _FLOAT_ERROR * outputs.largest
         return np.array([self._values[key] for key in keys])
 
-    def fit(self, scope: Scope) -> list[Scope]:
-        """Make the model exact on all subsets of a scope, and return the terms that are new."""
+    def coefficients(self, scope: Scope) -> Floats:
+        """The function's own, for each subset of a scope."""
         patterns = all_patterns(len(scope))
         strings = np.zeros((len(patterns), self._fitness.variables), np.uint8)
         strings[:, list(scope)] = patterns
-        coefficients, added = mobius(self.values(strings)), []
+        return mobius(self.values(strings))
+
+    def fit(self, scope: Scope) -> list[Scope]:
+        """Make the model exact on all subsets of a scope, and return the terms that are new."""
+        coefficients, added = self.coefficients(scope), []
         # Finer than the tolerance, or many small terms together could outlast it.
         least = self.tolerance / 64
         for term, coefficient in zip(subsets_of(scope), coefficients.tolist(), strict=True):

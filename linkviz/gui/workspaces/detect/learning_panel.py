@@ -1,6 +1,8 @@
-"""The Learning panel: how a step of `learn` finds its terms."""
+"""The Learning panel: how a step of `learn` finds its terms, and at the end the formula."""
 
-from linkviz.draw.figures.learning import learning_figure
+from dataclasses import replace
+
+from linkviz.draw.figures.learning import formula_figure, learning_figure
 from linkviz.draw.primitives.figure import Figure, message
 from linkviz.gui.state.playhead import Playhead
 from linkviz.gui.state.runner import Runner
@@ -20,13 +22,14 @@ class LearningPanel(Panel):
 
     def figures(self) -> dict[str, Figure]:
         run, playhead = self._runner.outcome and self._runner.outcome.run, self._playhead
+        if run and run.learned and (playhead.is_past_end or not run.steps):
+            learned = replace(run.learned, names=self._runner.problem.names)
+            return {"The learned formula": formula_figure(learned)}
         if not run or not 0 < playhead.position <= len(run.discoveries):
             return {}
         problem, step = self._runner.problem, playhead.position - 1
         return {_TITLE: learning_figure(problem, run, step, playhead.progress)}
 
     def _figure(self) -> Figure:
-        run = self._runner.outcome and self._runner.outcome.run
-        if run and not run.steps:
-            return message("This run found no term of two or more variables.")
-        return self.figures().get(_TITLE, message("Step forward to see how each term is found."))
+        hint = message("Step forward to see how each term is found.")
+        return next(iter(self.figures().values()), hint)

@@ -388,6 +388,8 @@ class DetectWorkspace(RunWorkspace):
 
     def _line(self) -> int:
         method, part = self.runner.method, self.playhead.part
+        if self.playhead.is_past_end and method.learns:
+            return len(method.pseudocode) - 1
         if part is None or not method.lines_of_parts:
             return method.line_of_step if self.playhead.position else 0
         return method.lines_of_parts[min(part, FIRST_NODE)]
