@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pkgutil import resolve_name
 
+from linkviz.methods.evidence.behaviour import RareNoise
 from linkviz.methods.evidence.decision_tree import StepDetail
 from linkviz.methods.findings import Remedy
 from linkviz.methods.registry import FALLBACK, FOR_TRANSFORMS, method_of
@@ -32,15 +33,19 @@ def run_detector(
     method = method_of(settings)
     if not problem.variables:
         raise InputError("The problem has no variables.")
-    from linkviz.methods.evaluation.fitness import Fitness  # loads numba
+    # These load numba.
+    from linkviz.methods.evaluation.fitness import Fitness
+    from linkviz.methods.evaluation.voting import UndecidedError, VotedFitness
 
     threshold, settings = settings.threshold, replace(settings.seeded(), threshold=None)
     earlier = earlier and earlier.before_threshold
-    fitness = Fitness(problem, settings, is_trial)
+    fitness, detect = Fitness(problem, settings, is_trial), resolve_name(method.detector)
 
-    def completed(run: Run) -> Run:
+    def completed(run: Run, fitness: Fitness) -> Run:
         repeated = fitness.repeated if fitness.is_black_box and fitness.evaluations else None
         run = replace(run, behaviour=replace(fitness.behaviour, repeated=repeated))
+        if isinstance(fitness, VotedFitness):
+            run = fitness.at_true_cost(run)
         if (
             fitness.is_black_box
             and fitness.evaluations
@@ -50,22 +55,32 @@ def run_detector(
             run = _with_transform_tested(problem, run, progress)
         return with_threshold(weighed_by_witnesses(run), threshold)
 
+    def attempt(fitness: Fitness, earlier: Run | None = None) -> Run:
+        try:
+            may_reuse = method.reuser and earlier and earlier.method == settings.method
+            reused = may_reuse and resolve_name(method.reuser)(fitness, earlier, settings, progress)
+            return completed(reused or detect(fitness, settings, progress), fitness)
+        except UnsettledError as error:
+            raise _with_advice(error, completed(error.run, fitness)) from None
+
     try:
-        may_reuse = method.reuser and earlier and earlier.method == settings.method
-        reused = may_reuse and resolve_name(method.reuser)(fitness, earlier, settings, progress)
-        return completed(reused or resolve_name(method.detector)(fitness, settings, progress))
-    except UnsettledError as error:
-        message = str(error)
-        if how := FALLBACK.overcomes.get(error.obstacle):
-            other = f"{FALLBACK.title.lower()} (method “{FALLBACK.name}”)"
-            message += f" This run has not tried {other}, which {how}."
-        run = completed(error.run)
-        raise UnsettledError(
-            f"{message} {run.notes[-1]}" if run.advice else message,
-            run,
-            error.obstacle,
-            error.reason,
-        ) from None
+        return attempt(fitness, earlier)
+    except UnsettledError as refusal:
+        if not (fitness.is_black_box and isinstance(noise := fitness.behaviour.noise, RareNoise)):
+            raise
+        try:
+            return attempt(VotedFitness(problem, settings, fitness, noise))
+        except UndecidedError:
+            raise refusal from None
+
+
+def _with_advice(error: UnsettledError, run: Run) -> UnsettledError:
+    message = str(error)
+    if how := FALLBACK.overcomes.get(error.obstacle):
+        other = f"{FALLBACK.title.lower()} (method “{FALLBACK.name}”)"
+        message += f" This run has not tried {other}, which {how}."
+    message = f"{message} {run.notes[-1]}" if run.advice else message
+    return UnsettledError(message, run, error.obstacle, error.reason)
 
 
 def _with_transform_tested(problem: Problem, run: Run, progress: Progress) -> Run:

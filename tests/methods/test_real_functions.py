@@ -62,12 +62,39 @@ def test_probing_gets_noisy_functions_right(function, seed):
 
 
 @pytest.mark.parametrize("method", ["ili", "linc"])
-@pytest.mark.parametrize("function", ["flaky", "counts"])
-def test_ili_and_linc_refuse_noise_by_name(cli, function, method):
-    box = f"{FIXTURES / 'boxes.py'}:{function}"
+def test_ili_and_linc_refuse_steady_noise_by_name(cli, method):
+    box = f"{FIXTURES / 'boxes.py'}:counts"
     ended = cli("detect", box, "--variables", 12, "--method", method, "--seed", 1)
     assert (ended.status, ended.out) == (3, "")
     assert "the function is noisy" in ended.err
+
+
+def flaky_box(variables, rate, seed):
+    rng, calls = np.random.default_rng(seed), []
+
+    def function(strings):
+        calls.append(len(strings))
+        exact = 3 * strings[:, 0] * strings[:, 1] - strings.sum(axis=1)
+        return exact + 5 * (rng.random(len(strings)) < rate)
+
+    return _box(function, variables), calls
+
+
+@pytest.mark.parametrize("method", ["ili", "ili-original", "linc", "dled", "learn"])
+def test_a_flaky_function_is_put_to_a_vote_and_every_call_is_counted(method):
+    box, calls = flaky_box(12, 0.05, seed=1)
+    result = linkviz.detect(box, method, seed=1)
+    assert result.links == [(0, 1)]
+    assert "not deterministic" in result.notes[0]
+    assert "put to a vote" in result.notes[1]
+    assert result.evaluations == sum(calls)
+
+
+@pytest.mark.parametrize("variables", [6, 12, 30])
+def test_one_wrong_value_never_gets_into_a_learned_formula(variables):
+    for seed in range(15):
+        learned = linkviz.detect(flaky_box(variables, 0.005, seed)[0], "learn", seed=seed).learned
+        assert len(learned.blocks) == 1 + variables
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -81,7 +108,10 @@ def test_no_wrong_graph_comes_back_by_default(method, kind, seed):
         result = linkviz.detect(box, method, seed=seed)
     except UnsettledError as refusal:
         assert method != "probe"
-        assert ("noisy" in str(refusal)) == (kind in NOISE)
+        if kind in NOISE and "noisy" not in str(refusal):  # a vote left the exact function
+            with pytest.raises(UnsettledError):
+                linkviz.detect(problem, method, seed=seed)
+        assert kind in NOISE or "noisy" not in str(refusal)
         return
     true = set(problem.graph.edges)
     assert true.issuperset(result.links)

@@ -51,10 +51,14 @@ def measure_noise(
     return SteadyNoise(deviation, min(max(effect / 2, _FINEST * deviation), coarsest))
 
 
+def votes_to_lead(noise: RareNoise, to_report: bool) -> int:
+    odds = (noise.wrong + 1) / (noise.repeated - noise.wrong)
+    return ceil(log(_RISK_TO_REPORT if to_report else _RISK_TO_FOLLOW) / log(odds))
+
+
 def vote(fitness: Fitness, noise: RareNoise, strings: Bits, to_report: bool = False) -> Floats:
     """Each string's usual value: the first to lead all others together by enough votes."""
-    odds = (noise.wrong + 1) / (noise.repeated - noise.wrong)
-    lead = ceil(log(_RISK_TO_REPORT if to_report else _RISK_TO_FOLLOW) / log(odds))
+    lead = votes_to_lead(noise, to_report)
     votes = fitness.repeat(strings, lead)
     usual: Floats = votes[:, 0].copy()
     for row in np.flatnonzero(np.ptp(votes, axis=1) > fitness.float_error):
