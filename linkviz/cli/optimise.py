@@ -63,7 +63,7 @@ def optimise(
 def _verdict(search: Search, goal: str) -> str:
     best = f"The best string has f = {rounded(search.best)}"
     if search.target is None:
-        return f"{best}. There is no target to hold it against."
+        return f"{best}."
     if search.solved:
         return f"{best}, which reaches the {goal}."
     return f"{best}, short of the {goal} of {rounded(search.target)}."

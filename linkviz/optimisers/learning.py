@@ -11,7 +11,7 @@ from linkviz.methods.settings import Settings
 from linkviz.optimisers import gomea
 from linkviz.optimisers.linkage import Linkage
 from linkviz.optimisers.meter import Finished, Meter
-from linkviz.optimisers.record import History
+from linkviz.optimisers.record import Account, History
 from linkviz.problem.optimum import find_optimum
 from linkviz.runtime.words import count
 
@@ -24,17 +24,20 @@ def search(
     rng: np.random.Generator,
     population: int | None,
     history: History | None,
-) -> str:
-    """Returns how it came by its string."""
+) -> Account:
     settings = Settings(FOR_FORMULAS.name, seed=int(rng.integers(1, 2**31)))
     try:
         learned = run_detector(meter.as_problem(), settings, meter.progress, is_trial=True).learned
+    except Finished:
+        return Account(
+            meter.evaluations, f"It was still learning the function when {meter.ending}."
+        )
     except UnsettledError as error:
         advice = "The optimiser “gomea” needs no formula."
         raise UnsettledError(f"{error.reason} {advice}", error.run) from None
     assert learned
-    blocks = count(len(learned.blocks), "block")
-    story = f"It learned a formula of {blocks} in {count(meter.evaluations, 'evaluation')}"
+    blocks, cost = count(len(learned.blocks), "block"), meter.evaluations
+    story = f"It learned a formula of {blocks} in {count(cost, 'evaluation')}"
     if optimum := find_optimum(learned):
         string, story = optimum.string, f"{story}, and solved that exactly by elimination."
     else:
@@ -45,4 +48,4 @@ def search(
         string = on_paper.string
         story += ". That is too wide to solve exactly, so GOMEA searched it at no cost."
     meter.measure(string[None])
-    return story
+    return Account(cost, story)

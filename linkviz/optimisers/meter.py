@@ -46,6 +46,11 @@ class Meter:
         return self.target is not None and self.best >= self.target - self.tolerance
 
     @property
+    def ending(self) -> str:
+        """Why the run has finished."""
+        return "it met the target" if self.is_solved else "the budget ran out"
+
+    @property
     def shortcut(self) -> Tables | None:
         """The blocks, for a kernel that computes f from them and does nothing else with them."""
         return None if self._problem.box else self._problem.lookup.tables

@@ -38,6 +38,13 @@ class Moment(NamedTuple):
     learned_from: Population | None = None  # the strings of its linkage tree
 
 
+class Account(NamedTuple):
+    """What an optimiser that finds its own model returns."""
+
+    detection: int  # the evaluations that went into the model
+    note: str  # how it came by its string
+
+
 class History:
     """Keeps the early rounds, ever fewer of the later ones, and the last."""
 

@@ -54,6 +54,7 @@ SEEDS = Option("seeds", "Seeds", "How many runs each makes.", int, None, "auto",
 FIRST_SEED = Option(
     "seed", "Seed", "The same seed gives the same race.", int, 1, "1", least=0, most=2**63 - 101
 )
+_LEAST_BUDGET, _BUDGET_A_VARIABLE, _MOST_BUDGET = 100_000, 2000, 1_000_000
 MOST_ENTRANTS = 4  # whose populations fit a projector
 
 
@@ -112,6 +113,9 @@ class Terms:
     def __post_init__(self) -> None:
         for option in BUDGET, TARGET, POPULATION:
             object.__setattr__(self, option.name, option.checked(getattr(self, option.name)))
+
+    def budget_for(self, variables: int) -> int:
+        return self.budget or min(max(_BUDGET_A_VARIABLE * variables, _LEAST_BUDGET), _MOST_BUDGET)
 
 
 @dataclass(frozen=True)

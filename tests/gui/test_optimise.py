@@ -1,3 +1,5 @@
+import linkviz
+from linkviz.document.model import Document
 from linkviz.draw.figures.block_bits import BROKEN, SOLVED, bit_colour
 from linkviz.draw.figures.race import lane_areas
 from linkviz.draw.primitives.theme import LIGHT
@@ -74,3 +76,17 @@ def test_does_it_matter_races_the_links_of_the_run_in_view(launch):
     app.push("Does it matter?")
     assert app.sentence.startswith("GA, links from ILI: 0 of 10 runs solved")
     assert "GA, true linkage: 10 of 10 runs solved" in app.sentence
+
+
+def test_a_race_on_a_user_s_function_waits_to_be_asked_for(launch):
+    app = launch(Document(linkviz.Problem.from_callable(lambda s: s.sum(1), 12, batched=True)))
+    click_optimise(app)
+    racer = app.workspace.racer
+    assert "up to 600,000 times: 6 runs" in app.sentence
+    for budget in 500, 200:
+        app.enter(app.workspace.settings.fields[BUDGET], str(budget))
+        assert f"up to {6 * budget:,} times" in app.sentence
+        assert not racer.standings
+        assert not racer.slot.is_busy
+        app.push("Start the race")
+        assert racer.standings.budget == budget

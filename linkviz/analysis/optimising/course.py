@@ -27,7 +27,6 @@ from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
 from linkviz.runtime.progress import Progress, silent
 
-_LEAST_BUDGET, _BUDGET_A_VARIABLE, _MOST_BUDGET = 100_000, 2000, 1_000_000
 _UNLIMITED = 2**62
 
 
@@ -57,14 +56,18 @@ class Course:
         if problem.box == NO_FITNESS:
             raise InputError("There is no fitness function to optimise.")
         self.problem, self.terms, self.found, self.progress = problem, terms, found, progress
-        usual = min(max(_BUDGET_A_VARIABLE * problem.variables, _LEAST_BUDGET), _MOST_BUDGET)
-        self.budget = terms.budget or usual
+        self.budget = terms.budget_for(problem.variables)
         self.search_so_far: Callable[[], Search] | None = None  # while an optimiser runs
         self._credits_detection = credits_detection
         self._detections: dict[Settings, _Detection] = {}
+        self._has_reached_ceiling = False
+
+    @property
+    def target(self) -> float | None:
+        return self._ceiling if self._has_reached_ceiling else self._known_target
 
     @cached_property
-    def target(self) -> float | None:
+    def _known_target(self) -> float | None:
         if self.terms.target is not None or self.problem.box:
             return self.terms.target
         optimum = find_optimum(self.problem)
@@ -73,8 +76,8 @@ class Course:
     @cached_property
     def _ceiling(self) -> float | None:
         """The target or else what all blocks solved would give, which proves itself if reached."""
-        if self.target is not None or self.problem.box:
-            return self.target
+        if self._known_target is not None or self.problem.box:
+            return self._known_target
         return float(highest_shares(self.problem).sum())
 
     def judged(self, search: Search) -> Search:
@@ -111,7 +114,7 @@ class Course:
                 budget,
                 seed,
                 detection,
-                tuple(filter(None, notes)),
+                tuple(notes),
                 np.array(meter.improvements, float).reshape(-1, 2),
                 tuple(history.moments if history else ()),
             )
@@ -121,15 +124,12 @@ class Course:
             with suppress(Finished):
                 meter.check()
                 search = resolve_name(entrant.kind.search)
-                notes.append(search(meter, linkage, rng, self.terms.population, history))
+                if account := search(meter, linkage, rng, self.terms.population, history):
+                    detection = account.detection
+                    notes.append(account.note)
         finally:
             self.search_so_far = None
-        if meter.is_solved:
-            self.target = self._ceiling
-        if not entrant.model:
-            detection = meter.evaluations - any(notes)
-            if not any(notes):
-                notes.append(f"It was still learning the function when {_ending(meter)}.")
+        self._has_reached_ceiling |= bool(meter.is_solved)
         if history and not history.moments:
             history.moments.append(Moment(0, meter.evaluations, meter.string[None], 1, []))
         return so_far()
@@ -178,14 +178,10 @@ class Course:
         try:
             run, doubt = _settled_or_not(meter.as_problem(), settings, self.progress)
         except Finished:
-            note = f"{title} was still looking for links when {_ending(meter)}."
+            note = f"{title} was still looking for links when {meter.ending}."
             return _Detection(Linkage(), meter.evaluations, meter, (note,))
         seen = meter if self._credits_detection else None
         return _Detection(_linkage_of(run), meter.evaluations, seen, doubt)
-
-
-def _ending(meter: Meter) -> str:
-    return "it met the target" if meter.is_solved else "the budget ran out"
 
 
 def _settled_or_not(

@@ -8,8 +8,9 @@ from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
+from linkviz.methods.registry import METHODS
 from linkviz.optimisers.record import Crossing, Moment, Search
-from linkviz.optimisers.settings import Entrant, Race
+from linkviz.optimisers.settings import FOUND, Entrant, Race
 from linkviz.problem.model import Problem
 from linkviz.runtime.words import count, rounded
 
@@ -31,6 +32,17 @@ def entrants_of(race: Race, problem: Problem) -> tuple[Entrant, ...]:
 def seeds_of(race: Race, problem: Problem) -> int:
     is_costly = problem.box or problem.variables > _LARGE
     return race.seeds or (_FEW_SEEDS if is_costly else _SEEDS)
+
+
+def describe_cost(race: Race, problem: Problem) -> str:
+    entrants, budget = entrants_of(race, problem), race.terms.budget_for(problem.variables)
+    runs = len(entrants) * seeds_of(race, problem)
+    detects = any(entrant.model in (FOUND, *METHODS) for entrant in entrants)
+    besides = ", besides finding the links" * (detects and not race.terms.budget)
+    return (
+        f"This race would call your function up to {count(runs * budget, 'time')}{besides}: "
+        f"{count(runs, 'run')} with a budget of {budget:,}."
+    )
 
 
 def is_tiny(problem: Problem) -> bool:

@@ -32,6 +32,7 @@ from linkviz.optimisers.settings import Entrant
 from linkviz.runtime.words import count
 
 _MOST_OUTLINED = 100  # variables; with more, the outlines would hide the blocks
+_WAITING = "Choose the entrants and the budget, and then press Start the race."
 Clock = Callable[[], int]  # the evaluations at which the timeline stands
 
 
@@ -51,9 +52,9 @@ class RacePanel(Panel):
 
     def _figure(self) -> Figure:
         standings = self._racer.standings
-        return (
-            race_figure(self._racer.problem, standings, self._clock()) if standings else message("")
-        )
+        if not standings:
+            return message(_WAITING * self._racer.is_held)
+        return race_figure(self._racer.problem, standings, self._clock())
 
     def _lane_at(self, event: QMouseEvent) -> int | None:
         """Of those that have steps to open."""

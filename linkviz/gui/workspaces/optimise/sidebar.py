@@ -89,6 +89,7 @@ class RaceSidebar(QWidget):
             self._removers[number].setVisible(len(race.entrants) > 1)
         self._add.setVisible(len(race.entrants) < MOST_ENTRANTS)
         hints = {SEEDS: f"auto: {seeds_of(race, document.problem)}"}
+        hints[BUDGET] = f"auto: {race.terms.budget_for(document.problem.variables):,}"
         hints |= {TARGET: "none"} if document.problem.box else {}
         if standings:
             hints[BUDGET] = f"auto: {standings.budget:,}"

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 
-from linkviz.analysis.optimising.standings import entrants_of, fitness_text, is_tiny
+from linkviz.analysis.optimising.standings import describe_cost, entrants_of, fitness_text, is_tiny
+from linkviz.document.model import Scene
 from linkviz.draw.figures.crossing import crossing_frame
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.primitives.figure import Figure
@@ -78,6 +79,10 @@ class OptimiseWorkspace(Workspace):
             del figures["Graph"]
         return figures
 
+    def show_scene(self, scene: Scene) -> None:
+        self.racer.start()
+        super().show_scene(scene)
+
     def go_when_ready(self, position: int, part: int | None = None) -> None:
         self._destination = (
             END if self.racer.standings and self.racer.standings.is_over else position
@@ -88,6 +93,11 @@ class OptimiseWorkspace(Workspace):
         self.fit_parts()
         super().refresh()
         standings, problem = self.racer.standings, self.racer.problem
+        if not standings and self.racer.is_held:
+            document = self.session.document
+            cost = describe_cost(document.race, document.problem)
+            self.timeline.say(cost, "", ("Start the race", self.racer.start))
+            return
         if not standings:
             self.timeline.say(
                 "" if problem.variables else "Build a problem, and the race starts by itself."
@@ -138,6 +148,7 @@ class OptimiseWorkspace(Workspace):
         if not standings:
             playhead.pause()
             playhead.set_count(0, 0)
+            self.refresh()
             return
         if playhead.count != (steps := len(standings.stops) - 1):
             self.timeline.set_speed(max(1.5 * steps / _PLAYING_SECONDS, 1))
