@@ -44,12 +44,12 @@ def verdict(outcome: Outcome) -> str:
         return f"{found} {links}."
     if score.exact:
         return f"{found} {links}: exactly the {score.true_word} structure."
-    right, wanted = score.true_count - len(score.missed), f"{score.true_word} link"
-    return (
-        f"{found} {right:,} of the {count(score.true_count, wanted)}, with "
-        f"{len(score.spurious):,} {score.spurious_word} and {len(score.missed):,} missed."
-        f"{_better_generation(score)}"
-    )
+    right = score.true_count - len(score.missed)
+    wanted = count(score.true_count, f"{score.true_word} link")
+    share = "all" if right == score.true_count > 2 else f"{right:,} of the"
+    wrong = count(len(score.spurious), f"{score.spurious_word} link")
+    besides = f"and also {wrong}" if len(score.spurious) else f"and no {score.spurious_word} link"
+    return f"{found} {share} {wanted}, {besides}.{_better_generation(score)}"
 
 
 def _better_generation(score: Score) -> str:
@@ -76,10 +76,12 @@ def describe_blocks(problem: Problem, score: Score | None) -> str:
 
 
 def step_name(problem: Problem, state: State) -> str:
-    """That of the variable in hand, or else its number."""
+    """That of the variable in hand, or else its number. One run never has both kinds."""
     if state.run.generations:
         return state.evidence.label
-    return str(state.position) if state.variable is None else problem.name(state.variable)
+    if not state.run.timeline.goes_by_variable:
+        return str(state.position)
+    return "–" if state.variable is None else problem.name(state.variable)
 
 
 def describe_step(problem: Problem, outcome: Outcome, step: int) -> str:

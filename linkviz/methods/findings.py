@@ -19,7 +19,7 @@ GENERAL_CAUSES = {
     "unknown": "No cause could be confirmed.",
 }
 STRUCTURAL_CAUSES = {
-    "two-apart": "The two are not linked, but share a true partner.",
+    "two-apart": "The two are not linked, but share a true partner. The errors favour such pairs.",
     "cancelled": "The two share blocks whose effects on the pair cancel.",
 }
 TREE_CAUSES = {

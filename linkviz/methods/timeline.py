@@ -45,6 +45,12 @@ class Timeline:
         return is_first
 
     @cached_property
+    def goes_by_variable(self) -> bool:
+        """Whether it has a variable in hand in some step, and in each that reports a link."""
+        has_one = self.variables != NO_VARIABLE
+        return bool(has_one.any() and has_one[self.sighted_in].all())
+
+    @cached_property
     def ends_in(self) -> Ints:
         """By sighting: the first step after which its link is gone."""
         ends = self.withdrawn_in

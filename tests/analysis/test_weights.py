@@ -89,9 +89,7 @@ def test_each_cause_by_weight_holds():
             elif weight < true.min():
                 assert cause == "low-threshold"
             else:
-                assert cause == (
-                    "two-apart" if (truth[link[0]] & truth[link[1]]).any() else "outweighs"
-                )
+                assert cause == "outweighs"
     assert seen >= {"high-threshold", "outweighed", "low-threshold", "outweighs"}
 
 

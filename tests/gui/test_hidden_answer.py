@@ -75,7 +75,10 @@ def test_guesses_are_made_taken_back_and_scored(launch):
     assert headlines(app) == ["3 guesses"] and not app.workspace.playhead.position
 
     app.press("End", "Q")
-    assert headlines(app) == ["ILI: 11 of 11 links, 0 wrong", "The class: 2 of 11 links, 1 wrong"]
+    assert headlines(app) == [
+        "ILI: 11 right, 0 wrong, 0 missed",
+        "The class: 2 right, 1 wrong, 9 missed",
+    ]
     app.press("Shift+Q")
     assert (positions(app) == app.session.positions).all() and not app.session.guesses
 
@@ -97,7 +100,7 @@ def test_the_clicker_steps_reveals_and_goes_on_and_back_undoes_each(launch, tmp_
         (0, 7, "hidden"),
         (0, 7, "revealed"),
     ]
-    assert headlines(app)[1] == "The class: 0 of 11 links, 1 wrong"
+    assert headlines(app)[1] == "The class: 0 right, 1 wrong, 11 missed"
     captured = app.window.lesson.capture()
     assert (captured.answer, captured.guesses) == ("revealed", ((0, 5),))
     assert [click("PgUp") for _ in range(2)] == [(0, 7, "hidden"), (0, 6, "hidden")]

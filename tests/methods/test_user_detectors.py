@@ -11,6 +11,7 @@ import linkviz
 from linkviz import Block, InputError, Problem
 from linkviz.analysis.explain import find_causes
 from linkviz.analysis.hunt import hunt, shrink
+from linkviz.analysis.narration import step_name
 from linkviz.formats.sweep_file import read_sweep
 from linkviz.methods.running import run_detector
 from tests.support.detectors import TEMPLATE, written
@@ -147,7 +148,7 @@ def interactions(problem, strings, i, j):
 def test_the_causes_agree_with_the_strings_that_it_evaluated():
     opposed = Block((3, 4), "trap"), Block((3, 4), "trap", weight=-1)
     problem = Problem(6, (*PROBLEM.blocks, *opposed))
-    true, causes = nx.Graph(TRUE), set()
+    causes = set()
     for seed in range(12):
         seen = set()
 
@@ -169,9 +170,49 @@ def test_the_causes_agree_with_the_strings_that_it_evaluated():
             elif link == (3, 4):
                 assert cause == "cancelled"
             else:
-                assert cause == ("two-apart" if nx.common_neighbors(true, *link) else "unknown")
+                tests = list(interactions(problem, seen, *link))
+                assert cause == ("refuted" if tests else "untested")
             causes.add(cause)
-    assert causes == {"never-witnessed", "unreported", "two-apart", "cancelled", "unknown"}
+    assert causes == {"never-witnessed", "unreported", "cancelled", "refuted", "untested"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("chain(trap4, 12)", "two-apart"), ("maxsat(20)", "untested")]
+)
+def test_a_common_partner_is_a_cause_only_where_few_pairs_have_one(text, cause):
+    problem = linkviz.load(text)
+    result = linkviz.detect(problem, lambda fitness, rng: nx.power(problem.graph, 2))
+    assert {finding.cause for finding in find_causes(problem, result.run)} == {cause}
+
+
+def test_an_exact_comparison_of_floats_is_named():
+    def detect(fitness, rng):
+        flip = np.eye(fitness.variables, dtype=int)
+        s = rng.integers(2, size=(20, fitness.variables))
+        return [
+            (i, j)
+            for i, j in combinations(range(fitness.variables), 2)
+            if any(
+                fitness(s) - fitness(s ^ flip[i])
+                != fitness(s ^ flip[j]) - fitness(s ^ flip[i] ^ flip[j])
+            )
+        ]
+
+    problem = linkviz.load("nk-adjacent(10, k=1)")
+    findings = find_causes(problem, linkviz.detect(problem, detect, seed=1).run)
+    assert {finding.cause for finding in findings} == {"float-error"}
+
+
+@pytest.mark.parametrize(
+    ("last", "names"), [([], ["s1", "–"]), ([(1, 2), (3, 4)], ["1", "2"]), ([(3, 4)], ["s1", "s4"])]
+)
+def test_steps_are_named_or_numbered_but_never_both(last, names):
+    def detect(fitness, rng):
+        yield [(0, 1)]
+        yield [(0, 1), *last]
+
+    run = linkviz.detect(PROBLEM, detect).run
+    assert [step_name(PROBLEM, run.state(position)) for position in (1, 2)] == names
 
 
 def test_with_too_many_strings_to_keep_a_miss_has_no_known_cause(monkeypatch):

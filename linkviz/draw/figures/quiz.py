@@ -63,6 +63,6 @@ def _whole(frame: GraphFrame) -> GraphFrame:
 
 def _scored(who: str, links: Links, score: Score, colour: str) -> Headline:
     wrong = int(score.are_spurious(links).sum())
-    right = f"{len(links) - wrong:,} of {count(score.true_count, 'link')}"
+    right, missed = len(links) - wrong, score.true_count - len(links) + wrong
     word = "wrong" if score.true_word == "true" else score.spurious_word
-    return Headline(f"{who}: {right}, {wrong:,} {word}", colour)
+    return Headline(f"{who}: {right:,} right, {wrong:,} {word}, {missed:,} missed", colour)

@@ -14,13 +14,13 @@ from linkviz.methods.evaluation.fitness import Fitness
 from linkviz.methods.findings import Finding, Reason
 from linkviz.methods.randomness import variable_tags
 from linkviz.problem.model import Problem
-from linkviz.runtime.arrays import Flags, Ints, Link, Links, among, link_tuples
+from linkviz.runtime.arrays import Flags, Floats, Ints, Link, Links, among, link_tuples
 from linkviz.runtime.errors import CodeError
 from linkviz.runtime.progress import silent
 from linkviz.runtime.words import count
 
 _WITHOUT_NOISE = "With the same seed and no noise, the detector {} this link."
-_UNKNOWN = "The cause is unknown"
+_TOO_MANY = "unknown", "The cause is unknown: it evaluated too many strings to keep them all."
 
 
 def explain(problem: Problem, run: CustomRun, spurious: Links, missed: Links) -> Iterator[Finding]:
@@ -35,10 +35,16 @@ def explain(problem: Problem, run: CustomRun, spurious: Links, missed: Links) ->
             for link in link_tuples(missed[is_lost]):
                 yield Finding(link, "missed", "noise", _WITHOUT_NOISE.format("finds"))
             spurious, missed = spurious[~is_noise], missed[~is_lost]
-    yield from explain_by_structure(problem, run, spurious)
     witnesses = _Witnesses(problem, run)
+    for finding in explain_by_structure(problem, run, spurious):
+        if finding.cause == "unknown":
+            yield Finding(
+                finding.link, "spurious", *witnesses.why_spurious(finding.link), finding.step
+            )
+        else:
+            yield finding
     for link in link_tuples(missed):
-        yield Finding(link, "missed", *witnesses.reason(link))
+        yield Finding(link, "missed", *witnesses.why_missed(link))
 
 
 class _Witnesses:
@@ -47,34 +53,49 @@ class _Witnesses:
         self._tags = variable_tags(problem.variables)
         self._zero_in = lru_cache(maxsize=64)(self._with_one_more)
 
-    def reason(self, link: Link) -> Reason:
-        tested, witnesses = self._count(link)
-        pair = " and ".join(map(self._problem.name, link))
-        four = f"four strings that differ only in {pair}"
-        sets = f"The detector evaluated {count(tested, 'set')} of {four}"
-        if witnesses:
+    def why_spurious(self, link: Link) -> Reason:
+        changes = self._changes(link)
+        evaluated = self._evaluated(link, len(changes))
+        if not len(changes):
+            untested = "untested", f"{evaluated}, so no test of that pair can be behind the link."
+            return untested if self._run.evaluated.is_complete else _TOO_MANY
+        if largest := changes.max():
+            return "float-error", (
+                f"{evaluated}. df changes by at most {largest:.1g}, which is the error of 64-bit "
+                "floats. An exact comparison would take that for a link."
+            )
+        return "refuted", f"{evaluated}, and in none does one bit change the other's effect."
+
+    def why_missed(self, link: Link) -> Reason:
+        changes = self._changes(link)
+        evaluated = self._evaluated(link, len(changes))
+        # These are whole values of f, so the rounding in all of its blocks counts.
+        rounding = 4 * self._problem.lookup.block_rounding.sum()
+        if witnesses := int(np.count_nonzero(changes > rounding)):
             seen = count(witnesses, "witness", "witnesses")
             return "unreported", (
-                f"{sets}, with {seen} among them. "
+                f"{evaluated}, with {seen} among them. "
                 "Either it never compares those, or it drops the link."
             )
         if not self._run.evaluated.is_complete:
-            return "unknown", f"{_UNKNOWN}: it evaluated too many strings to keep them all."
-        if tested:
-            return "never-witnessed", f"{sets}, and none is a witness."
-        return "never-witnessed", f"The detector never evaluated {four}, so it saw no witness."
+            return _TOO_MANY
+        ending = "and none is a witness" if len(changes) else "so it saw no witness"
+        return "never-witnessed", f"{evaluated}, {ending}."
 
-    def _count(self, link: Link) -> tuple[int, int]:
-        """How many sets of four strings differ only in the pair, and how many are witnesses."""
+    def _evaluated(self, link: Link, sets: int) -> str:
+        how_many = f"evaluated {count(sets, 'set')} of" if sets else "never evaluated"
+        pair = " and ".join(map(self._problem.name, link))
+        return f"The detector {how_many} four strings that differ only in {pair}"
+
+    def _changes(self, link: Link) -> Floats:
+        """The size of df's change, in each set of four strings that differ only in the pair."""
         values, (one, other) = self._run.evaluated.values, link
         base, with_one = self._zero_in(one)
         with_other, has_other = self._find(base, other)
         with_both, has_both = self._find(with_one, other)
-        change = values[base] - values[with_one] - values[with_other] + values[with_both]
-        change = change[has_other & has_both]
-        # These are whole values of f, so the rounding in all of its blocks counts.
-        rounding = 4 * self._problem.lookup.block_rounding.sum()
-        return len(change), int(np.count_nonzero(np.abs(change) > rounding))
+        change = (values[base] - values[with_one]) - (values[with_other] - values[with_both])
+        sizes: Floats = np.abs(change[has_other & has_both])
+        return sizes
 
     def _with_one_more(self, variable: int) -> tuple[Ints, Ints]:
         """The strings that were also evaluated with a variable turned from 0 to 1, and those."""

@@ -25,7 +25,7 @@ def explain_by_weight(
         facts, brief = f"It weighs {weight:.3g}, against {threshold}", f"weighs {weight:.3g}"
         text = f"{facts}, and no less than {count(outweighed, 'true link')}."
         if outweighed and finding.cause == "unknown":
-            text += " Its ends share no block and no partner."
+            text += " Its ends share no block."
             yield finding._replace(cause="outweighs", text=text, brief=brief)
         elif outweighed:
             yield finding._replace(text=f"{finding.text} {text}", brief=brief)

@@ -60,7 +60,9 @@ class DetectSidebar(QWidget):
         code = code_of(settings)
         self._file.setVisible(bool(code))
         if code:
-            self._file.setText(f"Edit {code.path.name} in any editor. Each save runs it again.")
+            self._file.setText(
+                f"This is {code.name} in {code.path.name}. Each save of that file runs it again."
+            )
 
     def knobs(self) -> dict[str, Knob]:
         titles = {name: title for name, title in self.method.titles.items() if name != _OPEN}
