@@ -49,6 +49,7 @@ def format_latex(problem: Problem) -> str:
     symbols = {key: f"g_{{{at}}}" if len(listed) > 1 else "g" for at, key in enumerate(listed, 1)}
     arguments = [list(_arguments(series)) for series in terms]
     size = sum(map(len, arguments)) + sum(len(values) for _, values in listed)
+    size += sum(block.order for block in problem.blocks if block.name)
     limits.require(size, _MOST_SYMBOLS, "variables and values in a LaTeX formula")
 
     pieces = [_term(series, own, symbols) for series, own in zip(terms, arguments, strict=True)]
@@ -67,12 +68,29 @@ def format_latex(problem: Problem) -> str:
         parts += ["Then", _aligned(rows)]
     parts += [_listing(symbol, *key) for key, symbol in symbols.items()]
     if names := [
-        f"$x_{{{variable}}}$ is ``{{}}{for_any_engine(shortened(name, _LONGEST_NAME))}{{}}''"
+        f"$x_{{{variable}}}$ is {_quoted(name)}"
         for variable, name in enumerate(problem.names, 1)
         if name
     ]:
         parts.append("\nAmong the variables,\n" + ",\n".join(names) + ".")
+    if names := [
+        f"{_quoted(block.name)} is ${_by_itself(block, symbols)}$"
+        for block in problem.blocks
+        if block.name
+    ]:
+        parts.append("\n{\\sloppy Among the blocks,\n" + ",\n".join(names) + ".\\par}")
     return _OPENING + "\n".join(parts) + "\n\\end{document}\n"
+
+
+def _quoted(name: str) -> str:
+    return f"``{{}}{for_any_engine(shortened(name, _LONGEST_NAME))}{{}}''"
+
+
+def _by_itself(block: Block, symbols: dict[_Listed, str]) -> str:
+    """For running text, whose lines may break between the arguments."""
+    alone = Series(block, (0,) * block.order, 1)
+    pieces = _term(alone, list(_arguments(alone)), symbols)
+    return r"\allowbreak ".join(pieces).removeprefix("+ ").strip()
 
 
 def _listed(block: Block) -> _Listed:

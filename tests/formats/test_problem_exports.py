@@ -18,6 +18,7 @@ from linkviz.formats.folding import fold
 from linkviz.formats.latex import format_latex
 from linkviz.formats.saving import save_as
 from linkviz.problem.cliques import maximal_cliques
+from linkviz.problem.edits import named_block
 from linkviz.problem.functions import SUB_FUNCTIONS
 from linkviz.runtime.arrays import as_links
 from tests.support.strategies import problems
@@ -166,3 +167,9 @@ def test_groups_are_the_cliques_that_networkx_finds(is_linked):
     graph = nx.empty_graph(11)
     graph.add_edges_from(links)
     assert maximal_cliques(11, as_links(links)) == sorted(map(sorted, nx.find_cliques(graph)))
+
+
+def test_latex_says_which_term_a_named_block_is():
+    text = format_latex(named_block(linkviz.load("C4_5"), 1, "hub_A & co"))
+    said = text.replace(r"\allowbreak ", "")
+    assert r"``{}hub\_A \& co{}'' is $\operatorname{trap}_{4}(x_{3}, x_{4}, x_{5}, x_{6})$" in said
