@@ -13,6 +13,7 @@ from linkviz.draw.export.painter import TypeGauge
 from linkviz.draw.export.request import POINTS_A_MILLIMETRE, Page
 from linkviz.draw.primitives.figure import Figure, Key, above_legend, paint_legend
 from linkviz.draw.primitives.theme import SMALL, Theme
+from linkviz.runtime.words import listing
 
 # Height over width. The second is for figures that the first would keep from filling the width.
 _LANDSCAPE, _PORTRAIT = 0.75, 1.35
@@ -35,6 +36,7 @@ class Layout:
     window: QRectF  # the part of it that is kept
     smallest_type: float
     keys: Sequence[Key] | None = None  # at the foot of the window; None leaves them to the figure
+    omitted: Sequence[str] = ()
 
     def printed(self, figure: Figure) -> Figure:
         """The figure as it stands on the page, whose top left corner is the origin."""
@@ -56,10 +58,12 @@ class Layout:
 
     @property
     def warning(self) -> str:
-        if self.smallest_type >= _LEAST_TYPE * SMALL:
-            return ""
-        points = self.smallest_type / SMALL * self.page.type_size
-        return f"Some type is only {points:.1f} pt. This figure needs more width."
+        if self.smallest_type < _LEAST_TYPE * SMALL:
+            points = self.smallest_type / SMALL * self.page.type_size
+            return f"Some type is only {points:.1f} pt. This figure needs more width."
+        if self.omitted:
+            return f"There is no room for {listing(self.omitted)}. Try more width or smaller type."
+        return ""
 
 
 class _Trial(NamedTuple):
@@ -67,6 +71,7 @@ class _Trial(NamedTuple):
     ink: QRectF
     smallest_type: float
     keys: list[Key]
+    omitted: list[str]
 
 
 def lay_out(pages: Sequence[Figure], page: Page, theme: Theme) -> Layout:
@@ -75,15 +80,16 @@ def lay_out(pages: Sequence[Figure], page: Page, theme: Theme) -> Layout:
     theme = replace(theme, is_for_print=True)
     if len(pages) > 1:  # slides must lie exactly on one another, so they are not cropped
         area = QRectF(0, 0, width, _LANDSCAPE * width)
-        return Layout(page, area, area, _try(pages[-1], area.size(), theme).smallest_type)
-    area, ink, smallest_type, keys = _filling(pages[0], width - 2 * _MARGIN, theme)
+        last = _try(pages[-1], area.size(), theme)
+        return Layout(page, area, area, last.smallest_type, omitted=last.omitted)
+    area, ink, smallest_type, keys, omitted = _filling(pages[0], width - 2 * _MARGIN, theme)
     window = QRectF(
         ink.center().x() - width / 2, ink.top() - _MARGIN, width, ink.height() + 2 * _MARGIN
     )
     if keys:
         legend = window.height() - above_legend(window, [text for text, _ in keys]).height()
         window.adjust(0, 0, 0, legend + _ABOVE_LEGEND - _BELOW_LEGEND)
-    return Layout(page, area, window, smallest_type, keys)
+    return Layout(page, area, window, smallest_type, keys, omitted)
 
 
 def _ignore(keys: Sequence[Key]) -> None:
@@ -115,12 +121,13 @@ def _try(figure: Figure, size: QSizeF, theme: Theme) -> _Trial:
     image.fill(QColor(theme.paper))
     gauge = TypeGauge(image)
     keys: list[Key] = []
+    omitted: list[str] = []
     with gauge:
         gauge.setRenderHint(QPainter.RenderHint.Antialiasing)
         gauge.translate(_OVERHANG, _OVERHANG)
-        figure(gauge, area, replace(theme, takes_legend=keys.extend))
+        figure(gauge, area, replace(theme, takes_legend=keys.extend, takes_omission=omitted.append))
     pixels = np.frombuffer(image.constBits(), np.uint32).reshape(height, width)
     is_inked = pixels != QColor(theme.paper).rgb()
     x, y = (np.flatnonzero(is_inked.any(axis=axis)) - _OVERHANG for axis in (0, 1))
     ink = QRectF(QPointF(x[0], y[0]), QPointF(x[-1] + 1, y[-1] + 1)) if len(x) else area
-    return _Trial(area, ink, gauge.smallest, list(dict(keys).items()))
+    return _Trial(area, ink, gauge.smallest, list(dict(keys).items()), list(dict.fromkeys(omitted)))

@@ -50,6 +50,7 @@ from linkviz.draw.primitives.theme import (
     pen,
 )
 from linkviz.runtime.arrays import Floats, Ints, Link, as_links
+from linkviz.runtime.words import count
 
 RADIUS = 20.0  # of a variable, in the world's units
 _LARGEST_FIT = 1.7  # the zoom at which a few variables stop growing to fill the view
@@ -106,7 +107,7 @@ class GraphPicture:
         if self._is_fitted:
             labels = [text for outlines in frame.outlines for text in outlines.labels[:99]]
             beside = max((text_width(text, SMALL, True) + 8 for text in labels), default=0)
-            across, up = (beside, 2 * SMALL) if labels and theme.with_labels else (PRINTED_DISC, 4)
+            across, up = (beside, 3 * SMALL) if labels and theme.with_labels else (PRINTED_DISC, 4)
             world = bounds(frame.positions, RADIUS * (3.4 if labels else 2))
             room = self.area.adjusted(across, up, -across, -up)
             printed._place(Camera.fitting(world, room, _LARGEST_PRINTED_FIT))
@@ -197,6 +198,10 @@ class GraphPicture:
         for index, outlines in enumerate(frame.outlines if theme.with_labels else ()):
             places = self.label_places(index, size)
             block_labels.paint_labels(painter, places, self.hulls[index], outlines, size, theme)
+            # Labels that are all alike are in the legend.
+            missing = len(self.hulls[index]) - len(places)
+            if theme.takes_omission and missing and len(set(outlines.labels)) > 1:
+                theme.takes_omission(f"the labels of {count(missing, 'block')}")
         painter.setOpacity(opacity)
 
     def label_places(self, index: int, size: int) -> dict[int, QRectF]:

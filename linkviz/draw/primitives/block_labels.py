@@ -12,7 +12,7 @@ from linkviz.draw.primitives.theme import SMALL, Theme
 from linkviz.runtime.arrays import Floats
 
 MOST_LABELLED = 40  # blocks; more labels would be clutter, and slow a drag
-LEAST_LABELLED = 8  # pixels of a variable's radius; a label would dwarf a smaller block
+LEAST_LABELLED = 7.5  # pixels of a variable's radius; a label would dwarf a smaller block
 _GAP = 3.0  # pixels between a label and its outline, or anything else
 _CLEARLY_NEARER = 4.0  # pixels by which its own block is nearer than any other
 _ALONG_A_SIDE = np.array([0.5, 0.3, 0.7])

@@ -126,6 +126,7 @@ class Theme:
     with_legend: bool = True
     with_labels: bool = True  # of blocks
     takes_legend: Callable[[Any], None] | None = None  # a page, which places the keys itself
+    takes_omission: Callable[[str], None] | None = None  # a page, which warns of what had no room
 
     def in_greyscale(self) -> Theme:
         """The greys are chosen, since the colours are all about as bright as one another."""
