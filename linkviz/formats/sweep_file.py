@@ -55,7 +55,8 @@ class SweepFile:
                     self._refuse(
                         changed if name == "fingerprint" else f"its {name} is {record.get(name)}"
                     )
-            rows[row.key] = row
+            # A document may have been given another title since.
+            rows[row.key] = row._replace(series=self._subjects[row.problem].series)
         return list(rows.values())
 
     def append(self, row: Row) -> None:

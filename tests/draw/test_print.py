@@ -132,3 +132,22 @@ def test_without_colour_classes_and_the_links_of_a_run_still_differ():
 def test_sizes_that_cannot_be_are_refused(cli, arguments, complaint):
     ended = cli("render", "figure-5", *arguments.split())
     assert (ended.status, complaint in ended.err) == (2, True)
+
+
+def test_crowded_variables_keep_their_numbers_or_else_the_user_is_told(cli):
+    for problem, is_named in ("C4_20", True), ("C4_50", False):
+        ended = cli("render", problem, "--view", "structure", "--width", 85, "-o", "ring.svg")
+        assert ("no room for the variables' names" in ended.err) != is_named
+        sizes = type_sizes("ring.svg")
+        assert {str(number) in sizes for number in range(1, 41)} == {is_named}
+        assert min(sizes.values()) > 5.9
+
+
+def test_a_chart_s_long_title_and_legend_wrap_within_a_column():
+    title, label = (" ".join(f"{word}{n}" for n in range(12)) for word in ("title", "label"))
+    curve, path = Curve(np.arange(3.0), np.arange(3.0), label), Path("chart.svg")
+    save_figure([chart_figure(Chart([curve], "x", "y", title))], path, Page())
+    for whole in title, label:
+        lines = [text for text in texts_in(path) if text.startswith(whole[:5])]
+        assert len(lines) > 1
+        assert " ".join(lines) == whole

@@ -12,7 +12,7 @@ from linkviz.gui.state.preferences import data_folder
 from linkviz.gui.workspaces.experiments.archive import KeptExperiment, kept_results
 from linkviz.problem.generators import generate_named
 from linkviz.problem.model import Problem
-from tests.support.driver import Driver, naming_file, pressing, wait_until
+from tests.support.driver import Driver, naming_file, pressing, typing, wait_until
 from tests.support.killing import kill_after
 
 SUBJECTS = tuple(Subject(name, generate_named(name)) for name in ("C4_5", "C4_6"))
@@ -151,3 +151,18 @@ def test_a_plot_from_the_command_line_names_what_never_succeeded(cli, qapp):
     assert cli("sweep", "C4_5", *arguments).status == 0
     drawn = Path("r.svg").read_text("utf-8")
     assert "ILI never succeeded on C4_5, with populations up to 8" in drawn
+
+
+def test_methods_on_one_problem_stand_side_by_side_over_its_title(launch):
+    app = launch("trap(s1..s3) + trap(s3..s5) + nith(s5..s7)", population=20)
+    app.answer(typing("My chain"))
+    app.press("F2", "Ctrl+4")
+    form = app.experiments.form
+    form.methods["linc"].click()
+    app.enter(form.trials, "1")
+    app.push("Start")
+    chart = app.experiments.growth.chart()
+    assert chart.x_label == "My chain (7 variables)"
+    labelled = [(curve.label.partition(":")[0], *curve.x) for curve in chart.curves if curve.label]
+    assert labelled == [("ILI", 0), ("LINC", 1)]
+    assert not app.experiments.growth.fit.isVisible()

@@ -15,8 +15,10 @@ from linkviz.problem.masks import masked
 from linkviz.problem.model import Problem
 from linkviz.runtime import limits
 from linkviz.runtime.errors import InputError
+from linkviz.runtime.words import count, shortened
 
 MOST_TRIALS, _MOST_RUNS = 100_000, 10_000  # far past the paper's 50 and 30: these catch typos
+_LONGEST_NAME = 40  # characters
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,14 @@ class Protocol:
         limits.require(self.cap, limits.POPULATION, "strings")
 
 
+def _in_short(name: str, series: str, variables: int) -> str:
+    """A problem in a few words. A part of a long formula would say nothing of it."""
+    if len(name) <= _LONGEST_NAME:
+        return name
+    size = count(variables, "variable")
+    return f"{shortened(series)} ({size})" if series else f"a problem of {size}"
+
+
 class Subject(NamedTuple):
     """A problem under test."""
 
@@ -54,6 +64,10 @@ class Subject(NamedTuple):
         if self.problem.box and self.problem.box.negated:
             code += f" {sorted(self.problem.box.negated)}"
         return sha256((format_formula(self.problem) + code).encode()).hexdigest()[:12]
+
+    @property
+    def short_name(self) -> str:
+        return _in_short(self.name, self.series, self.problem.variables)
 
     @property
     def place(self) -> float:
@@ -171,6 +185,10 @@ class Row(NamedTuple):
     @property
     def title(self) -> str:
         return Entrant.named(self.method).title if self.attempt else title_of(self.method)
+
+    @property
+    def subject(self) -> str:
+        return _in_short(self.problem, self.series, self.variables)
 
     @property
     def key(self) -> tuple[str, str, int]:

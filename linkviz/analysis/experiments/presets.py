@@ -42,14 +42,14 @@ class Preset:
 _FIVES = tuple(range(5, 55, 5))
 PRESETS = {
     "figure-7a": Preset(
-        "Figure 7(a): circles of trap4", {"C4_n": "C4_{}"}, _FIVES, (5, 10, 20, 35, 50)
+        "Figure 7(a): circles of trap4", {"Circle of trap4": "C4_{}"}, _FIVES, (5, 10, 20, 35, 50)
     ),
     "figure-7b": Preset(
-        "Figure 7(b): circles of trap5", {"C5_n": "C5_{}"}, _FIVES, (5, 10, 15, 25)
+        "Figure 7(b): circles of trap5", {"Circle of trap5": "C5_{}"}, _FIVES, (5, 10, 15, 25)
     ),
     "figure-9": Preset(
         "Figure 9: one, two and three circles",
-        {"C4_n": "C4_{}", "C4_n^2": "C4_{half}^2", "C4_n^3": "C4_{third}^3"},
+        {"1 circle": "C4_{}", "2 circles": "C4_{half}^2", "3 circles": "C4_{third}^3"},
         (12, 18, 24, 30, 36, 42, 48),
         (12, 24, 48),
     ),
@@ -68,7 +68,7 @@ PRESETS = {
     ),
     "methods": Preset(
         "ILI against LINC and probing",
-        {"C4_n": "C4_{}"},
+        {"Circle of trap4": "C4_{}"},
         (5, 10, 20, 30, 40, 50),
         (5, 10, 20),
         methods=("ili", "linc", "probe"),

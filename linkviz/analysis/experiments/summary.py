@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from linkviz.analysis.experiments.plan import Row
 from linkviz.runtime.arrays import Floats
-from linkviz.runtime.words import listing, shortened
+from linkviz.runtime.words import listing
 
 
 class Point(NamedTuple):
@@ -63,7 +63,7 @@ class Series:
         """A phrase on the problems that have no average, if there are any."""
         if not self.failed:
             return ""
-        names = listing([shortened(point.rows[0].problem, 28) for point in self.failed], most=1)
+        names = listing([point.rows[0].subject for point in self.failed], most=1)
         is_everywhere = len(self.failed) == len(self.points) > 1
         where = "on any problem" if is_everywhere else f"on {names}"
         if self.is_hardness:
@@ -98,6 +98,12 @@ class Series:
         return fit._replace(r_squared=float(1 - np.mean((y - fit(x)) ** 2) / y.var()))
 
 
+def only_subject(all_series: Iterable[Series]) -> str:
+    """Empty if they were measured on more than one problem."""
+    subjects = {p.rows[0].problem: p.rows[0].subject for own in all_series for p in own.points}
+    return subjects.popitem()[1] if len(subjects) == 1 else ""
+
+
 def mask_note(rows: Iterable[Row]) -> str:
     return "Masked: the optimum is moved from all ones" * any(row.is_masked for row in rows)
 
@@ -106,9 +112,12 @@ def summarise(rows: Iterable[Row], measure: str = "population") -> list[Series]:
     grouped: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in sorted(rows, key=lambda row: (row.series, row.method, row.x, row.trial)):
         grouped[row.series, row.method][row.problem].append(row)
+    has_several = len({name for by_problem in grouped.values() for name in by_problem}) > 1
     return [
         Series(
-            ", ".join(filter(None, [series, next(iter(by_problem.values()))[0].title])),
+            ", ".join(
+                filter(None, [series * has_several, next(iter(by_problem.values()))[0].title])
+            ),
             [_point(repeats, measure) for repeats in by_problem.values()],
         )
         for (series, _), by_problem in grouped.items()

@@ -1,6 +1,7 @@
 """The charts of an experiment."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,12 +10,11 @@ from linkviz.analysis.experiments.summary import (
     Point,
     Series,
     mask_note,
+    only_subject,
     solved_rates,
     success_rates,
 )
 from linkviz.draw.primitives.chart import Chart, Curve
-from linkviz.methods.registry import title_of
-from linkviz.runtime.words import shortened
 
 MEASURES = {"population": "Required population", "evaluations": "Evaluations"}
 
@@ -30,12 +30,14 @@ def growth_chart(
     """The curves are each series' averages, then each one's failed problems, then fitted lines."""
     means, failures, fits = [], [], []
     is_hardness = any(series.is_hardness for series in all_series)
+    subject = only_subject(all_series)
     for number, series in enumerate(all_series):
         x, y, error = np.array([point[:3] for point in series.measured]).reshape(-1, 3).T
         fitted = series.fit(fit) if fit else None
         label = f"{series.label}: {fitted}" if fitted else series.label
         if len(series.points) == len(x) == 1:
-            label += f" on {shortened(series.points[0].rows[0].problem)}: {y[0]:,.0f}"
+            label += "" if subject else f" on {series.points[0].rows[0].subject}"
+            label += f": {y[0]:,.0f}"
             label += "" if is_hardness else f" ± {error[0]:,.0f}"
         label += f" ({series.partly_succeeded})" if series.partly_succeeded else ""
         label = label if series.measured else ""
@@ -49,7 +51,7 @@ def growth_chart(
         if fitted:
             along = np.geomspace(x[x > 0].min(), x.max(), 60)
             fits.append(Curve(along, fitted(along), series=number))
-    return Chart(
+    chart = Chart(
         [*means, *failures, *fits],
         x_label.capitalize(),
         "Median evaluations to the optimum" if is_hardness else MEASURES[measure],
@@ -57,6 +59,15 @@ def growth_chart(
         log_x=log_x,
         log_y=log_y,
         off_scale_label="Half or more failed" if is_hardness else "Never succeeded",
+    )
+    return _side_by_side(chart, subject) if subject else chart
+
+
+def _side_by_side(chart: Chart, subject: str) -> Chart:
+    """On one problem nothing grows, so each series has a place of its own along the axis."""
+    curves = [replace(c, x=np.full(len(c.x), float(c.series)), line=False) for c in chart.curves]
+    return replace(
+        chart, curves=curves, x_label=subject, log_x=False, has_x_scale=False, has_free_corner=False
     )
 
 
@@ -71,7 +82,7 @@ def success_chart(all_series: Sequence[Series], log_x: bool = False) -> Chart:
     for series in all_series:
         for point in series.points[:: max(len(series.points) - 1, 1)]:
             size, rate, low, high = success_rates(point.rows)
-            label = f"{shortened(point.rows[0].problem)}, {title_of(point.rows[0].method)}"
+            label = f"{point.rows[0].title} on {point.rows[0].subject}"
             is_lone = len(size) == 1  # a line through one point would show nothing
             curves.append(Curve(size, rate, label, len(curves), points=is_lone, band=(low, high)))
     return Chart(curves, "Population", "Share of exact runs", "With 95% confidence bands", log_x)
@@ -84,7 +95,8 @@ def solved_chart(all_series: Sequence[Series], x_label: str, log_x: bool = False
         x, rate, low, high = solved_rates(series)
         curves.append(Curve(x, rate, series.label, number, points=True, band=(low, high)))
     title = "With 95% confidence bands"
-    return Chart(curves, x_label.capitalize(), "Share of runs solved", title, log_x)
+    chart = Chart(curves, x_label.capitalize(), "Share of runs solved", title, log_x)
+    return _side_by_side(chart, subject) if (subject := only_subject(all_series)) else chart
 
 
 def bisection_chart(row: Row, log_y: bool = False) -> Chart:
@@ -105,6 +117,6 @@ def bisection_chart(row: Row, log_y: bool = False) -> Chart:
         curves,
         "Try",
         "Population",
-        f"{title_of(row.method)} on {shortened(row.problem)}, trial {row.trial}: {result}",
+        f"{row.title} on {row.subject}, trial {row.trial}: {result}",
         log_y=log_y,
     )

@@ -27,12 +27,15 @@ class Axis:
     is_whole: bool = False  # its values are counts
     is_brief: bool = False  # thousands as k, where there is little room
     ceiling: float = inf  # there are no ticks above it
+    has_scale: bool = True
 
     def share(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low)
 
     def ticks(self, labels: float) -> dict[float, str]:
         """Round values, with text for about so many of them at the most."""
+        if not self.has_scale:
+            return {}
         low, high = sorted((self.low, self.high))
         if not self.is_log:
             ticks = {value: _text(value) for value in self._round_values(low, high, labels)}
@@ -71,6 +74,10 @@ class Axis:
         return widest + 2 * _TICK + _TITLE * bool(self.title) + 4
 
 
+def room_below(has_scale: bool) -> float:
+    return ROOM_BELOW if has_scale else _TITLE + _TICK
+
+
 def _text(value: float) -> str:
     return f"{value:,.10g}".replace("-", "−")
 
@@ -86,7 +93,9 @@ def paint_x_axis(painter: QPainter, plot: QRectF, axis: Axis, theme: Theme) -> N
         painter.setPen(pen(theme.line))
         painter.drawLine(QLineF(x, y, x, y + (_TICK if text else _TICK / 2)))
         write(painter, box(x, y + _TICK + 8, 2 * room, 16), text, theme.muted, SMALL)
-    title = box(plot.center().x(), y + ROOM_BELOW - _TITLE / 2, plot.width() + 40, _TITLE)
+    title = box(
+        plot.center().x(), y + room_below(axis.has_scale) - _TITLE / 2, plot.width() + 40, _TITLE
+    )
     write(painter, title, axis.title, theme.ink, SMALL + 1)
 
 

@@ -28,5 +28,6 @@ class Chart:
     log_x: bool = False
     log_y: bool = False
     from_zero: bool = True
+    has_x_scale: bool = True  # without one, x only sets the series side by side
     off_scale_label: str = ""
     has_free_corner: bool = True  # for a short legend

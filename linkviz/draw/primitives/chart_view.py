@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import pickle
+import re
 from collections.abc import Sequence
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 
-from linkviz.draw.primitives.axes import ROOM_BELOW, Axis, paint_x_axis, paint_y_axis
+from linkviz.draw.primitives.axes import Axis, paint_x_axis, paint_y_axis, room_below
 from linkviz.draw.primitives.chart import Chart, Curve
-from linkviz.draw.primitives.figure import Figure, text_width
+from linkviz.draw.primitives.figure import Figure, text_width, wrapped, write
 from linkviz.draw.primitives.theme import LIGHT, SMALL, Theme, faded, font
 from linkviz.draw.primitives.trackpad import pinch, swipe
 from linkviz.runtime.arrays import Floats
@@ -23,7 +24,13 @@ _SYMBOLS = "o", "s", "t1", "d", "t", "p"
 _DASHES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DotLine
 _STRIP_ROW = 0.07  # of the height of the scale, for each series that is off it
 _MOST_IN_A_CORNER = 3  # labels; a longer legend would hide the curves
-_LONG_LABEL = 32  # characters that fit half of the width
+_WIDEST_IN_A_CORNER = 0.6  # of the view
+_LINE = 1.3  # sizes of type
+
+
+class _Legend(NamedTuple):
+    labels: list[str]  # of each curve, as HTML
+    columns: int  # below the plot, or 0 for a corner of it
 
 
 class ChartView(pg.PlotWidget):  # type: ignore[misc]
@@ -42,6 +49,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self._below = pg.LegendItem(colCount=2, verSpacing=-7)  # for more than fit in a corner
         self.plotItem.layout.addItem(self._below, 4, 1)
         self._window: Sequence[float] | None = None
+        self._title: list[str] = []  # its lines
         self._drawn: object = None  # all that the picture follows from
         self.plotItem.vb.sigRangeChangedManually.connect(self._note_zoom)
         self.plotItem.autoBtn.clicked.connect(self._show_whole)
@@ -106,26 +114,29 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             return
         self._drawn = drawn
         size = round((SMALL + 1) * theme.scale)
-        self.setBackground(theme.paper)
-        plot.clear()
-        plot.setTitle(escape(chart.title) or None, color=theme.ink, size=f"{size}px", bold=True)
-        self._place_legend(size)
-        strip = [curve for curve in chart.curves if curve.is_off_scale and len(curve.x)]
         low, high = self._value_range()
         beside = Axis(low, high, chart.y_label, chart.log_y).room_beside(self.height())
-        plot.layout.setContentsMargins((beside + 10) * theme.scale, 8, 24 * theme.scale, 6)
-        plot.layout.setRowFixedHeight(3, ROOM_BELOW * theme.scale)
+        left, right = (beside + 10) * theme.scale, 24 * theme.scale
+        self._title = wrapped(chart.title, self.width() - 8, size, bold=True)
+        legend = self._plan_legend(self.width() - left - right, size)
+        self.setBackground(theme.paper)
+        plot.clear()
+        self._place_legend(legend, size)
+        strip = [curve for curve in chart.curves if curve.is_off_scale and len(curve.x)]
+        above = 8 + _LINE * size * (len(self._title) + 0.4 * bool(self._title))
+        plot.layout.setContentsMargins(left, above, right, 6)
+        plot.layout.setRowFixedHeight(3, room_below(chart.has_x_scale) * theme.scale)
         row = _STRIP_ROW * (high - low)
         for number, curve in enumerate(chart.curves):
             level = high + row * (len(strip) - strip.index(curve)) if curve in strip else None
-            self._add(number, curve, level)
+            self._add(number, curve, level, legend.labels[number])
         plot.enableAutoRange()
         self._ceiling = np.inf
         if strip:
             self._add_strip(low, high, high + row * (len(strip) + 1.6), size)
         across = {x for curve in chart.curves for x in self._scaled(curve.x, curve.y)[0].tolist()}
-        if len(across) == 1:  # pyqtgraph would keep whatever width it had
-            plot.setXRange(min(across) - 1, min(across) + 1)
+        if len(across) == 1 or not chart.has_x_scale:  # pyqtgraph would keep the width it had
+            plot.setXRange(min(across) - 1, max(across) + 1)
         heights = {y for curve in chart.curves for y in curve.y.tolist()}
         if len(heights) == 1 and not strip:  # and so with its height
             plot.setYRange(low, high, padding=0)
@@ -142,31 +153,40 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         area = view.mapRectToScene(view.rect())
         plot = QRectF(area.topLeft() / theme.scale, area.size() / theme.scale)
         painter.save()
+        size = round((SMALL + 1) * theme.scale)
+        for number, line in enumerate(self._title):
+            place = QRectF(0, 8 + number * _LINE * size, self.width(), _LINE * size)
+            write(painter, place, line, theme.ink, size, bold=True)
         painter.scale(theme.scale, theme.scale)
-        paint_x_axis(painter, plot, Axis(left, right, chart.x_label, chart.log_x, is_whole), theme)
+        level = Axis(left, right, chart.x_label, chart.log_x, is_whole, has_scale=chart.has_x_scale)
+        paint_x_axis(painter, plot, level, theme)
         upright = Axis(low, high, chart.y_label, chart.log_y, ceiling=self._ceiling)
         paint_y_axis(painter, plot, upright, theme)
         painter.restore()
 
-    def _place_legend(self, size: int) -> None:
+    def _plan_legend(self, width: float, size: int) -> _Legend:
         """In a corner if it is small and there is no strip for it to cover, and otherwise below."""
-        labels = [c.label for c in self.chart.curves if c.label and self._theme.with_legend]
-        is_long = any(len(label) > _LONG_LABEL for label in labels)
-        has_strip = any(curve.is_off_scale and len(curve.x) for curve in self.chart.curves)
-        is_covered = has_strip or not self.chart.has_free_corner
-        is_below = len(labels) > _MOST_IN_A_CORNER or (is_covered and self._theme.with_legend)
-        columns = 1 if is_long else 2
-        if self._theme.is_for_projector and labels:  # the stage is low, and may be wide
-            widest = max(text_width(label, size) for label in labels) + 2 * size
-            columns = max(min(int((self.width() - 4 * size) // widest), len(labels)), 1)
+        chart, sample = self.chart, 2 * size + 20
+        texts = [curve.label * self._theme.with_legend for curve in chart.curves]
+        labels = [_as_html(wrapped(text, width - sample, size - 1)) for text in texts]
+        widths = [text_width(text, size - 1) + sample for text in texts if text]
+        has_strip = any(curve.is_off_scale and len(curve.x) for curve in chart.curves)
+        is_free = chart.has_free_corner and not has_strip and len(widths) <= _MOST_IN_A_CORNER
+        if not widths or (is_free and max(widths) <= _WIDEST_IN_A_CORNER * self.width()):
+            return _Legend(labels, 0)
+        return _Legend(labels, max(min(int(width // max(widths)), len(widths)), 1))
+
+    def _place_legend(self, planned: _Legend, size: int) -> None:
+        labels, columns = list(filter(None, planned.labels)), planned.columns
         self._below.clear()
-        self._below.setColumnCount(columns)
-        legend = self.plotItem.legend = self._below if is_below else self._inside
+        self._below.setColumnCount(columns or 1)
+        legend = self.plotItem.legend = self._below if columns else self._inside
         legend.setLabelTextColor(self._theme.ink)
         legend.setLabelTextSize(f"{size - 1}px")
         self._inside.setBrush(faded(self._theme.paper, 0.8))
-        self._inside.setVisible(bool(labels) and not is_below)
-        self._below.setMaximumHeight(1.5 * size * (len(labels) // columns + 1.5) * is_below)
+        self._inside.setVisible(bool(labels) and not columns)
+        lines = len(labels) + "".join(labels).count("<br>")
+        self._below.setMaximumHeight(1.5 * size * (lines // columns + 1.5) if columns else 0)
 
     def _value_range(self) -> tuple[float, float]:
         """What the values and their error bars span, with a margin."""
@@ -226,7 +246,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             np.log10(np.maximum(y, 0.5)) if self.chart.log_y else np.asarray(y, float),
         )
 
-    def _add(self, number: int, curve: Curve, level: float | None) -> None:
+    def _add(self, number: int, curve: Curve, level: float | None, label: str) -> None:
         """`level` is where an off-scale curve is drawn."""
         theme, plot = self._theme, self.plotItem
         colour, weight = theme.series_colour(curve.series), theme.scale * self.magnification
@@ -235,7 +255,12 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             return
         if level is not None:
             y = np.full(len(x), level)
-        if curve.band:
+        if curve.band and len(x) == 1:  # which would have no width
+            low, high = (self._scaled(curve.x, edge)[1] for edge in curve.band)
+            bar = pg.mkPen(faded(colour, 0.2), width=12 * weight)
+            bar.setCapStyle(Qt.PenCapStyle.FlatCap)
+            plot.addItem(pg.PlotCurveItem(x.repeat(2), np.concatenate([low, high]), pen=bar))
+        elif curve.band:
             edges = [pg.PlotCurveItem(*self._scaled(curve.x, edge)) for edge in curve.band]
             plot.addItem(pg.FillBetweenItem(*edges, brush=faded(colour, 0.2)))
         if curve.error is not None:
@@ -249,7 +274,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             colour, width=2 * weight, style=_DASHES[(curve.series + lap) % len(_DASHES)]
         )
         item = pg.PlotDataItem(
-            x, y, pen=line if curve.line else None, antialias=True, name=escape(curve.label) or None
+            x, y, pen=line if curve.line else None, antialias=True, name=label or None
         )
         if curve.points:
             symbol = _SYMBOLS[(curve.series + lap) % len(_SYMBOLS)]
@@ -269,6 +294,11 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
 
     def _clicked(self, item: Any, points: Any, event: Any) -> None:
         self.point_clicked.emit(item.curve_number, points[0].index())
+
+
+def _as_html(lines: Sequence[str]) -> str:
+    """With the exponent of a fitted power raised."""
+    return re.sub(r"·x\^(-?[\d.]+)", r"·x<sup>\1</sup>", "<br>".join(map(escape, lines)))
 
 
 def _axes_of(chart: Chart) -> tuple[object, ...]:

@@ -58,6 +58,17 @@ def text_width(text: str, size: int = BODY, bold: bool = False) -> float:
     return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
 
 
+def wrapped(text: str, width: float, size: int = BODY, bold: bool = False) -> list[str]:
+    """Its lines, broken between words."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
 def write(
     painter: QPainter,
     area: QRectF,

@@ -31,6 +31,7 @@ from linkviz.gui.widgets.controls import (
     row,
     spin,
 )
+from linkviz.gui.widgets.formula_summary import family_of
 from linkviz.gui.widgets.generator_form import GeneratorForm
 from linkviz.gui.widgets.values import set_value, value_of
 from linkviz.methods.registry import METHODS, method_names, method_of, title_of
@@ -41,6 +42,7 @@ from linkviz.runtime.errors import InputError
 
 CURRENT, FAMILY = "current", "family"
 _MOST_VALUES = 100
+_MOST_SPELT_OUT = 40  # blocks
 _HARDNESS = "hardness"
 _QUESTIONS = {
     "population": "Population that a method needs",
@@ -193,12 +195,17 @@ class PlanForm(QWidget):
 
     def current_subject(self) -> Subject:
         document = self._session.document
-        problem = document.problem
+        problem, path = document.problem, self._session.path
         if problem.box:  # its formula would name the expected blocks as the function
             return Subject(f"The black box {document.title}".strip(), problem)
-        if 0 < len(problem.blocks) <= 40:  # a formula lets a saved CSV lead to the debugger
-            return Subject(format_formula(problem), problem)
-        return Subject(f"A problem of {len(problem.blocks):,} blocks", problem)
+        # A family's name or a formula lets a saved CSV lead to the debugger.
+        if family := family_of(document):
+            return Subject(family, problem)
+        title = "" if document.scenes else document.title or (path.stem if path else "")
+        if 0 < len(problem.blocks) <= _MOST_SPELT_OUT:
+            return Subject(format_formula(problem), problem, title)
+        size = f"{len(problem.blocks):,} blocks"
+        return Subject(f"{title} ({size})" if title else f"A problem of {size}", problem)
 
     def state(self) -> FormState:
         return {name: value_of(control) for name, control in self._controls()}

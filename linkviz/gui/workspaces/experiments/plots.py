@@ -73,6 +73,10 @@ class Results:
         file.rows = self.rows
         return file.text
 
+    @property
+    def is_of_one_problem(self) -> bool:
+        return len(self.plan.subjects if self.plan else {row.problem for row in self.rows}) == 1
+
     def become(self, other: "Results") -> None:
         """In place, since the panels hold on to it."""
         vars(self).update(vars(other))
@@ -137,6 +141,8 @@ class GrowthPanel(_ChartPanel):
 
     def refresh(self) -> None:
         self.measure.setHidden(self.results.is_hardness)
+        for of_growth in self.fit, self.log_x:
+            of_growth.setHidden(self.results.is_of_one_problem)
         super().refresh()
 
     def chart(self) -> Chart:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from linkviz.analysis.experiments.plan import Row
 from linkviz.analysis.experiments.summary import Series, summarise
 from linkviz.methods.registry import title_of
-from linkviz.runtime.words import listing, shortened
+from linkviz.runtime.words import listing
 
 _MOST_IN_FULL = 2  # failures; the legend has room for all
 
@@ -23,7 +23,7 @@ def subject_line(methods: Iterable[str], problems: Iterable[str], is_hardness: b
     'ILI and LINC on C4_5 and C4_10'
     """
     titles = [name if is_hardness else title_of(name) for name in dict.fromkeys(methods)]
-    names = [shortened(name, 28) for name in dict.fromkeys(problems)]
+    names = list(dict.fromkeys(problems))
     return f"{listing(titles)} on {listing(names, most=1)}"
 
 

@@ -69,6 +69,7 @@ class ExperimentsWorkspace(Workspace):
         self.form = PlanForm(session)
         self._first_form = self.form.state()
         self.growth = GrowthPanel(session, self.results, self.debug)
+        self.success = SuccessPanel(session, self.results)
         self.start_button = button(
             "Start", self.toggle, f"Start, pause or resume ({key_name('Ctrl+Return')})", "primary"
         )
@@ -85,7 +86,7 @@ class ExperimentsWorkspace(Workspace):
         bar = row(*running, self.status, *files, margin=10, spacing=10, grow=self.status)
         panels = {
             "growth": self.growth,
-            "success": SuccessPanel(session, self.results),
+            "success": self.success,
             "bisection": BisectionPanel(session, self.results),
         }
         self.arrange(self.form, None, panels, framed(bar, "bar"))
@@ -163,8 +164,13 @@ class ExperimentsWorkspace(Workspace):
         if len({row.method for row in rows}) > 1:  # so that Start can carry them on as they began
             self.form.masks.setChecked(rows[0].is_masked)
         by_cost = self.results.is_hardness or len({row.method for row in rows}) > 1
-        self.growth.suit("evaluations" if by_cost else "population")
+        self._suit("evaluations" if by_cost else "population")
         self.refresh()
+
+    def _suit(self, measure: str) -> None:
+        self.growth.suit(measure)
+        # The populations of different methods lie orders of magnitude apart.
+        self.success.log_x.setChecked(measure == "evaluations")
 
     def save_results(self) -> bool:
         if not self.results.rows:
@@ -272,7 +278,7 @@ class ExperimentsWorkspace(Workspace):
             return self._progress()
         if not rows:
             return sentences.question(is_hardness)
-        names = (row.problem for row in sorted(rows, key=lambda row: row.x))
+        names = (row.subject for row in sorted(rows, key=lambda row: row.x))
         subject = sentences.subject_line((row.method for row in rows), names, is_hardness)
         return f"{subject}: {count(len(rows), self._noun)}. {sentences.failures(rows)}".strip()
 
@@ -298,7 +304,7 @@ class ExperimentsWorkspace(Workspace):
         amount = count(len(rows), self._noun)
         amount = f"{len(rows):,} of {count(size, self._noun)}" if len(rows) < size else amount
         subject = sentences.subject_line(
-            (row.method for row in rows), (row.problem for row in rows), self.results.is_hardness
+            (row.method for row in rows), (row.subject for row in rows), self.results.is_hardness
         )
         parts = [error]
         if self._is_of_the_form():
@@ -336,7 +342,7 @@ class ExperimentsWorkspace(Workspace):
         self.release_file()
         self._aside = None
         self.results.is_hardness = bool(plan.terms)
-        names = (subject.name for subject in plan.subjects)
+        names = (subject.short_name for subject in plan.subjects)
         title = sentences.subject_line(plan.methods, names, self.results.is_hardness)
         self.results.details = Details(
             title, plan.size, self.form.state(), subject_key(plan.subjects[0])
@@ -347,7 +353,7 @@ class ExperimentsWorkspace(Workspace):
         )
         self.results.rows, self.results.path = self._kept.rows, self._kept.path
         self.results.x_label = plan.x_label
-        self.growth.suit(self.form.measure)
+        self._suit(self.form.measure)
         self._run()
 
     def _run(self) -> None:
