@@ -61,8 +61,11 @@ def test_gomea_s_tree_grows_along_the_timeline_and_the_race_is_saved(launch, tmp
     app.choose(settings.optimisers[0], "gomea")
     app.open_tab("Linkage tree")
     assert "10 of the 10 blocks" in app.sentence
+    board = app.workspace.tree.board
+    assert [len(rectangles) for _, rectangles in board.maps.outlines] == [10]
     app.press("Home")
     assert "the tree of the 1 string" in app.sentence
+    assert (board.maps.outlines, board.maps.legend) == ([], [])
     app.enter(settings.fields[BUDGET], "many")
     assert "budget must be a whole number" in app.texts
     document = app.session.document

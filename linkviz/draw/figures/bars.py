@@ -10,8 +10,10 @@ from linkviz.draw.primitives.figure import (
     RIGHT,
     Figure,
     box,
+    magnified,
     signed,
     strip,
+    text_width,
     write,
     write_variable,
     write_wrapped,
@@ -21,7 +23,10 @@ from linkviz.methods.evidence.decision_tree import LEAF, TIE, StepDetail, gains_
 from linkviz.problem.model import Problem
 from linkviz.runtime.words import count
 
-_ROW = 19
+_ROW, _STAGE_ROW = 19, 26
+_HEAD = 32  # above the gains
+_NARROWEST = 190  # besides the digits, so that a bar holds its marks
+_MOST_MAGNIFIED = 1.6
 
 
 def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: int) -> Figure:
@@ -36,19 +41,24 @@ def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: i
     digits = 3 if not ranked or scores[ranked[0]] > 0.01 else 5
     sizes = np.bincount(classes)
     present = np.flatnonzero(sizes)
+    what = "Leaf" if chosen == LEAF else "Gain at this node" if node else "Gain at the root"
+    heading = f"{what}: {count(len(rows), 'string')}"
 
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        """On stage the bars are as large as fits, and stand in the middle."""
+        narrowest = max(text_width(heading, SMALL, True) + 17, _NARROWEST + 8 * digits)
+        needed = _HEAD + _STAGE_ROW * max(len(ranked), 2)
+        factor = min(area.width() / narrowest, area.height() / needed, _MOST_MAGNIFIED)
+        if not theme.is_for_projector or factor <= 1:
+            paint_bars(painter, area, theme, _ROW)
+            return
+        with magnified(painter, area, factor) as room:
+            spare = (room.height() - needed) / 2
+            paint_bars(painter, room.adjusted(0, spare, 0, 0), theme, _STAGE_ROW)
+
+    def paint_bars(painter: QPainter, area: QRectF, theme: Theme, pitch: int) -> None:
         title, area = strip(area.adjusted(8, 2, -8, -2), 20)
-        what = "Leaf" if chosen == LEAF else "Gain at this node" if node else "Gain at the root"
-        write(
-            painter,
-            title,
-            f"{what}: {count(len(rows), 'string')}",
-            theme.ink,
-            SMALL,
-            LEFT,
-            bold=True,
-        )
+        write(painter, title, heading, theme.ink, SMALL, LEFT, bold=True)
         band, area = strip(area, 7)
         for number, before in zip(
             present[:200], np.cumsum(sizes[present]) - sizes[present], strict=False
@@ -62,16 +72,16 @@ def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: i
             text = text if len(rows) else "No string takes this branch."
             write_wrapped(painter, area, text, theme.muted, SMALL)
             return
-        room = max(int(area.height() // _ROW), 2)
+        room = max(int(area.height() // pitch), 2)
         shown = ranked
         if len(ranked) > room:
             wanted = {chosen, *ranked[:1], *[v for v in ranked if v in partners][: room - 3]}
             wanted |= set([v for v in ranked if v not in wanted][: max(room - 1 - len(wanted), 0)])
             shown = [v for v in ranked if v in wanted]
-            rest = QRectF(area.left(), area.top() + len(shown) * _ROW, area.width(), _ROW)
+            rest = QRectF(area.left(), area.top() + len(shown) * pitch, area.width(), pitch)
             write(painter, rest, f"and {len(ranked) - len(shown):,} more", theme.muted, SMALL, LEFT)
         for place, variable in enumerate(shown):
-            row = QRectF(area.left(), area.top() + place * _ROW, area.width(), _ROW)
+            row = QRectF(area.left(), area.top() + place * pitch, area.width(), pitch)
             tied = node and variable != chosen and abs(scores[variable] - scores[chosen]) <= TIE
             marks = (
                 ["chosen"] * (variable == chosen)

@@ -43,7 +43,7 @@ from linkviz.draw.primitives.theme import (
 _TITLE, _GAP = 26, 12  # pixels above a panel, and between two
 _TITLE_SIZES = 13, 12, 11, 10
 _TREE_SHARE, _NARROWEST_TREE, _WIDEST_TREE = 0.3, 64, 300
-_KEY_SHADE = 120  # behind an outline in the legend: a middling one, and for φ about zero
+_SIGNED_ZERO = 120  # about the shade of φ = 0
 # Outlines and bands are painted one by one, so a frame's time limits their number.
 _MOST_RECTANGLES, _MOST_BANDS = 600, 100
 _MOST_WITH_DIGITS = 26  # rows in view, for the same reason
@@ -106,7 +106,8 @@ class HeatmapPicture:
         if maps.with_dendrogram and maps.evidence.hierarchy:
             tree, is_stretched = maps.evidence.hierarchy, not maps.run.optima
             paint_dendrogram(painter, self.dendrogram, window, tree, cut, theme, is_stretched)
-        ground = QColor(*maps.table[_KEY_SHADE].tolist())
+        # Behind an outline in the legend, as around a block on the map.
+        ground = QColor(*maps.table[_SIGNED_ZERO * maps.measures.is_signed].tolist())
         paint_legend(painter, self._whole, [_key(text, ground) for text in maps.legend], theme)
 
     def _paint_titles(self, painter: QPainter, theme: Theme) -> None:

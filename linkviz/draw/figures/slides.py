@@ -74,9 +74,11 @@ def _paint_marks(painter: QPainter, slide: _Slide, theme: Theme) -> None:
 
 
 def _title_slide(title: str, caption: str) -> _Slide:
-    head = largest_paragraph(
-        strong(spans_of(title)), _TITLE_SIZES, _ROOM.width(), 0.42 * _ROOM.height()
-    )
+    spans = strong(spans_of(title))
+    # Slightly smaller type is better than a word left alone on a second line.
+    head = largest_paragraph(spans, _TITLE_SIZES[:3], _ROOM.width(), 1.5 * _TITLE_SIZES[0])
+    if head.lines > 1:
+        head = largest_paragraph(spans, _TITLE_SIZES, _ROOM.width(), 0.42 * _ROOM.height())
     gap = 34
     taken = head.height + 2 * gap + _RULE_HEIGHT
     below = largest_paragraph(

@@ -219,6 +219,10 @@ class TreePanel(_LanePanel):
         outlines = "true" if problem.variables <= _MOST_OUTLINED else "none"
         state = VIEWS["dendrogram"].completed({"outlines": outlines})
         maps = heatmaps_of(problem, outcome, state, None, with_dendrogram=True)
+        # A block that is not yet a cluster lies scattered over the rows, and has no one outline.
+        left_out = set(score.blocks_left_out if score else ())
+        learned = tuple(block for n, block in enumerate(problem.blocks) if n not in left_out)
+        maps = replace(maps, problem=replace(problem, blocks=learned))
         if (tree := maps.evidence.hierarchy) and not self.lane.entrant.kind.has_population:
             maps = replace(
                 maps, evidence=maps.evidence._replace(hierarchy=replace(tree, cut=NO_CUT))

@@ -45,7 +45,7 @@ class VariableList(Table):
 
 class LinkList(Table):
     def __init__(self, runner: Runner) -> None:
-        super().__init__({"Link": 0, "Kind": 104, "Cause": 130, "Detail": 180}, self._cells)
+        super().__init__({"Link": 0, "Kind": 104, "Cause": 130, "Detail": 0}, self._cells)
         self._runner = runner
         self.findings: list[Finding] = []
 

@@ -243,9 +243,9 @@ class WhyPanel(Panel):
         card.show()  # now, so that its height counts
 
     def _fit_head(self) -> None:
-        """Above a list the cards take the height that they need, and scroll if that is too much."""
+        """Above a list or a link the cards take the height they need, and scroll if too tall."""
         bar = Qt.ScrollBarPolicy.ScrollBarAsNeeded
-        if self.variables.isHidden() and self.links.isHidden():
+        if all(part.isHidden() for part in (self.variables, self.links, self._link_bar)):
             self._head_area.setMinimumHeight(0)
             self._head_area.setMaximumHeight(self.maximumHeight())
         else:
