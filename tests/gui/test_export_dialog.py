@@ -63,3 +63,16 @@ def test_type_too_large_for_the_width_cannot_be_saved(launch):
     app.answer(reply)
     app.press("Ctrl+E")
     assert seen == [True, "Type of 30 pt is too large for 85 mm."]
+
+
+def test_the_next_export_starts_from_the_same_format(launch):
+    app = launch()
+
+    def as_pdf(dialog):
+        app.choose(dialog.kind, ".pdf")
+        pressing("Save")(dialog)
+
+    for reply, name in (as_pdf, "first"), (pressing("Save"), "second"):
+        app.answer(reply, naming_file(Path(name).resolve()))
+        app.press("Ctrl+E")
+        assert Path(f"{name}.pdf").read_bytes().startswith(b"%PDF")

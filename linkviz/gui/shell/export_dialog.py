@@ -104,7 +104,7 @@ class ExportDialog(QDialog):
         self.subject = Choice({title: title for title in self._subjects}, self._choose)
         self.kind = Choice({})
         self.form = ExportForm(exports.choices, self._preview)
-        self.note = label(role="muted")
+        self.note = label(role="muted", wrap=True)
         self.picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.picture.setFixedSize(*_PREVIEW)
         self.copy = button("Copy to the clipboard", self._copy)
@@ -113,6 +113,7 @@ class ExportDialog(QDialog):
         choices = form({"What": self.subject, "As": self.kind, **self.form.rows()})
         buttons = row(self.copy, saving)
         self.setLayout(column(choices, self.picture, self.note, buttons, margin=14, spacing=10))
+        self.form.labels.setVisible(bool(workspace.canvas))
 
     def run(self) -> None:
         if not self._subjects:
@@ -127,7 +128,7 @@ class ExportDialog(QDialog):
             return
         session, exports = self._workspace.session, self._exports
         size, look = self.form.size, self.form.look
-        exports.choices = self.form.choices(exports.choices)
+        exports.choices = self.form.choices(exports.choices, suffix)
         if isinstance(subject, _Rendering):
             exports.require_idle()
         kinds = {_KINDS[ending]: ending for ending in (suffix, *_suffixes(subject))}
@@ -157,7 +158,9 @@ class ExportDialog(QDialog):
     def _choose(self, title: str) -> None:
         subject = self._subjects[title]
         suffixes = _suffixes(subject)
+        wanted = self.kind.key or self._exports.choices.suffix
         self.kind.offer({suffix: _KINDS[suffix] for suffix in suffixes})
+        self.kind.key = wanted if wanted in suffixes else suffixes[0]
         self.form.suit(suffixes[0])
 
     def _figure(self) -> Figure:
@@ -217,6 +220,6 @@ class ExportDialog(QDialog):
     def _copy(self) -> None:
         image = to_image(self._figure(), self.form.size, theme_for(self.form.look))
         QApplication.clipboard().setImage(image)
-        self._exports.choices = self.form.choices(self._exports.choices)
+        self._exports.choices = self.form.choices(self._exports.choices, self.kind.key)
         self._workspace.session.noticed.emit(f"{self.subject.key}: copied.", False)
         self.reject()

@@ -18,6 +18,7 @@ SCREEN, PRINT = "screen", "print"
 class Choices:
     """What the next export starts from, since a paper's figures should match."""
 
+    suffix: str = STILLS[0]
     medium: str = SCREEN
     page: Page = field(default_factory=Page)
     look: Look = field(default_factory=Look)
@@ -69,9 +70,9 @@ class ExportForm:
         others = self.greyscale, self.legend, self.labels
         return Look(is_dark, *(box.isChecked() for box in others))
 
-    def choices(self, last: Choices) -> Choices:
+    def choices(self, last: Choices, suffix: str) -> Choices:
         page = self._read_page() if self._is_for_print else last.page
-        return Choices(self.medium.key, page, self.look)
+        return Choices(suffix, self.medium.key, page, self.look)
 
     @property
     def _is_for_print(self) -> bool:
