@@ -57,4 +57,5 @@ def _prepare(problem: str, run: RunOptions, reading: ReadOptions, progress: Prog
     # A seed drawn here would part a lecture from its first scene.
     is_as_saved = opened.document.scenes and run == RunOptions()
     document = opened.document if is_as_saved else opened.document.with_settings(settings)
-    return Start(laid_out(document, progress), opened.path, settings.method, notice, digest=digest)
+    method = "" if document.workspace and run == RunOptions() else settings.method
+    return Start(laid_out(document, progress), opened.path, method, notice, digest=digest)

@@ -108,14 +108,6 @@ def with_generated(document: Document, source: Document) -> Document:
     return replace(document, problem=replace(old, blocks=new.blocks), positions=positions)
 
 
-def without_outdated_title(before: Document, after: Document) -> Document:
-    """A family's name is true only of its own blocks."""
-    old, new = before.problem, after.problem
-    if after.title != before.title or after.scenes or not names_a_family(after.title):
-        return after
-    return after if edits.has_same_terms(old, new) else replace(after, title="")
-
-
 def with_optimum_moved(document: Document) -> Document:
     """The document's own strings move with it, so that its local optima stay optima."""
     if not (document.problem.blocks or document.problem.box):

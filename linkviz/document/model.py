@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from linkviz.analysis.hiding import Answer
 from linkviz.document.experiment import Experiment
+from linkviz.document.markup import plain
 from linkviz.methods.custom import code_of, digest_of
 from linkviz.methods.outside_result import OutsideResult
 from linkviz.methods.registry import FOR_OPTIMA, OUTSIDE, settings_named, shows_optima
@@ -37,11 +38,18 @@ class Document:
     title: str = ""
     notes: str = ""
     scenes: tuple[Scene, ...] = ()
+    workspace: str = field(default="", compare=False)  # in which it was saved, and reopens
 
     @property
     def content(self) -> Document:
         """The part that a scene keeps."""
-        return replace(self, title="", notes="", scenes=())
+        return replace(self, title="", notes="", scenes=(), workspace="")
+
+    @property
+    def lecture_title(self) -> str:
+        """That of its first title scene, if it has one."""
+        titles = (plain(scene.title) for scene in self.scenes if scene.view == "title")
+        return next(filter(None, titles), "")
 
     @property
     def is_lesson(self) -> bool:

@@ -108,6 +108,7 @@ class _Scene(_Record, kw_only=True):
 class _File(_Content, kw_only=True):
     format: str
     version: int
+    workspace: str = ""
     scenes: tuple[_Scene, ...] = ()
     experiments: tuple[SavedExperiment, ...] = ()
 
@@ -139,6 +140,7 @@ def format_document(document: Document, folder: Path) -> str:
         before = state.pop("document")
         scenes.append(_Scene(**state))
     entries = {"format": "linkviz", "version": VERSION}
+    entries |= {"workspace": document.workspace} if document.workspace else {}
     entries |= msgspec.to_builtins(_content(document, folder), enc_hook=_plain_number)
     entries |= {"scenes": scenes} if scenes else {}
     entries |= {"experiments": list(map(packed, experiments))} if experiments else {}
@@ -181,7 +183,7 @@ def parse_document(text: str, folder: Path) -> Document:
         raise InputError("It is nested too deeply to be a document.") from None
     except msgspec.DecodeError as error:
         raise InputError(f"{_with_line(str(error), text)}.") from error
-    return replace(document, scenes=tuple(scenes))
+    return replace(document, scenes=tuple(scenes), workspace=file.workspace)
 
 
 def _unpacked(view: str) -> tuple[str, dict[str, Any]]:

@@ -4,13 +4,14 @@ import os
 import re
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import msgspec
 
-from linkviz.document.edits import with_optimum_moved
+from linkviz.document.edits import names_a_family, with_optimum_moved
 from linkviz.document.layout import as_points, lay_out
 from linkviz.document.model import Document
 from linkviz.formats.document_file import SUFFIX, parse_document
@@ -27,6 +28,7 @@ from linkviz.methods.snapshots import interpret
 from linkviz.problem.blackbox import NO_FITNESS, BlackBox
 from linkviz.problem.block import Block
 from linkviz.problem.code import FileFunction, IohProblem, with_consent
+from linkviz.problem.edits import has_same_terms
 from linkviz.problem.formula import parse_formula
 from linkviz.problem.generators import FAMILIES, generate, parse_call
 from linkviz.problem.model import Problem
@@ -99,11 +101,23 @@ def bundled(folder: str) -> dict[str, Traversable]:
     return {entry.name.removesuffix(SUFFIX): entry for entry in entries}
 
 
+@cache
 def bundled_titles(folder: str) -> dict[str, str]:
     return {
         name: msgspec.json.decode(entry.read_bytes())["title"]
         for name, entry in bundled(folder).items()
     }
+
+
+def names_a_structure(title: str) -> bool:
+    """Whether it is a family's or an example's, and so true only of certain blocks."""
+    return names_a_family(title) or title in bundled_titles("examples").values()
+
+
+def without_outdated_title(before: Document, after: Document) -> Document:
+    if after.title != before.title or not names_a_structure(after.title):
+        return after
+    return after if has_same_terms(before.problem, after.problem) else replace(after, title="")
 
 
 def read_strings(path: Path) -> Strings:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 import linkviz
 from linkviz.formats.sources import Reading, open_source
+from tests.support.driver import typing
 
 
 @pytest.fixture
@@ -58,10 +59,15 @@ def test_a_title_goes_with_the_problem_that_it_names(launch):
     app = launch()
     line = app.window.formula.line
     app.enter(line, "C5_3")
-    assert (app.window.windowTitle(), app.session.document.notes) == ("C5_3 • – linkviz", "")
+    assert app.window.windowTitle() == "C5_3 • – linkviz"
     app.press("V")
     assert app.window.windowTitle() == "Untitled • – linkviz"
     app.press("Ctrl+Z", "Ctrl+Z")
     assert app.window.windowTitle() == "Figure 5 – linkviz"
+    app.enter(line, app.formula + " + s1")
+    assert app.window.windowTitle() == "Untitled • – linkviz"
+    app.answer(typing("Mine"))
+    app.press("Esc", "F2", "V")
+    assert app.window.windowTitle() == "Mine • – linkviz"
     app.enter(line, "nith(s1..s3)")
     assert app.window.windowTitle() == "Untitled • – linkviz"

@@ -102,3 +102,22 @@ def test_no_workspace_or_lesson_opens_a_second_window(launch):
     for key in "Ctrl+1", "Ctrl+3", "Ctrl+4", "Alt+2", "F5", "F5":
         app.press(key)
         assert [own for own in QApplication.topLevelWidgets() if own.isVisible()] == [app.window]
+
+
+def test_the_list_of_scenes_keeps_still_and_a_title_scene_names_the_lecture(launch):
+    app = launch()
+    app.press("Ctrl+Shift+A", "Ctrl+Alt+T")
+    editor = app.window.scenes
+    app.enter(editor.title, "Week *three*")
+    assert app.window.windowTitle() == "Week three • – linkviz"
+
+    def rows():
+        return editor.table.mapTo(
+            app.window, editor.table.rect().topLeft()
+        ).y(), editor.table.rowHeight(0)
+
+    before = rows()
+    app.press("PgUp")
+    assert rows() == before
+    app.press("F5", "PgDown", "Esc")
+    assert rows() == before

@@ -50,3 +50,12 @@ def test_the_next_window_opens_as_the_last_one_closed(launch, windows):
     later = windows.open(Start())
     assert later.size() == size
     assert later.tabs.tabText(later.tabs.currentIndex()) == "Design"
+
+
+def test_a_document_reopens_in_the_workspace_in_which_it_was_saved(launch, start):
+    app, path = launch("C4_5", population=50), Path("ring.linkviz").resolve()
+    app.press("Ctrl+5")
+    app.answer(naming_file(path))
+    app.press("Ctrl+S")
+    assert start(path).window.workspaces.current_name == "optimise"
+    assert start(path, "--population", 60).window.workspaces.current_name == "detect"

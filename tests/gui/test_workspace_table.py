@@ -1,6 +1,6 @@
 from linkviz.gui.workspaces.command import Command
 from linkviz.gui.workspaces.table import WORKSPACES, Entry
-from tests.support.driver import wait_until
+from tests.support.driver import typing, wait_until
 
 
 def test_an_entry_brings_its_commands_before_its_workspace_is_built(launch, monkeypatch):
@@ -28,3 +28,22 @@ def test_building_ahead_shows_nothing_and_starts_no_work(launch):
     assert app.window.grab().toImage() == before
     assert app.window.focusWidget() is focus
     assert {name for name, worker in app.session.workers.items() if worker._child} == at_work
+
+
+def test_the_search_opens_a_panel_of_another_workspace(launch):
+    app = launch()
+    app.answer(typing("facts"))
+    app.press("Ctrl+K")
+    assert (app.window.workspaces.current_name, app.workspace.view) == ("design", "facts")
+    app.answer(typing("witness"))
+    app.press("Ctrl+K")
+    assert "This run has no Witness panel." in app.texts
+
+
+def test_the_keys_still_work_after_a_click_on_a_panel_s_tab(launch):
+    app = launch()
+    app.press("Ctrl+1")
+    app.pick_row(app.design.blocks.table, 0)
+    app.open_tab("Facts")
+    app.press("V")
+    assert app.problem.variables == 7

@@ -11,6 +11,7 @@ from linkviz.document import edits
 from linkviz.document.layout import laid_out
 from linkviz.document.model import Document
 from linkviz.formats.document_file import format_document, parse_document
+from linkviz.formats.sources import without_outdated_title
 from linkviz.problem.edits import named_block
 from linkviz.problem.formula import format_formula, parse_formula
 from linkviz.problem.spelling import Spelling
@@ -59,7 +60,7 @@ def test_names_change_no_fingerprint_run_or_family():
     assert found[0].evaluations == found[1].evaluations
     assert list(found[0].graph.edges) == list(found[1].graph.edges)
     before, after = (Document(problem, title="C4_5") for problem in (plain, named))
-    assert edits.without_outdated_title(before, after).title == "C4_5"
+    assert without_outdated_title(before, after).title == "C4_5"
 
 
 def test_a_name_is_kept_through_edits_and_in_the_file():

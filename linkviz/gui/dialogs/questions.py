@@ -25,12 +25,19 @@ from linkviz.runtime import limits
 
 _Button = QMessageBox.StandardButton
 _LONGEST_ANSWER = 200  # characters, far more than a name or a search needs
+_TEXT_WIDTH = 380  # pixels
 _USUAL_FUNCTION = "score"
 
 
 def ask_text(parent: QWidget, title: str, question: str, text: str = "") -> str | None:
-    answer, accepted = QInputDialog.getText(parent, title, question, text=text)
-    return answer.strip()[:_LONGEST_ANSWER] if accepted else None
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    dialog.setTextValue(text)
+    dialog.resize(_TEXT_WIDTH, 0)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return dialog.textValue().strip()[:_LONGEST_ANSWER] if accepted else None
 
 
 def _message_box(
@@ -116,7 +123,7 @@ def ask_file_to_save(
 
 
 def dialog_buttons(dialog: QDialog, verb: str) -> QDialogButtonBox:
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, dialog)
     accept = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
     accept.setProperty("role", "primary")
     accept.setDefault(True)
@@ -133,7 +140,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle("Import")
         self.source = QLineEdit(placeholderText="A file, my_fitness.py:score, ioh:19 or C4_10")
         self._propose(source)
-        self.source.setMinimumWidth(380)
+        self.source.setMinimumWidth(_TEXT_WIDTH)
         titles = {name: f"{kind.title}: {kind.maximises}" for name, kind in FORMATS.items()}
         self.format = Choice({"": "Recognise it by its content"} | titles)
         self.flip = check("Flip the sense: maximise −f", lambda _: None)

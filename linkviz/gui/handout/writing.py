@@ -5,15 +5,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QSizeF
 
-from linkviz.document.edits import names_a_family
-from linkviz.document.markup import plain
 from linkviz.document.model import Document
 from linkviz.draw.export.drawings import Drawings
 from linkviz.draw.export.files import Size, save_figure, slides_bytes
 from linkviz.draw.export.player import player_page
 from linkviz.draw.primitives.figure import Figure
 from linkviz.formats.files import write_bytes, write_text
-from linkviz.formats.sources import bundled_titles
+from linkviz.formats.sources import names_a_structure
 from linkviz.gui.handout.reels import Recorder
 from linkviz.gui.handout.rehearsal import STAGE, Rehearsal, rehearsing
 from linkviz.gui.handout.widgets import widget_figure, widget_layers
@@ -55,11 +53,8 @@ def write_scene(
 
 
 def _title(document: Document) -> str:
-    """A lecture keeps the name of the structure it began on, which may be gone, or be hidden."""
-    titles = (plain(scene.title) for scene in document.scenes if scene.view == "title")
-    name = document.title
-    is_a_structure = names_a_family(name) or name in bundled_titles("examples").values()
-    return next(filter(None, titles), "" if is_a_structure else name)
+    """The name of a structure could give a hidden answer away."""
+    return document.lecture_title or ("" if names_a_structure(document.title) else document.title)
 
 
 def _slides(stage: Rehearsal) -> Iterator[Figure]:

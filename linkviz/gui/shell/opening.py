@@ -22,6 +22,7 @@ from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.workers import tasks
 from linkviz.gui.workers.worker import Slot
 from linkviz.gui.workspaces.stack import WorkspaceStack
+from linkviz.gui.workspaces.table import TABS
 from linkviz.methods.registry import shows_optima
 from linkviz.problem.blackbox import NO_FITNESS
 from linkviz.problem.sandbox import sandboxed
@@ -79,6 +80,8 @@ class Opener:
             self.lesson.go(0)
         elif not document.problem.variables:
             workspaces.switch_to("design")
+        elif document.workspace in TABS and not method:
+            workspaces.switch_to(document.workspace)
         elif shows_optima(method or document.default_settings.method) or document.optima.strings:
             workspaces.switch_to("optima")
         elif not stays:

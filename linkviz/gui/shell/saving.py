@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QEvent
@@ -12,6 +13,7 @@ from linkviz.formats.document_file import SUFFIX, save_document
 from linkviz.gui.dialogs.questions import ask_choice, ask_file_to_save, ask_to_save
 from linkviz.gui.shell.recent import remember_file
 from linkviz.gui.state.session import Session
+from linkviz.gui.workspaces.stack import WorkspaceStack
 from linkviz.problem.sandbox import Shipped
 from linkviz.runtime.errors import InputError
 
@@ -20,9 +22,14 @@ _SAVE_AS, _REPLACE = "Save as…", "Replace it"
 
 class Saving:
     def __init__(
-        self, window: QWidget, session: Session, apply_formula: Callable[[], bool]
+        self,
+        window: QWidget,
+        session: Session,
+        workspaces: WorkspaceStack,
+        apply_formula: Callable[[], bool],
     ) -> None:
         self._window, self._session, self._apply_formula = window, session, apply_formula
+        self._workspaces = workspaces
 
     def may_discard(self) -> bool:
         """Whether the document may go, after asking about unsaved work."""
@@ -62,7 +69,8 @@ class Saving:
             if answer != _REPLACE:
                 return answer == _SAVE_AS and self.save_as(str(_unused_name(path)))
         try:
-            written = save_document(session.work, path)
+            work = replace(session.work, workspace=self._workspaces.current_name)
+            written = save_document(work, path)
         except InputError as error:
             session.noticed.emit(str(error), True)
             return False

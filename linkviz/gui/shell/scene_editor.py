@@ -122,6 +122,7 @@ class SceneEditor(QFrame):
     def _retake(self) -> None:
         taken = vars(self._lesson.capture())
         self._change("Retake a scene", **{k: v for k, v in taken.items() if k not in _AUTHORED})
+        self._session.noticed.emit("The scene now shows what the window shows.", False)
 
     def _write(self) -> None:
         texts = {"caption": self.caption.toPlainText(), "notes": self.notes.toPlainText()}

@@ -69,7 +69,7 @@ class MainWindow(QMainWindow):
         self.formula = FormulaBar(session)
         self.notice = Banner()
         self._recovery_message = ""
-        self.saving = saving = Saving(self, session, self.formula.finish)
+        self.saving = saving = Saving(self, session, workspaces, self.formula.finish)
         self.recovery_bar = RecoveryBar(session, self.recovery, saving.may_discard)
         self.lesson = LessonBar(session, workspaces)
         self.stage = StageBar(session, workspaces, self.lesson, self.formula)
@@ -82,9 +82,11 @@ class MainWindow(QMainWindow):
         self._gather_commands()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._top = self._top_bar()
-        body = row(workspaces, self.scenes, spacing=0, grow=workspaces)
         strips = self.notice, self.recovery_bar, Activity(self.loading), Activity(self.exports.slot)
-        parts = self._top, self.formula, *strips, body, self.lesson, self.stage
+        # The list of scenes stands beside all that comes and goes, so that it keeps still.
+        work = framed(column(self.formula, *strips, workspaces, spacing=0, grow=workspaces))
+        body = row(work, self.scenes, spacing=0, grow=work)
+        parts = self._top, body, self.lesson, self.stage
         self.setCentralWidget(framed(column(*parts, spacing=0, grow=body)))
         for part in self.formula, *strips, self.lesson, self.stage:
             StageSize(part, session)
@@ -117,7 +119,7 @@ class MainWindow(QMainWindow):
             viewing.view_commands(context, self.presenter, self._escape),
             lessons.lesson_commands(context, opener, self.lesson, self.scenes, self.stage),
             staging.stage_commands(self.session, self.tools, self.speaker),
-            viewing.help_commands(self, table.actions),
+            viewing.help_commands(context, table.actions),
         ]
         table.fill(shared + [e.commands(context) for e in WORKSPACES.values() if e.commands])
         table.menus["File"].insertMenu(table.actions["import"], self.recent)
@@ -190,7 +192,7 @@ class MainWindow(QMainWindow):
 
     def _follow_document(self) -> None:
         session = self.session
-        name = session.path.name if session.path else session.document.title or "Untitled"
+        name = session.path.name if session.path else session.title or "Untitled"
         name = "A hidden structure" if session.is_hiding else name
         self.setWindowTitle(f"{name[:_LONGEST_TITLE]}{' •' * session.has_unsaved_work} – linkviz")
         if not session.has_unsaved_work and self.notice.text.text() == self._recovery_message:

@@ -24,6 +24,7 @@ from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.primitives.figure import Camera
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.theme import LIGHT, Theme
+from linkviz.formats.sources import without_outdated_title
 from linkviz.gui.workers import tasks
 from linkviz.gui.workers.worker import Slot, Worker
 from linkviz.methods.settings import Settings
@@ -166,7 +167,7 @@ class Session(QObject):
             is_unmoved = document.positions is self.document.positions
             if is_unmoved and arranges_itself(self.document) and not arranges_itself(document):
                 document = replace(document, positions=self.as_in_view.positions)
-            document = edits.without_outdated_title(self.document, document)
+            document = without_outdated_title(self.document, document)
             self.history.push(_Swap(self, label, _completed(document), gesture))
 
     def amend(self, change: Change) -> None:
@@ -191,8 +192,6 @@ class Session(QObject):
     def use_structure(self, source: Document) -> None:
         """Take a family's or an example's blocks. Raises InputError if they do not fit."""
         document = edits.with_generated(self.document, source)
-        if not self.path and document.title != self.document.title:
-            document = replace(document, notes="")  # an example's, and not the user's own
         self.camera = None
         self.edit(f"{'Expect' if document.problem.box else 'Generate'} {source.title}", document)
 
@@ -302,8 +301,12 @@ class Session(QObject):
         return self.origin.path
 
     @property
+    def title(self) -> str:
+        return self.document.lecture_title or self.document.title
+
+    @property
     def file_stem(self) -> str:
-        name = "" if self.is_hiding else self.path.stem if self.path else self.document.title
+        name = "" if self.is_hiding else self.path.stem if self.path else self.title
         return re.sub(r"[^\w-]+", "-", name).strip("-")[:_LONGEST_STEM] or "structure"
 
     @property
@@ -320,7 +323,7 @@ class Session(QObject):
         now, saved = self.work, self.saved
         if now == saved:
             return False
-        if (now.scenes, now.notes) != (saved.scenes, saved.notes):
+        if now.scenes != saved.scenes or now.title not in (saved.title, ""):
             return True
         if now.content in (scene.document for scene in saved.scenes):
             return False

@@ -54,7 +54,7 @@ def family_of(document: Document) -> str:
         if problem.box or not (call := parse_call(document.title)):
             return ""
         if len(problem.blocks) > _MOST_REBUILT:
-            # An edit takes such a title away, unless it is a lesson's.
+            # An edit takes such a title away, but a saved lesson may still have one.
             return "" if document.scenes else document.title
         return document.title if has_same_terms(problem, generate(call[0], **call[1])) else ""
     except InputError:

@@ -98,6 +98,7 @@ def style_sheet(theme: Theme) -> str:
     return f"""
         {on_stage * theme.is_for_projector}
         * {{ font-size: {px(13)}; }}
+        QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         [role="heading"] {{ font-weight: bold; }}
         [role="muted"] {{ color: {theme.muted}; }}
         [role="error"] {{ color: {theme.wrong}; }}

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QEvent,
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
@@ -97,6 +98,11 @@ class Table(QTableView):
             self._model.rows = rows
             self._model.endResetModel()
         self.viewport().update()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:  # as on leaving the stage
+            self.set_rows(self._model.rows)
 
     def follow(self, rows: Collection[int]) -> None:
         """Show a selection that was made elsewhere."""

@@ -61,6 +61,8 @@ class Workspace(QWidget):
         self._beside = column(self.tabs, spacing=0, grow=self.tabs)
         self._arrival = Arrival(session, self._place, self)
         self.tabs.currentChanged.connect(self._arrival.stop)
+        # Or the focus of the panel that goes would pass to a field, which then takes the keys.
+        self.tabs.tabBarClicked.connect(lambda: (self.canvas or self).setFocus())
 
     def arrange(
         self,

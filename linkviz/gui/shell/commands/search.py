@@ -1,21 +1,26 @@
 """The command search, which is also the list of keys."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit
 
+from linkviz.draw.views import VIEWS
 from linkviz.gui.widgets.controls import column
 from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.widgets.tables import Table
+from linkviz.gui.workspaces.command import Context
+from linkviz.gui.workspaces.table import TABS
 
 
 class CommandSearch(QDialog):
-    def __init__(self, parent: QWidget, actions: Mapping[str, QAction]) -> None:
-        super().__init__(parent)
+    def __init__(self, context: Context, actions: Mapping[str, QAction]) -> None:
+        super().__init__(context.parent)
         self.setWindowTitle("Commands and keys")
-        self._all = actions
+        self._context = context
+        self._all = {**actions, **dict(self._panels())}
         self._matches: list[QAction] = []
         self.query = QLineEdit(placeholderText=f"Type to search, and press {key_name('Return')}")
         self.table = Table({"Command": 0, "Key": 130}, self._cells)
@@ -42,6 +47,14 @@ class CommandSearch(QDialog):
         else:
             super().keyPressEvent(event)
 
+    def _panels(self) -> Iterator[tuple[str, QAction]]:
+        """They are in no menu, since their tabs are one."""
+        for name, title in TABS.items():
+            for view in self._context.workspaces.named(name).panels:
+                action = QAction(f"{VIEWS[view].title}, a panel of {title}", self)
+                action.triggered.connect(partial(_show_panel, self._context, name, view))
+                yield f"{name} {view}", action
+
     def _filter(self, query: str) -> None:
         words = query.lower().split()
         found = [
@@ -59,3 +72,11 @@ class CommandSearch(QDialog):
         action = self._matches[row]
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         return [action.iconText() + ("" if action.isEnabled() else " (not now)"), keys]
+
+
+def _show_panel(context: Context, name: str, view: str, _: bool = False) -> None:
+    workspace = context.workspaces.switch_to(name)
+    if workspace.tabs.isTabVisible(list(workspace.panels).index(view)):
+        workspace.show_view(view)
+    else:
+        context.session.noticed.emit(f"This run has no {VIEWS[view].title} panel.", False)

@@ -46,7 +46,7 @@ class StructureCommands(SelectionCommands):
                 Command("leave", "Take out of its last block", "Shift+J", self._leave, some),
                 Command("merge", "Merge variables", "M", self._merge, several),
                 Command("split", "Split a shared variable", "S", self._split, some),
-                Command("rename", "Name the variable or block…", "F2", self._rename, some),
+                Command("rename", "Name the variable, block or document…", "F2", self._rename),
                 Command("mask", "Move the optimum", "Shift+M", self._move_optimum),
             ],
             "Structure/arrange": [
@@ -119,8 +119,18 @@ class StructureCommands(SelectionCommands):
     def _rename(self) -> None:
         if blocks := self._session.selection.blocks:
             self._name_block(min(blocks))
-        else:
+        elif self._variables:
             self._name_variable()
+        else:
+            self._name_document()
+
+    def _name_document(self) -> None:
+        session, question = self._session, "A title for this document:"
+        old = "" if session.is_hiding else session.document.title
+        if (
+            title := ask_text(self._context.parent, "Name the document", question, old)
+        ) is not None:
+            session.edit("Name the document", replace(session.document, title=title))
 
     def _name_block(self, number: int) -> None:
         question, old = f"A name for block {number + 1}:", self._problem.blocks[number].name

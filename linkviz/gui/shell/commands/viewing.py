@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from linkviz.gui.shell.commands.search import CommandSearch
 from linkviz.gui.shell.presenter import Presenter
@@ -161,12 +161,12 @@ def view_commands(context: Context, presenter: Presenter, escape: Callable[[], N
     }
 
 
-def help_commands(parent: QWidget, actions: Mapping[str, QAction]) -> Menus:
+def help_commands(context: Context, actions: Mapping[str, QAction]) -> Menus:
     def search() -> None:
-        CommandSearch(parent, actions).run()
+        CommandSearch(context, actions).run()
 
     def about() -> None:
-        QMessageBox.about(parent, "About linkviz", _ABOUT.format(version=__version__))
+        QMessageBox.about(context.parent, "About linkviz", _ABOUT.format(version=__version__))
 
     return {
         "Help": [
