@@ -65,7 +65,9 @@ def test_gomea_s_tree_grows_along_the_timeline_and_the_race_is_saved(launch, tmp
     assert [len(rectangles) for _, rectangles in board.maps.outlines] == [10]
     app.press("Home")
     assert "the tree of the 1 string" in app.sentence
-    assert (board.maps.outlines, board.maps.legend) == ([], [])
+    outlined = sum(len(rectangles) for _, rectangles in board.maps.outlines)
+    assert outlined < 10
+    assert f" {outlined} of the 10 blocks" in app.sentence
     app.enter(settings.fields[BUDGET], "many")
     assert "budget must be a whole number" in app.texts
     document = app.session.document

@@ -75,7 +75,7 @@ def run_experiment(app, trials):
 def test_results_are_saved_once_come_back_uncomputed_and_spare_the_user_s_own(launch):
     app = launch("separate(trap3, 2)")
     rows = run_experiment(app, 3)
-    app.click(app.experiments.growth.log_x, QPoint(8, 8))
+    app.click(app.experiments.growth.log_y, QPoint(8, 8))
     app.press("Ctrl+Shift+A")
     app.open_tab("One bisection")
     app.press("Ctrl+Shift+A")
@@ -84,7 +84,7 @@ def test_results_are_saved_once_come_back_uncomputed_and_spare_the_user_s_own(la
 
     app = launch(document)
     assert sorted(app.experiments.results.rows) == rows
-    assert app.experiments.growth.view.chart.log_x
+    assert app.experiments.growth.view.chart.log_y
     assert not app.session.workers["experiments"]._child
 
     own = run_experiment(app, 2)
