@@ -147,7 +147,7 @@ def test_why_explains_a_black_box_against_its_expected_blocks(launch):
     app = launch(document)
     app.enter(app.window.formula.line, "trap(s1 s2) + trap(s5 s6)")
     app.press("End", "W")
-    assert "1 of the 2 expected links, with 1 unexpected and 1 missed" in app.texts
+    assert "1 of the 2 expected links, and also 1 unexpected link" in app.texts
     assert "not-expected: 1 link" in app.texts
     assert "only-expected: 1 link" in app.texts
     assert app.links("unexpected") == [(3, 4)]

@@ -1,5 +1,6 @@
 """One step of `learn`: a string that the model gets wrong, its shrinking, and the new terms."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 
@@ -25,11 +26,15 @@ from linkviz.methods.evidence.scopes import Scope
 from linkviz.methods.run import Run
 from linkviz.problem.formula import format_terms
 from linkviz.problem.model import Problem
+from linkviz.problem.spelling import QUOTED
 from linkviz.runtime.words import count
 
-_HEADING, _LINE, _TERM_GAP = 26, 21, 10
+_HEADING, _LINE, _TERM_GAP = 26, 21, 22
+_SPACE = 5  # between the terms of a formula
 _STAGE_WIDTH = 420  # on stage, a picture of this width is enlarged to fill its room
 _MOST_LINES = 4  # of terms
+_SYMBOL = re.compile(rf"{QUOTED}|[*~]|(?<![a-z])-")  # a name in quotes stays as it is
+_TYPESET = {"*": "·", "~": "¬", "-": "−"}
 _MOST_TERMS = 200  # of a formula
 _LEAST_PITCH, _MOST_PITCH = 14, 30  # of the rows
 _LEAST_CELL, _MOST_CELL = 13, 44  # of a bit that shows its digit
@@ -85,8 +90,9 @@ def learning_figure(problem: Problem, run: Run, step: int, progress: float = 1.0
 
 def formula_figure(learned: Problem) -> Figure:
     """As much of it as there is room for."""
-    first, *others = list(islice(format_terms(learned, with_names=True), _MOST_TERMS)) or ["0"]
-    terms = [f"f = {first.removeprefix('+ ')}", *others]
+    first, *others = list(islice(format_terms(learned, with_names=True), _MOST_TERMS)) or ["+ 0"]
+    typed = f"f = {first[0].strip('+')}{first[2:]}", *others
+    terms = [_SYMBOL.sub(lambda match: _TYPESET.get(match[0], match[0]), term) for term in typed]
 
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
         zoom = max(area.width() / _STAGE_WIDTH, 1) if theme.is_for_projector else 1
@@ -94,20 +100,25 @@ def formula_figure(learned: Problem) -> Figure:
             title, rest = strip(small.adjusted(12, 6, -12, -6), _HEADING)
             write(painter, title, "The learned formula", theme.ink, BODY, LEFT, True)
             most = max(int(rest.height() / _HEADING), 1)
-            lines = _in_lines(terms, rest.width(), most, len(learned.blocks))
-            _paint_lines(painter, rest, lines, _HEADING, theme.ink)
+            lines = _in_lines(terms, rest.width(), most, len(learned.blocks) or 1, _SPACE)
+            _paint_lines(painter, rest, lines, _HEADING, theme.ink, _SPACE)
 
     return paint
 
 
 def _paint_lines(
-    painter: QPainter, area: QRectF, lines: list[list[str]], pitch: float, colour: str
+    painter: QPainter,
+    area: QRectF,
+    lines: list[list[str]],
+    pitch: float,
+    colour: str,
+    gap: float = _TERM_GAP,
 ) -> None:
     for line in lines:
         row, area = strip(area, pitch)
         for text in line:
             write(painter, row, text, colour, BODY, LEFT)
-            row.setLeft(row.left() + text_width(text) + _TERM_GAP)
+            row.setLeft(row.left() + text_width(text) + gap)
 
 
 def _fitted(trials: Sequence[Trial], most: int) -> list[Trial | None]:
@@ -117,14 +128,13 @@ def _fitted(trials: Sequence[Trial], most: int) -> list[Trial | None]:
     return [*trials[: most // 2], None, *trials[most // 2 + 1 - most :]]
 
 
-def _in_lines(terms: Sequence[str], width: float, most: int, total: int) -> list[list[str]]:
+def _in_lines(
+    terms: Sequence[str], width: float, most: int, total: int, gap: float = _TERM_GAP
+) -> list[list[str]]:
     """`terms` are the first of a `total`."""
     lines: list[list[str]] = [[]]
     for term in terms:
-        if (
-            lines[-1]
-            and sum(text_width(t) + _TERM_GAP for t in lines[-1]) + text_width(term) > width
-        ):
+        if lines[-1] and sum(text_width(t) + gap for t in lines[-1]) + text_width(term) > width:
             lines.append([])
         lines[-1].append(term)
     if len(lines) <= most and len(terms) == total:

@@ -99,14 +99,15 @@ class Outlines:
     def _unlike_neighbours(self, wishes: Sequence[Sequence[int]]) -> list[int]:
         """The outlines take the lists of wishes in turn, and each gets its first that is free."""
         taken = [0] * (int(self.flat[0].max(initial=0)) + 1)  # by variable, a bit for each choice
-        choices = []
-        for members, wished in zip(self.members, itertools.cycle(wishes)):
-            used = 0
+        choices = [0] * len(self.members)
+        # Those of one variable choose first, and so lie within the wider ones.
+        for number, members in sorted(enumerate(self.members), key=lambda own: len(own[1]) > 1):
+            used, wished = 0, wishes[number % len(wishes)]
             for variable in members:
                 used |= taken[variable]
-            choices.append(next((wish for wish in wished if not used >> wish & 1), 0))
+            choices[number] = next((wish for wish in wished if not used >> wish & 1), 0)
             for variable in members:
-                taken[variable] |= 1 << choices[-1]
+                taken[variable] |= 1 << choices[number]
         return choices
 
 
