@@ -45,7 +45,7 @@ def test_hardness_is_swept_with_only_its_own_controls_and_reopens(launch):
     app.push("Start")
     assert workspace.status.text() == "5 runs."
     chart = workspace.growth.chart()
-    assert chart.y_label == "Median evaluations to the optimum"
+    assert chart.y_label == "Median evaluations"
     assert chart.title.startswith("Masked")
     assert workspace.panels["success"].chart().curves[0].y.tolist() == [1]
     rows = sorted(workspace.results.rows)

@@ -107,7 +107,7 @@ class GraphPicture:
         if self._is_fitted:
             labels = [text for outlines in frame.outlines for text in outlines.labels[:99]]
             beside = max((text_width(text, SMALL, True) + 8 for text in labels), default=0)
-            across, up = (beside, 3 * SMALL) if labels and theme.with_labels else (PRINTED_DISC, 4)
+            across, up = (beside, 2 * SMALL) if labels and theme.with_labels else (PRINTED_DISC, 4)
             world = bounds(frame.positions, RADIUS * (3.4 if labels else 2))
             room = self.area.adjusted(across, up, -across, -up)
             printed._place(Camera.fitting(world, room, _LARGEST_PRINTED_FIT))

@@ -54,7 +54,7 @@ def growth_chart(
     chart = Chart(
         [*means, *failures, *fits],
         x_label.capitalize(),
-        "Median evaluations to the optimum" if is_hardness else MEASURES[measure],
+        "Median evaluations" if is_hardness else MEASURES[measure],
         mask_note(series.points[0].rows[0] for series in all_series),
         log_x=log_x,
         log_y=log_y,

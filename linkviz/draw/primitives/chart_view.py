@@ -255,20 +255,17 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             return
         if level is not None:
             y = np.full(len(x), level)
+        bar = pg.mkPen(colour, width=1.5 * weight)
         if curve.band and len(x) == 1:  # which would have no width
             low, high = (self._scaled(curve.x, edge)[1] for edge in curve.band)
-            bar = pg.mkPen(faded(colour, 0.2), width=12 * weight)
-            bar.setCapStyle(Qt.PenCapStyle.FlatCap)
-            plot.addItem(pg.PlotCurveItem(x.repeat(2), np.concatenate([low, high]), pen=bar))
+            plot.addItem(pg.ErrorBarItem(x=x, y=y, top=high - y, bottom=y - low, pen=bar))
         elif curve.band:
             edges = [pg.PlotCurveItem(*self._scaled(curve.x, edge)) for edge in curve.band]
             plot.addItem(pg.FillBetweenItem(*edges, brush=faded(colour, 0.2)))
         if curve.error is not None:
             low, high = (self._scaled(curve.x, curve.y + side * curve.error)[1] for side in (-1, 1))
             bars = {"top": high - y, "bottom": y - low, "beam": np.ptp(x) / 70}
-            plot.addItem(
-                pg.ErrorBarItem(x=x, y=y, pen=pg.mkPen(colour, width=1.5 * weight), **bars)
-            )
+            plot.addItem(pg.ErrorBarItem(x=x, y=y, pen=bar, **bars))
         lap = curve.series // len(_SYMBOLS)  # when the colours come round again, the rest must not
         line = pg.mkPen(
             colour, width=2 * weight, style=_DASHES[(curve.series + lap) % len(_DASHES)]
