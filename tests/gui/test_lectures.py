@@ -121,3 +121,7 @@ def test_the_list_of_scenes_keeps_still_and_a_title_scene_names_the_lecture(laun
     assert rows() == before
     app.press("F5", "PgDown", "Esc")
     assert rows() == before
+
+
+def test_a_lesson_with_no_saved_positions_opens_at_its_first_scene(start):
+    assert start("lesson-9").window.lesson.index == 0

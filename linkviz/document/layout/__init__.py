@@ -76,6 +76,8 @@ def rearranged(
 def laid_out(document: Document, progress: Progress = silent) -> Document:
     if len(document.positions) == document.problem.variables:
         return document
+    # Its scenes too, or a lesson would no longer be the same as its first scene.
+    document = document.with_each_scene(lambda content: laid_out(content, progress))
     return replace(document, positions=as_points(lay_out(document.problem, progress=progress)))
 
 
