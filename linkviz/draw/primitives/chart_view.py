@@ -89,6 +89,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
 
     def prepare_for_file(self) -> None:
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # or the paper would be a bitmap
+        self._make_items()  # a handout's window has its updates switched off
         self.grab()  # the range follows the curves only when they are painted
         for item in self.scene().items():
             if hasattr(item, "setExportMode"):  # or points would be bitmaps
