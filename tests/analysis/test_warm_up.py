@@ -14,10 +14,11 @@ import pytest
 
 import linkviz
 from linkviz.analysis import warm_up
-from linkviz.gui.workers import tasks
+from linkviz.gui.workers import tasks, worker_process
 from linkviz.methods.registry import METHODS
 from linkviz.methods.settings import Settings
 from linkviz.runtime.child import GONE, Child
+from linkviz.runtime.compiled import compiled
 from linkviz.runtime.progress import silent
 from tests.support.command_line import python
 
@@ -111,3 +112,15 @@ def test_a_child_can_give_way():
     priority = psutil.Process(child._process.pid).nice()
     child.kill()
     assert priority == getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
+
+
+def test_a_worker_says_when_it_is_compiling():
+    def task(progress):
+        return compiled(lambda: 7)()
+
+    messages = SimpleQueue()
+    child = Child(worker_process.__name__, messages.put)
+    child.send(worker_process.Request(0, task, (), {}, set()))
+    (kind, (_, doing)), result = messages.get(), messages.get()
+    child.kill()
+    assert (kind, doing.split()[0], result) == ("progress", "Compiling", ("done", 7))

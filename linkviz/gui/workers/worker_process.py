@@ -4,16 +4,18 @@ import traceback
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from queue import SimpleQueue
 from time import monotonic
 from typing import Any, NamedTuple
 
 from linkviz.runtime.child import connect_to_parent
 from linkviz.runtime.errors import InputError
-from linkviz.runtime.progress import Progress
+from linkviz.runtime.progress import Progress, on_compiling
 
 _REPORT_EVERY = 0.05  # seconds
 _CANCEL = "cancel"
+_COMPILING = "Compiling for this computer, since this is the first use"
 
 
 class Held(NamedTuple):
@@ -56,6 +58,7 @@ class _Server:
         self._number = self._cancelled = -1
         self._reported = 0.0
         self._send = connect_to_parent(self._receive)
+        on_compiling.append(partial(self._send, ("progress", (0.0, _COMPILING))))
 
     def _receive(self, message: Any) -> None:
         if message[0] == _CANCEL:
