@@ -269,3 +269,17 @@ def test_a_tangle_opens_on_its_worst_variable_and_a_linkage_tree_on_its_dendrogr
     app.press("Z")
     assert app.canvas.picture().frame.shown is None
     assert launch("C4_3", "linkage-tree").detect.view == "dendrogram"
+
+
+def test_the_stage_is_all_paper_and_leaves_no_trace(launch):
+    app = launch()
+    app.press("Ctrl+1")
+    before = app.window.grab().toImage()
+    app.press("F5", "Ctrl+2")
+    app.workspace.show_view("why")
+    app.settle()
+    stage = app.window.grab().toImage()
+    right = [stage.pixelColor(stage.width() - 2, y) for y in range(100, stage.height(), 100)]
+    assert {colour.name().upper() for colour in right} == {app.session.theme.paper}
+    app.press("Ctrl+1", "Esc")
+    assert app.window.grab().toImage() == before

@@ -31,11 +31,12 @@ class Presenter(QObject):
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         theme = DARK if is_on("dark", system_is_dark) else LIGHT
         QApplication.setPalette(palette(theme))
-        apply_sheet(self._window, style_sheet(theme))
+        apply_sheet(self._window, style_sheet(theme))  # each `StageSize` enlarges its own part
         if self.is_presenting:
             size = self._rehearsed_size or self._window.screen().size()
             proportion = min(size.width() / 1280, size.height() / 720)
             theme = theme.for_projector(_PROJECTOR_SCALE * max(proportion, _LEAST_PROPORTION))
+        self._window.setPalette(palette(theme))
         self._session.set_theme(theme)
         self._window.update()
 

@@ -25,7 +25,6 @@ class StageBar(QFrame):
         self, session: Session, workspaces: WorkspaceStack, lesson: LessonBar, formula: QWidget
     ) -> None:
         super().__init__()
-        self.setProperty("role", "paper")
         self.has_all_knobs = False
         self._session, self._workspaces, self._lesson = session, workspaces, lesson
         self._formula, self._is_presenting = formula, False

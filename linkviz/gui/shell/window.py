@@ -20,6 +20,7 @@ from linkviz.gui.shell.commands import editing, files, lessons, running, staging
 from linkviz.gui.shell.commands.table import CommandTable
 from linkviz.gui.shell.exports import Exports
 from linkviz.gui.shell.lesson import LessonBar
+from linkviz.gui.shell.notice import Notice
 from linkviz.gui.shell.opening import Opener
 from linkviz.gui.shell.presenter import Presenter
 from linkviz.gui.shell.recent import RecentMenu
@@ -33,7 +34,7 @@ from linkviz.gui.state.consent import DetectorWatch
 from linkviz.gui.state.preferences import is_on, remember
 from linkviz.gui.state.recovery import Recovery
 from linkviz.gui.state.session import Session
-from linkviz.gui.widgets.banner import Activity, Banner
+from linkviz.gui.widgets.banner import Activity
 from linkviz.gui.widgets.controls import action_button, column, framed, row
 from linkviz.gui.widgets.formula_bar import FormulaBar
 from linkviz.gui.widgets.keys import TypingFirst
@@ -67,7 +68,7 @@ class MainWindow(QMainWindow):
         self.workspaces = workspaces = WorkspaceStack(session, classes, self.commands.actions)
         session.positions_in_view = workspaces.positions_in_view
         self.formula = FormulaBar(session)
-        self.notice = Banner()
+        self.notice = Notice(self, session, workspaces)
         self._recovery_message = ""
         self.saving = saving = Saving(self, session, workspaces, self.formula.finish)
         self.recovery_bar = RecoveryBar(session, self.recovery, saving.may_discard)
@@ -82,13 +83,13 @@ class MainWindow(QMainWindow):
         self._gather_commands()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._top = self._top_bar()
-        strips = self.notice, self.recovery_bar, Activity(self.loading), Activity(self.exports.slot)
+        strips = self.recovery_bar, Activity(self.loading), Activity(self.exports.slot)
         # The list of scenes stands beside all that comes and goes, so that it keeps still.
         work = framed(column(self.formula, *strips, workspaces, spacing=0, grow=workspaces))
         body = row(work, self.scenes, spacing=0, grow=work)
         parts = self._top, body, self.lesson, self.stage
         self.setCentralWidget(framed(column(*parts, spacing=0, grow=body)))
-        for part in self.formula, *strips, self.lesson, self.stage:
+        for part in self.formula, self.notice, *strips, self.lesson, self.stage:
             StageSize(part, session)
         session.changed.connect(self._follow_document)
         session.answer_changed.connect(self._follow_document)

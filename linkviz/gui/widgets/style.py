@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from linkviz.draw.primitives.theme import Theme, faded, ink_on
+from linkviz.draw.primitives.theme import Theme, faded, ink_on, mixed
 from linkviz.gui.state.session import Session
 
 _Role = QPalette.ColorRole
@@ -89,8 +89,11 @@ def style_sheet(theme: Theme) -> str:
 
     on_accent = ink_on(QColor(theme.accent)).name()
     tint = faded(theme.accent, 0.14).name(QColor.NameFormat.HexArgb)
-    alarm = faded(theme.wrong, 0.16).name(QColor.NameFormat.HexArgb)
+    notice = mixed(theme.accent, theme.paper, 0.16).name()
+    alarm = mixed(theme.wrong, theme.paper, 0.18).name()
     on_stage = f"""
+        QLabel, QAbstractItemView {{ color: {theme.ink}; }}
+        Panel QScrollArea > QWidget > QWidget {{ background: {theme.panel}; }}
         Panel QScrollBar {{ width: 0; height: 0; }}
         WhyPanel QLabel[role="heading"] {{ font-size: {px(16)}; }}
         FactsPanel QLabel {{ font-size: {px(20)}; }}
@@ -106,8 +109,9 @@ def style_sheet(theme: Theme) -> str:
         [role="title"] {{ font-size: {px(16)}; font-weight: bold; }}
         [role="paper"] {{ background: {theme.paper}; }}
         [role="bar"] {{ border-top: 1px solid {theme.rule}; }}
-        [role="notice"] {{ background: {tint}; }}
+        [role="notice"] {{ background: {notice}; }}
         [role="alarm"] {{ background: {alarm}; }}
+        Notice {{ border: 1px solid {theme.line}; border-radius: {px(6)}; }}
         QPushButton {{
             background: {theme.paper}; border: 1px solid {theme.rule}; border-radius: {px(5)};
             padding: {px(4)} {px(9)};

@@ -112,6 +112,12 @@ class Workspace(QWidget):
             self._side.setVisible(not with_middle or shows != "canvas")
 
     @property
+    def main_part(self) -> QWidget:
+        if self._middle and not self._middle.isHidden():
+            return self._middle
+        return self.tabs if self.panels else self
+
+    @property
     def parts_in_sight(self) -> list[QWidget]:
         """The middle and the panel, which a handout stacks on a narrow screen."""
         parts = [self._middle, self._side] if self._middle else [self]
