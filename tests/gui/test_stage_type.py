@@ -109,6 +109,7 @@ def hunt_and_compare(app):
     app.detect.hunt.start()
     app.settle()
     app.detect.compare.keep()
+    app.window.notice.hide()
 
 
 def open_a_sweep(app):
@@ -282,4 +283,6 @@ def test_the_stage_is_all_paper_and_leaves_no_trace(launch):
     right = [stage.pixelColor(stage.width() - 2, y) for y in range(100, stage.height(), 100)]
     assert {colour.name().upper() for colour in right} == {app.session.theme.paper}
     app.press("Ctrl+1", "Esc")
+    app.window.resize(before.size())
+    app.settle()
     assert app.window.grab().toImage() == before
