@@ -18,15 +18,16 @@ from linkviz.analysis.sorting import DEFAULT_SORTING
 from linkviz.document import edits
 from linkviz.document.layout import as_array, laid_out
 from linkviz.document.layout.gathering import arranges_itself
-from linkviz.document.model import Document, Scene
+from linkviz.document.model import Document
 from linkviz.document.origin import Origin
+from linkviz.document.work import is_in_a_scene, is_unsaved, work_in
 from linkviz.draw.figures.graph_frame import GraphFrame
 from linkviz.draw.primitives.figure import Camera
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.theme import LIGHT, Theme
 from linkviz.formats.sources import without_outdated_title
 from linkviz.gui.workers import tasks
-from linkviz.gui.workers.worker import Slot, Worker
+from linkviz.gui.workers.pool import WorkerPool
 from linkviz.methods.settings import Settings
 from linkviz.problem.model import Problem
 from linkviz.problem.truth import Truth
@@ -78,7 +79,7 @@ class _Swap(QUndoCommand):
         return True
 
 
-class Session(QObject):
+class Session(WorkerPool):
     opened = Signal()  # another document, after `changed`
     changed = Signal()
     spotlight_changed = Signal()
@@ -87,7 +88,6 @@ class Session(QObject):
     answer_changed = Signal()  # it is hidden, revealed, or shown as usual
     sorting_changed = Signal()
     theme_changed = Signal()
-    work_ended = Signal()  # a job of some worker has delivered
     said = Signal()  # a workspace has a new sentence
     noticed = Signal(str, bool)  # something to tell the user, and whether it is a failure
     window_wanted = Signal(object, str)  # for a document with a failing run of some method
@@ -116,34 +116,7 @@ class Session(QObject):
         self.positions_in_view: Callable[[], Floats] = lambda: self.positions
         self.outlines = Outlines([])
         self.truth: Truth | None = self.document.problem.truth  # None while it is worked out
-        self.workers: dict[str, Worker] = {}
-        self._slots: list[Slot] = []
         self._truth_slot = self.slot("quick", self)
-
-    def slot(self, worker: str, parent: QObject) -> Slot:
-        """Slots that name one worker share its process, which starts when it is first needed."""
-        if worker not in self.workers:
-            self.workers[worker] = Worker(self, compiles=worker != "loading")
-        self._slots.append(Slot(self.workers[worker], parent))
-        self._slots[-1].delivered.connect(self.work_ended)
-        return self._slots[-1]
-
-    @property
-    def is_idle(self) -> bool:
-        return all(worker.is_idle for worker in self.workers.values())
-
-    @property
-    def failures(self) -> list[InputError]:
-        return [slot.error for slot in self._slots if slot.error]
-
-    def cancel_work(self) -> None:
-        for slot in self._slots:
-            if slot.is_busy and slot.doing:
-                slot.cancel(by_user=True)
-
-    def close(self) -> None:
-        for worker in self.workers.values():
-            worker.stop()
 
     def open(self, document: Document, origin: Origin | None = None, is_saved: bool = True) -> None:
         document = _completed(document.with_each_scene(_completed))
@@ -293,7 +266,7 @@ class Session(QObject):
 
     def enter_lesson(self) -> None:
         """Keep work that no scene holds, which paging and then saving would otherwise replace."""
-        if not _is_in_a_scene(self.document, self.document.scenes):
+        if not is_in_a_scene(self.document, self.document.scenes):
             self._before_lesson = self.document.content
 
     @property
@@ -311,24 +284,12 @@ class Session(QObject):
 
     @property
     def work(self) -> Document:
-        """What Save writes: the document, with any work that a scene is standing in for."""
-        now, before = self.document, self._before_lesson
-        if before and _is_in_a_scene(now, now.scenes) and not _is_in_a_scene(before, now.scenes):
-            return replace(before, title=now.title, notes=now.notes, scenes=now.scenes)
-        return now
+        """What Save writes."""
+        return work_in(self.document, self._before_lesson)
 
     @property
     def has_unsaved_work(self) -> bool:
-        """Turning the knobs of an example, or paging through a lesson, is not work to save."""
-        now, saved = self.work, self.saved
-        if now == saved:
-            return False
-        if now.scenes != saved.scenes or now.title not in (saved.title, ""):
-            return True
-        if now.content in (scene.document for scene in saved.scenes):
-            return False
-        known = [saved, *(scene.document for scene in saved.scenes)]
-        return bool(self.path) or _edited_parts(now) not in map(_edited_parts, known)
+        return is_unsaved(self.work, self.saved, bool(self.path))
 
     def frame(self) -> GraphFrame:
         """The structure with no links, for each workspace to add its own to."""
@@ -366,23 +327,3 @@ def _completed(document: Document) -> Document:
         seed = run.seed if document.optima.seed is None else document.optima.seed
         document = replace(document, run=run, optima=replace(document.optima, seed=seed))
     return laid_out(document)
-
-
-def _is_in_a_scene(document: Document, scenes: tuple[Scene, ...]) -> bool:
-    return any(_edited_parts(document) == _edited_parts(scene.document) for scene in scenes)
-
-
-def _edited_parts(document: Document) -> tuple[object, ...]:
-    """The settings that suit a user's own function are work too, but a seed is not."""
-    problem = document.problem
-    settings = (document.run, document.optima) if problem.box else ()
-    return (
-        problem.variables,
-        problem.blocks,
-        problem.names,
-        document.positions,
-        document.pinned,
-        document.optima.strings,
-        document.found,
-        [replace(method_settings, seed=None) for method_settings in settings],
-    )

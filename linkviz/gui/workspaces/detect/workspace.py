@@ -23,7 +23,6 @@ from linkviz.draw.figures.graph_frame import (
 from linkviz.draw.figures.pseudocode import pseudocode_figure
 from linkviz.draw.primitives.figure import Figure
 from linkviz.draw.view_state import ViewState, completed
-from linkviz.draw.views import NEED_THE_ANSWER, VIEWS, applies
 from linkviz.formats.saving import learned_document
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Banner, Offer
@@ -38,6 +37,7 @@ from linkviz.gui.workspaces.detect.hunt_panel import HuntPanel
 from linkviz.gui.workspaces.detect.inspector import FIRST_NODE, Inspector
 from linkviz.gui.workspaces.detect.learning_panel import LearningPanel
 from linkviz.gui.workspaces.detect.matrix_view import MatrixPanel, MatrixView
+from linkviz.gui.workspaces.detect.offered import offered_views
 from linkviz.gui.workspaces.detect.settings import DetectSidebar
 from linkviz.gui.workspaces.detect.strings_panel import StringsPanel
 from linkviz.gui.workspaces.detect.tree_panel import TreePanel
@@ -182,6 +182,9 @@ class DetectWorkspace(RunWorkspace):
             ) or is_unreadable(result, self.canvas.area)
         super().refresh()
         self.controls.listing.update()
+        self._tell_the_moment()
+
+    def _tell_the_moment(self) -> None:
         outcome, playhead, problem = self.outcome, self.playhead, self.runner.problem
         if not outcome or playhead.count != outcome.run.steps:
             self.timeline.say(
@@ -351,20 +354,9 @@ class DetectWorkspace(RunWorkspace):
             self.show_view(chosen or ("strings" if part < FIRST_NODE else "tree"))
 
     def _offer_views(self) -> None:
-        """Only those that the method, and its run, give a meaning."""
         method, outcome = self.runner.method, self.outcome
         run = outcome.run if outcome and outcome.run.method == method.name else None
-        offered = [
-            name
-            for name in self.panels
-            if applies(name, method, run) and (run or not VIEWS[name].evidence or name == self.view)
-        ]
-        # The weights' profile is of one moment only, and one heatmap is enough for a single tree.
-        spare = "weights" if "generations" in offered else "heatmaps" * ("dendrogram" in offered)
-        withheld = NEED_THE_ANSWER if self.session.is_hiding else ()
-        offered = [name for name in offered if name not in (spare, *withheld)]
-        if not run and self.view not in offered and method.views[:1] == ("dendrogram",):
-            offered.insert(0, "dendrogram")  # it opens on that, which its run is going to fill
+        offered = offered_views(self.panels, method, run, self.view, self.session.is_hiding)
         before = self.view
         with QSignalBlocker(self.tabs):
             wanted = self.view if self.view in offered else offered[0]
