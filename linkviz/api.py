@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from linkviz.document.model import Document
 from linkviz.document.origin import file_digest
 from linkviz.formats.linkage_model import read_entrant, read_found
 from linkviz.formats.optima import Strings
-from linkviz.formats.sources import Reading, open_source, optima_document
+from linkviz.formats.sources import Reading, open_source, optima_document, read_strings
 from linkviz.gui.shell.start import Start
 from linkviz.methods.evidence.population import strings_as_text
 from linkviz.methods.options import POPULATION
@@ -91,7 +92,7 @@ def detect(
     seed: int | None = None,
     *,
     order: Iterable[int] = (),
-    strings: ArrayLike | None = None,
+    strings: ArrayLike | Path | None = None,
     noise: float = 0.0,
     tolerance: float | None = None,
     threshold: float | None = None,
@@ -112,8 +113,8 @@ def detect(
         The same seed gives the same run. By default one is drawn.
     order : iterable of int, optional
         The variables to perturb first. The rest follow at random.
-    strings : array_like, optional
-        A population, or local optima, with a string of 0 and 1 in each row.
+    strings : array_like or path, optional
+        A population, or local optima, with a string of 0 and 1 in each row, or a file of them.
     noise : float, default 0
         The standard deviation of Gaussian noise added to every evaluation.
     tolerance : float, optional
@@ -275,6 +276,8 @@ def show(subject: Problem | Result | Source | None = None) -> None:
 
 
 def _as_lines(strings: Any) -> tuple[str, ...]:
+    if isinstance(strings, str | Path):
+        return read_strings(Path(strings)).lines
     if len(strings) and isinstance(strings[0], str):
         return tuple(strings)
     return strings_as_text(as_strings(strings, np.shape(strings)[-1]))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import linkviz
@@ -44,3 +45,16 @@ def test_opening_a_python_file_asks_for_its_function_and_size(launch):
     app.press("Ctrl+O")
     assert "rota.py:fitness" in app.window.windowTitle()
     assert "3 variables · black box" in app.texts
+
+
+def test_the_dialog_takes_typing_at_once_and_waits_for_a_name(launch):
+    def reply(dialog):
+        QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+        assert dialog.isVisible()
+        QTest.keyClicks(dialog.focusWidget(), "C4_5")
+        QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+
+    app = launch("figure-5")
+    app.answer(reply)
+    app.press("Ctrl+I")
+    assert "10 variables · 5 blocks" in app.texts

@@ -4,6 +4,7 @@ import linkviz
 from linkviz.document.model import Document
 from linkviz.draw.export.files import to_image
 from tests.gui.conftest import drive
+from tests.gui.test_stage_type import words_in
 from tests.support.pixels import texts_of
 
 
@@ -43,3 +44,12 @@ def test_each_step_is_pictured_and_adds_to_the_canvas(launch):
         assert all(any(block.issuperset(scope) for block in outlined) for scope in found)
         assert all(tuple(sorted(block)) in found for block in outlined)
     assert len(set(pictures)) == run.steps - 1 > 1
+
+
+def test_long_numbers_and_tables_leave_a_learned_block_its_variables(launch):
+    values = ", ".join(str(number**0.5) for number in (0, 7, 2, 11, 3, 29, 5, 13))
+    app = launch(f"table3[{values}](s1 s2 s3) + 1.23456789*s4", method="learn")
+    app.press("End", "Right")
+    words = " ".join(words_in(app.detect.panels["learning"]))
+    assert "table3[…](s1 s2 s3)" in words
+    assert "1.234…·s4" in words

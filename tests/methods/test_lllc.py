@@ -1,4 +1,5 @@
 import importlib.util
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -61,6 +62,13 @@ def test_the_largest_count_is_known_after_each_optimum():
         assert optima.coassociation_of(count).similarity(0, 1) == pytest.approx(
             references.similarity(optima.strings[:count], 0, 1)
         )
+
+
+def test_strings_may_be_a_file():
+    Path("optima.txt").write_text("011\n100\n")
+    for path in "optima.txt", Path("optima.txt"):
+        optima = linkviz.detect(None, "lllc", strings=path).run.optima
+        assert optima.strings.tolist() == [[0, 1, 1], [1, 0, 0]]
 
 
 def test_table_1():

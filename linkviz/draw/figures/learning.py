@@ -33,6 +33,9 @@ _HEADING, _LINE, _TERM_GAP = 26, 21, 22
 _SPACE = 5  # between the terms of a formula
 _STAGE_WIDTH = 420  # on stage, a picture of this width is enlarged to fill its room
 _MOST_LINES = 4  # of terms
+_LONG_PART = re.compile(
+    rf"{QUOTED}|(?P<values>\[[^\]]{{30,}}\])|(?P<number>\b\d+\.(?!000)\d{{6,}}\b)"
+)
 _SYMBOL = re.compile(rf"{QUOTED}|[*~]|(?<![a-z])-")  # a name in quotes stays as it is
 _TYPESET = {"*": "·", "~": "¬", "-": "−"}
 _MOST_TERMS = 200  # of a formula
@@ -89,10 +92,10 @@ def learning_figure(problem: Problem, run: Run, step: int, progress: float = 1.0
 
 
 def formula_figure(learned: Problem) -> Figure:
-    """As much of it as there is room for."""
+    """As much of it as there is room for, with long numbers and tables cut short."""
     first, *others = list(islice(format_terms(learned, with_names=True), _MOST_TERMS)) or ["+ 0"]
     typed = f"f = {first[0].strip('+')}{first[2:]}", *others
-    terms = [_SYMBOL.sub(lambda match: _TYPESET.get(match[0], match[0]), term) for term in typed]
+    terms = [_SYMBOL.sub(_typeset, _LONG_PART.sub(_shorter, term)) for term in typed]
 
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:
         zoom = max(area.width() / _STAGE_WIDTH, 1) if theme.is_for_projector else 1
@@ -104,6 +107,16 @@ def formula_figure(learned: Problem) -> Figure:
             _paint_lines(painter, rest, lines, _HEADING, theme.ink, _SPACE)
 
     return paint
+
+
+def _typeset(symbol: re.Match[str]) -> str:
+    return _TYPESET.get(symbol[0], symbol[0])
+
+
+def _shorter(part: re.Match[str]) -> str:
+    if part["number"]:
+        return part[0][: part[0].index(".") + 4] + "…"
+    return "[…]" if part["values"] else part[0]
 
 
 def _paint_lines(

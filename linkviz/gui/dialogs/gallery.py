@@ -51,6 +51,7 @@ class Gallery(QDialog):
         self.pictures.setCurrentRow(0)
         self.pictures.itemDoubleClicked.connect(self.accept)
         self.setLayout(column(self.pictures, dialog_buttons(self, "Open"), margin=10))
+        self.pictures.setFocus()
         self.resize(1160, 620)
 
     def ask(self) -> str | None:

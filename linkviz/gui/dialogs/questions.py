@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QInputDialog,
     QLineEdit,
     QMessageBox,
+    QPushButton,
     QWidget,
 )
 
@@ -124,8 +125,9 @@ def ask_file_to_save(
 
 def dialog_buttons(dialog: QDialog, verb: str) -> QDialogButtonBox:
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, dialog)
-    accept = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-    accept.setProperty("role", "primary")
+    accept = QPushButton(verb)
+    accept.setProperty("role", "primary")  # before it has a parent, whose style it then takes
+    buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
     accept.setDefault(True)
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
@@ -162,9 +164,16 @@ class ImportDialog(QDialog):
                 spacing=9,
             )
         )
+        self.source.setFocus()
+
+    def accept(self) -> None:
+        if self.source.text().strip():
+            super().accept()
+        else:
+            self.source.setFocus()
 
     def ask(self) -> tuple[str, Reading] | None:
-        accepted = self.exec() and self.source.text().strip()
+        accepted = self.exec()
         self.deleteLater()
         box = self.variables.value(), self.batched.isChecked(), self.timeout.value()
         reading = Reading(self.format.key, self.flip.isChecked(), self.function.key, *box)

@@ -114,6 +114,7 @@ class ExportDialog(QDialog):
         buttons = row(self.copy, saving)
         self.setLayout(column(choices, self.picture, self.note, buttons, margin=14, spacing=10))
         self.form.labels.setVisible(bool(workspace.canvas))
+        self.subject.setFocus()
 
     def run(self) -> None:
         if not self._subjects:

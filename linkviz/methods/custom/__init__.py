@@ -121,7 +121,10 @@ def declare(name: str, defaults: Mapping[str, Any]) -> Method:
             "unreported": "The detector evaluated a witness of the link, and did not report it.",
             "untested": "The detector never evaluated four strings that differ only in the pair.",
             "refuted": "The detector's own strings show no interaction, yet it reports the link.",
-            "float-error": "On the detector's strings, df changes only by the error of floats.",
+            "float-error": (
+                "On the detector's strings, df changes only by the error of floats, "
+                "which a comparison with a tolerance would ignore."
+            ),
             "noise": "The link is right in the same run without the noise.",
         }
         | STRUCTURAL_CAUSES,

@@ -70,6 +70,7 @@ class WhyPanel(Panel):
             layout.addWidget(part, 1)
         activities = Activity(runner.explaining), Activity(self._testing)
         layout.addLayout(column(self._worst_bar, self._link_bar, *activities, spacing=0))
+        layout.addStretch(0)  # where there is no list to take the room
         self.setLayout(layout)
         self.keep_off_stage(self._trail_bar, self._worst_bar, self.variables, self.links)
         self.keep_off_stage(self.test, self._to_tree)
