@@ -1,5 +1,7 @@
+from PySide6.QtWidgets import QWidget
+
 from linkviz.gui.workspaces.command import Command
-from linkviz.gui.workspaces.table import WORKSPACES, Entry
+from linkviz.gui.workspaces.table import TABS, WORKSPACES, Entry
 from tests.support.driver import typing, wait_until
 
 
@@ -47,3 +49,15 @@ def test_the_keys_still_work_after_a_click_on_a_panel_s_tab(launch):
     app.open_tab("Facts")
     app.press("V")
     assert app.problem.variables == 7
+
+
+def test_a_workspace_that_was_built_ahead_fits_its_sidebar(launch):
+    app = launch()
+    for name in TABS:
+        app.window.workspaces.named(name)
+    app.settle()
+    for name in TABS:
+        sidebar = app.window.workspaces.switch_to(name).sidebar
+        app.settle()
+        controls = [c for c in sidebar.findChildren(QWidget) if c.isVisible()]
+        assert max(c.mapTo(sidebar, c.rect().topRight()).x() for c in controls) < sidebar.width()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from linkviz.draw.figures.graph_frame import GraphFrame
-from linkviz.draw.primitives.figure import NO_PEN, Key, in_one_row, swatch
+from linkviz.draw.primitives.figure import NO_PEN, Key, keys_on_stage, swatch
 from linkviz.draw.primitives.hulls import Outlines
 from linkviz.draw.primitives.links import link_key
 from linkviz.draw.primitives.theme import LIGHT, Theme, faded, pen
@@ -66,7 +66,7 @@ def legend_keys(frame: GraphFrame, theme: Theme) -> list[Key]:
 def legend_texts(frame: GraphFrame, width: float) -> list[str]:
     """Of the keys that are shown."""
     texts = [text for text, _ in legend_keys(frame, LIGHT)] if frame.with_legend else []
-    return in_one_row(texts, width) if frame.is_on_stage else texts
+    return keys_on_stage(texts, width) if frame.is_on_stage else texts
 
 
 def _outline_sample(is_group: bool, theme: Theme, painter: QPainter, area: QRectF) -> None:

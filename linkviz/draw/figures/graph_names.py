@@ -55,7 +55,8 @@ def paint_name(
     size = SMALL if theme.is_for_print else round(min(0.95 * radius + 2, 30))
     if is_brief and name == f"s{variable + 1}":
         name, size = name[1:], _NUMBER_SIZE
-    write_variable(painter, box(x, y, _NAME_WIDTH * radius, 2 * radius), name, ink, size)
+    disc = box(x, y, _NAME_WIDTH * radius, 2 * radius)
+    write_variable(painter, disc, name, ink, size, last=problem.variables)
 
 
 def name_tag(problem: Problem, variable: int, points: Floats, radius: float) -> QRectF | None:

@@ -21,7 +21,7 @@ from linkviz.draw.primitives.figure import (
     above_legend,
     bounds,
     box,
-    in_one_row,
+    keys_on_stage,
     least_size,
     paint_legend,
     signed,
@@ -60,7 +60,7 @@ class TreeDrawing:
     wrong_meaning: str = "no true partner"
     gap: float = 5  # between subtrees
     level: float = 48  # from a node to its children
-    is_on_stage: bool = False  # where counts are as large as labels, and the legend is one row
+    is_on_stage: bool = False  # where counts are as large as labels
 
     @cached_property
     def widths(self) -> list[float]:
@@ -166,7 +166,7 @@ class TreePicture:
         self._kinds |= {"hiding" for node in drawing.nodes if node.hidden_wrong}
         keys = self._key_texts()
         self.area = above_legend(
-            area, in_one_row(keys, area.width()) if drawing.is_on_stage else keys
+            area, keys_on_stage(keys, area.width()) if drawing.is_on_stage else keys
         )
         margin = max(drawing.widths) / 2 + 6
         # The tree stretches toward the shape of the area.

@@ -109,11 +109,18 @@ def write_wrapped(
 
 
 def write_variable(
-    painter: QPainter, area: QRectF, name: str, colour: QColor | str, size: int, bold: bool = False
+    painter: QPainter,
+    area: QRectF,
+    name: str,
+    colour: QColor | str,
+    size: int,
+    bold: bool = False,
+    last: int = 0,
 ) -> None:
     """A variable's name, centred and shrunk to fit. s12 gets its number as a subscript.
 
-    On stage it shrinks only so far. Then s12 becomes 12, and then it is left out.
+    On stage it shrinks only so far. Then s12 becomes 12, and then it is left out. So that all
+    look alike, a name loses its s as soon as that of the `last` variable does.
     """
     least = least_size(painter)
     if not (name[:1] == "s" and name[1:].isdecimal()):
@@ -124,7 +131,7 @@ def write_variable(
     size = max(min(size, int(size * area.width() / wanted)), least)
     small = max(round(0.8 * size), least)
     stem, number = text_width("s", size, bold), text_width(name[1:], small, bold)
-    if least and stem + number > area.width() + 1:
+    if least and stem + max(number, text_width(str(last), least, bold)) > area.width() + 1:
         if number <= area.width() + 2:
             write(painter, area.adjusted(-1, 0, 1, 0), name[1:], colour, small, bold=bold)
         return
@@ -177,9 +184,9 @@ def _key_rows(texts: Sequence[str], width: float) -> list[list[tuple[int, float]
     return rows
 
 
-def in_one_row(texts: Sequence[str], width: float) -> list[str]:
-    """The first keys of a legend, as many as the stage has room for."""
-    return [texts[index] for row in _key_rows(texts, width)[:1] for index, _ in row]
+def keys_on_stage(texts: Sequence[str], width: float) -> list[str]:
+    """The first keys of a legend, as many as fit in two rows."""
+    return [texts[index] for row in _key_rows(texts, width)[:2] for index, _ in row]
 
 
 def above_legend(area: QRectF, texts: Sequence[str]) -> QRectF:
@@ -209,7 +216,7 @@ def paint_legend(
         return
     texts = [text for text, _ in keys]
     if theme.is_for_projector:
-        texts = in_one_row(texts, area.width())
+        texts = keys_on_stage(texts, area.width())
     top = above_legend(area, texts).height() + 2
     painter.fillRect(area.adjusted(0, top, 0, 0), QColor(theme.paper))
     for (text, paint_sample), place in zip(keys, key_places(area, texts), strict=False):

@@ -75,6 +75,7 @@ class Workspace(QWidget):
         """`share` is the part of the width that goes to the middle rather than the panels."""
         self.sidebar = scrolling(sidebar)
         self.sidebar.setFixedWidth(max(SIDEBAR_WIDTH, sidebar.minimumWidth()))
+        sidebar.setMaximumWidth(self.sidebar.width())  # or, built out of sight, it stays wider
         for name, panel in panels.items():
             self.panels[name] = panel
             self.tabs.addTab(panel, VIEWS[name].title)

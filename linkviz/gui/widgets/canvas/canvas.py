@@ -67,9 +67,8 @@ class Canvas(StructureView):
         self._follows_selection = False
         self._given_focus: int | None = None
         self.switch = button("", self.toggle_close_up, "Switch between the two (Z)")
-        corner = column(None, row(None, self.switch))
-        corner.setContentsMargins(0, 0, 6, 30)  # above the legend
-        self.setLayout(corner)
+        self._corner = column(None, row(None, self.switch))
+        self.setLayout(self._corner)
         self.switch.hide()
         self.switch.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or on Windows it takes the arrow keys
         self._gesture: Gesture | None = None
@@ -213,6 +212,8 @@ class Canvas(StructureView):
         )
         is_offered = is_close or bool(is_away and is_unreadable(picture.frame, self.area))
         self.switch.setText("Whole view" if is_close else "Close-up")
+        legend = round(self.area.bottom() - picture.area.bottom())
+        self._corner.setContentsMargins(0, 0, 6, max(legend, 6))
         self.switch.setVisible(is_offered and not self.session.theme.is_for_projector)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

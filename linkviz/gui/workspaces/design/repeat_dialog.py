@@ -34,7 +34,6 @@ class RepeatDialog(QDialog):
         self._figure: Figure = message("")
         self._is_awaited = False  # Repeat was pressed before the preview had come
         self.chain, self.circle = QRadioButton("a c&hain"), QRadioButton("a &circle")
-        self.chain.setChecked(True)
         shapes = QButtonGroup(self)
         shapes.addButton(self.chain)
         shapes.addButton(self.circle)
@@ -82,8 +81,7 @@ class RepeatDialog(QDialog):
         self._blocks, self._spelling = blocks, Spelling(now.problem.names)
         self._motif, self._figure = Motif(now.problem, blocks), message("")
         self.setWindowTitle(f"Repeat {count(len(blocks), 'block')}")
-        if self._motif.attached:  # a tail is likelier than a loop
-            self.chain.setChecked(True)
+        self.chain.setChecked(True)  # so that the same keys always make the same thing
         self.overlap.setMaximum(len(self._motif.variables) - 1)
         set_quietly(self.overlap, self._motif.usual_overlap)
         self._suggest(self.overlap.value())

@@ -30,7 +30,7 @@ from linkviz.runtime.words import count, shortened
 
 _WORST_OFFERED = 3  # variables, as buttons that share one row
 _LONGEST_NAME, _LONGEST_TITLE = 10, 26  # characters on a button, for the same reason
-_CAUSES_ON_STAGE = 2
+_CAUSES_ON_STAGE, _PATTERNS_ON_STAGE = 2, 3
 _MOST_FOR_CARDS = 0.62  # of the panel's height, where a list needs the rest
 
 
@@ -196,8 +196,11 @@ class WhyPanel(Panel):
         self._fit_head()
 
     def _show_summary(self, explanation: Explanation) -> None:
-        for pattern in explanation.patterns[: 1 if self.is_on_stage else None]:
+        plotted = 1 if self.is_on_stage else len(explanation.patterns)
+        for pattern in explanation.patterns[:plotted]:
             self._add(pattern_card(self._session, pattern, self._pick_bar))
+        for pattern in explanation.patterns[plotted:_PATTERNS_ON_STAGE]:
+            self._add(framed(column(label(pattern.claim, wrap=True), margin=6), "paper"))
         self._show_causes(explanation, explanation.findings)
         if len(explanation.findings) > HANDFUL:
             self._worst.addWidget(label("Most errors:", "muted"))
