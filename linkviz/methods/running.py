@@ -61,7 +61,7 @@ def run_detector(
             reused = may_reuse and resolve_name(method.reuser)(fitness, earlier, settings, progress)
             return completed(reused or detect(fitness, settings, progress), fitness)
         except UnsettledError as error:
-            raise _with_advice(error, completed(error.run, fitness)) from None
+            raise _with_advice(problem, error, completed(error.run, fitness)) from None
 
     try:
         return attempt(fitness, earlier)
@@ -74,13 +74,15 @@ def run_detector(
             raise refusal from None
 
 
-def _with_advice(error: UnsettledError, run: Run) -> UnsettledError:
-    message = str(error)
+def _with_advice(problem: Problem, error: UnsettledError, run: Run) -> UnsettledError:
+    message, hint = str(error), f" {run.notes[-1]}" if run.advice else ""
     if how := FALLBACK.overcomes.get(error.obstacle):
         other = f"{FALLBACK.title.lower()} (method “{FALLBACK.name}”)"
         message += f" This run has not tried {other}, which {how}."
-    message = f"{message} {run.notes[-1]}" if run.advice else message
-    return UnsettledError(message, run, error.obstacle, error.reason)
+        if problem.box and not run.advice:  # with a truth, Why? tries the remedies first
+            settings = Settings(FALLBACK.name, seed=run.seed)
+            run = replace(run, advice=Remedy(f"Switch to {FALLBACK.title.lower()}", settings))
+    return UnsettledError(message + hint, run, error.obstacle, error.reason)
 
 
 def _with_transform_tested(problem: Problem, run: Run, progress: Progress) -> Run:
@@ -89,6 +91,13 @@ def _with_transform_tested(problem: Problem, run: Run, progress: Progress) -> Ru
     is_telling = run.variables >= _FEWEST_FOR_A_TEST and not run.behaviour.noise
     if links < _NEARLY_ALL * pairs or not is_telling or run.settings.noise:
         return run
+    if not run.witnesses:  # or the links may be the method's own mistakes
+        from linkviz.methods.evaluation.audit import share_with_a_witness  # loads numba
+
+        share, cost = share_with_a_witness(problem, run)
+        run = replace(run, audit_evaluations=run.audit_evaluations + cost)
+        if share < _NEARLY_ALL:
+            return run
     other = Settings(FOR_TRANSFORMS.name, seed=run.seed)
     try:
         signs = run_detector(problem, replace(other, population=_STRINGS_FOR_A_TEST), progress)

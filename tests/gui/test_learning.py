@@ -53,3 +53,10 @@ def test_long_numbers_and_tables_leave_a_learned_block_its_variables(launch):
     words = " ".join(words_in(app.detect.panels["learning"]))
     assert "table3[…](s1 s2 s3)" in words
     assert "1.234…·s4" in words
+
+
+def test_choosing_it_brings_its_panel_to_the_front(launch):
+    app = launch("C4_10")
+    app.press("W")
+    app.choose(app.detect.controls.method, "learn")
+    assert "The learned formula" in words_in(app.detect.tabs.currentWidget())

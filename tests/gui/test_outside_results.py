@@ -154,6 +154,21 @@ def test_a_squared_function_leads_to_dled_in_one_click(launch):
     assert len(app.links("known") + app.links("new")) == 18
 
 
+def test_a_tree_s_own_mistakes_are_not_taken_for_a_transform(launch):
+    def majorities(strings):
+        return (strings.reshape(len(strings), -1, 3).sum(axis=2) >= 2).sum(axis=1)
+
+    box = linkviz.Problem.from_callable(majorities, 12, batched=True)
+    result = linkviz.detect(box, population=2000, seed=1)
+    assert len(result.links) > 55
+    assert "linked" not in " ".join(result.notes)
+    app = launch(Document(box))
+    app.press("End")
+    assert "transform" not in app.sentence
+    app.push("Switch to probing")
+    assert len(app.links("known") + app.links("new")) == 12
+
+
 def test_design_marks_the_sign_links(launch):
     app = launch("trap(s1..s3) + 9*s4 + 9*s5 + parity(s4 s5)")
     app.press("Ctrl+1")

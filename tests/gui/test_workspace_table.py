@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from linkviz.gui.workspaces.command import Command
 from linkviz.gui.workspaces.table import TABS, WORKSPACES, Entry
@@ -61,3 +61,16 @@ def test_a_workspace_that_was_built_ahead_fits_its_sidebar(launch):
         app.settle()
         controls = [c for c in sidebar.findChildren(QWidget) if c.isVisible()]
         assert max(c.mapTo(sidebar, c.rect().topRight()).x() for c in controls) < sidebar.width()
+
+
+def test_nothing_is_cut_off_beside_the_list_of_scenes(launch):
+    app = launch("too-few-strings")
+    app.press("F4")
+    for name in TABS:
+        workspace = app.window.workspaces.switch_to(name)
+        for view in workspace.panels:
+            workspace.show_view(view)
+            app.settle()
+            for area in workspace.findChildren(QScrollArea):
+                if area.isVisible():
+                    assert area.widget().width() <= area.viewport().width(), (name, view)

@@ -34,7 +34,7 @@ _SPACE = 5  # between the terms of a formula
 _STAGE_WIDTH = 420  # on stage, a picture of this width is enlarged to fill its room
 _MOST_LINES = 4  # of terms
 _LONG_PART = re.compile(
-    rf"{QUOTED}|(?P<values>\[[^\]]{{30,}}\])|(?P<number>\b\d+\.(?!000)\d{{6,}}\b)"
+    rf"{QUOTED}|(?P<values>\[[^\]]{{40,}}\])|(?P<number>\b\d+\.(?!000)\d{{6,}}\b)"
 )
 _SYMBOL = re.compile(rf"{QUOTED}|[*~]|(?<![a-z])-")  # a name in quotes stays as it is
 _TYPESET = {"*": "·", "~": "¬", "-": "−"}

@@ -8,10 +8,12 @@ import numpy as np
 from linkviz.methods.evaluation.examiner import Examiner
 from linkviz.methods.evaluation.fitness import Fitness
 from linkviz.methods.evaluation.prober import Prober, packed
-from linkviz.methods.evaluation.witness import WitnessSearch, varied_strings
+from linkviz.methods.evaluation.witness import WitnessSearch, varied_strings, witnesses_in
+from linkviz.methods.evidence.population import Population
 from linkviz.methods.randomness import Stream, random_stream
 from linkviz.methods.run import Run
 from linkviz.problem.blackbox import NoFitnessError
+from linkviz.problem.model import Problem
 from linkviz.runtime.arrays import Bits, Link, Links, partners
 from linkviz.runtime.progress import Progress
 from linkviz.runtime.user_code import ConsentError
@@ -19,6 +21,7 @@ from linkviz.runtime.words import count
 
 _SAMPLE = 30  # links, and variables. With none wrong, fewer than 1 in 10 of all are.
 _STRINGS_A_LINK, _STRINGS_A_VARIABLE = 256, 32
+_FEW_STRINGS = 8  # where nearly any string would show a link
 
 
 class _Tally(NamedTuple):
@@ -51,6 +54,15 @@ def audited(run: Run, fitness: Fitness, promising: Bits, progress: Progress) -> 
     links, variables = examiner.supervise(check)
     cost = fitness.evaluations - spent
     return replace(run, notes=(*run.notes, _describe(links, variables)), audit_evaluations=cost)
+
+
+def share_with_a_witness(problem: Problem, run: Run) -> tuple[float, int]:
+    """Of a sample of the run's links, on a few strings, and the evaluations that it took."""
+    fitness, rng = Fitness(problem, run.settings), random_stream(run.seed, Stream.AUDIT)
+    sample = rng.permutation(run.links)[:_SAMPLE]
+    strings = Population.of(varied_strings(_FEW_STRINGS, run.variables, run.seed))
+    witnessed = len(list(witnesses_in(fitness, strings, sample)))
+    return witnessed / len(sample), fitness.evaluations
 
 
 def _check_links(

@@ -61,6 +61,7 @@ def settle(
     checks = Population.of(strings, _CHECK_DRAW)
 
     def attempt(trial: Population) -> Run:
+        progress(0, _trying(trial, fitness))
         examiner.check_repeatable(trial.strings)
         links = _witnessed_links(examiner, trial, scan(fitness, trial), progress)
         examiner.settle_suspects()
@@ -126,8 +127,13 @@ def _witnessed_links(
                     "no-witness",
                 )
         share = (sightings[-1, 0] + 1) / examiner.fitness.variables if len(sightings) else 0
-        progress(share, f"Trying {trial.size:,} strings")
+        progress(share, _trying(trial, examiner.fitness))
     return links_of_keys(np.array(sorted(known), np.int64))
+
+
+def _trying(trial: Population, fitness: Fitness) -> str:
+    calls = f", after {fitness.evaluations:,} evaluations" * fitness.is_black_box
+    return f"Trying {trial.size:,} strings{calls}"
 
 
 def _require_complete(fitness: Fitness, links: Links, checks: Population) -> None:

@@ -51,7 +51,7 @@ class FactsPanel(Panel):
         self.values = {title: label(wrap=True) for title in _ROWS}
         self.show_optimum = button("Show the optimum", self._show_optimum)
         self.select_deceptive = button("Select the deceptive blocks", self._select_deceptive)
-        buttons = row(self.show_optimum, self.select_deceptive, None)
+        buttons = row(column(self.show_optimum, self.select_deceptive), None)
         self._rows = rows = form(self.values)
         rows.setVerticalSpacing(8)
         self._usual_spacing = rows.horizontalSpacing()

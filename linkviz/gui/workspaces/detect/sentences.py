@@ -14,6 +14,7 @@ from linkviz.draw.figures.strings import DIFFERENCES, FLIP, REGROUP
 from linkviz.gui.widgets.keys import key_name
 from linkviz.gui.workspaces.detect.inspector import Inspector
 from linkviz.methods.evidence.decision_tree import LEAF
+from linkviz.methods.registry import FOR_TRANSFORMS
 from linkviz.problem.model import Problem
 from linkviz.runtime.words import count
 
@@ -36,7 +37,7 @@ def whole_step(problem: Problem, outcome: Outcome, position: int) -> str:
         is_true = outcome.score.true_word == "true"
         exact = "The structure is exact." if is_true else "The structure is as expected."
         closing = exact * outcome.score.exact
-    return f"{sentence} {_TRANSFORM if outcome.run.advice else closing}".strip()
+    return f"{sentence} {_TRANSFORM if _seems_transformed(outcome) else closing}".strip()
 
 
 def how_to_begin(outcome: Outcome) -> str:
@@ -50,14 +51,19 @@ def how_to_begin(outcome: Outcome) -> str:
 def result(problem: Problem, outcome: Outcome) -> tuple[str, str]:
     """The sentence and, where that leaves room, a hint."""
     run = outcome.run
-    if outcome.doubt and not run.advice:
+    if outcome.doubt and not _seems_transformed(outcome):
         return f"{_closing(outcome)} To show how it fails, here is {describe_run(outcome)}.", ""
-    remark = _TRANSFORM if run.advice else describe_blocks(problem, outcome.score)
+    remark = _TRANSFORM if _seems_transformed(outcome) else describe_blocks(problem, outcome.score)
     if run.learned and run.notes and not remark:  # the model's size, and its error
         remark = run.notes[0].partition(". ")[0] + "."
     if remark or outcome.is_hidden or run.before_threshold.steps <= 1:
         return f"{_closing(outcome)} {remark}".strip(), ""
     return _closing(outcome), f"Press {key_name('Home')} and → to see each step."
+
+
+def _seems_transformed(outcome: Outcome) -> bool:
+    advice = outcome.run.advice
+    return bool(advice and advice.settings.method == FOR_TRANSFORMS.name)
 
 
 def _closing(outcome: Outcome) -> str:

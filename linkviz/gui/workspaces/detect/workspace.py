@@ -99,6 +99,7 @@ class DetectWorkspace(RunWorkspace):
         self._found: object = None  # the outside result whose view has been chosen
         self._before_failure = ""  # the view that a traceback has taken the place of
         self._resume_at: int | None = None  # where the last run of this document stood
+        self.controls.method.activated.connect(self._follow_choice)
         self.canvas.variable_clicked.connect(self.perturb_next)
         self.canvas.resized.connect(self.refresh)
         self.canvas.link_clicked.connect(self._click_link)
@@ -366,6 +367,10 @@ class DetectWorkspace(RunWorkspace):
             self.show_view(wanted)
         if wanted != before:
             self._share_width()
+
+    def _follow_choice(self) -> None:
+        if self.runner.method.learns:  # whoever chooses it wants the formula
+            self.show_view("learning")
 
     def _follow_failure(self) -> None:
         slot = self.runner.slot
