@@ -11,6 +11,7 @@ import linkviz
 from linkviz.draw.figures import measures
 from linkviz.gui.state import recovery
 from linkviz.gui.state.preferences import data_folder
+from linkviz.runtime.errors import InputError
 from linkviz.runtime.patience import within
 from tests.support.driver import LEFT, wait_until
 
@@ -93,6 +94,21 @@ def test_a_large_recovery_copy_ends_as_the_latest_work(launch, monkeypatch):
     wait_until(lambda: sizes() == [13])
     app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     wait_until(lambda: not list(data_folder().glob("unsaved-*.linkviz")))
+
+
+def test_a_recovery_copy_that_was_refused_is_tried_again(launch, monkeypatch):
+    def refuse(*arguments):
+        raise InputError("Cannot write it: another program is reading it.")
+
+    monkeypatch.setattr(recovery, "_RETRY", 20)
+    app = launch("C4_5")
+    app.press("Ctrl+1", "V")
+    with monkeypatch.context() as patch:
+        patch.setattr(recovery, "save_document", refuse)
+        app.press("V")
+    [file] = data_folder().glob("unsaved-*.linkviz")
+    assert linkviz.load(file).variables == 11
+    wait_until(lambda: linkviz.load(file).variables == 12, seconds=10)
 
 
 def test_a_heatmap_from_a_worker_is_the_same_picture(launch, monkeypatch):

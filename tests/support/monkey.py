@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QWidget,
 )
+from shiboken6 import isValid
 
 from linkviz.gui.workspaces.table import TABS
 from tests.support.driver import LEFT
@@ -106,6 +107,7 @@ class Monkey:
             QTest.mouseMove(widget, self._point(widget))
             if roll > 0.95:  # a key in mid-drag
                 self._command()
+            widget = widget if isValid(widget) else self._window  # the key may have replaced it
             QTest.mouseRelease(widget, LEFT, keys, self._point(widget))
 
     def _on_canvas(self):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QLockFile, QObject
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from linkviz.document.model import Document
 from linkviz.document.origin import Origin
@@ -28,6 +28,7 @@ from linkviz.runtime.words import shortened
 _PATH, _DETAILS = ".origin", ".details"
 _LONGEST_TITLE = 60  # characters, since a title may be a whole formula
 _QUICKLY_WRITTEN = 2500  # blocks and variables; the window does not wait for a larger copy
+_RETRY = 2000  # ms; Windows refuses to replace a file while a virus scanner reads it
 
 
 @dataclass(frozen=True)
@@ -99,10 +100,13 @@ class Recovery(QObject):
         self._session = session
         self._copy: Copy | None = None
         self._lock: QLockFile | None = None
-        self._has_warned = False
+        self._has_warned = self._has_failed = False
         self._writer = ThreadPoolExecutor(1)
         self._writing: Future[None] | None = None
         session.changed.connect(self.update)
+        retries = QTimer(self, interval=_RETRY)
+        retries.timeout.connect(self._retry)
+        retries.start()
 
     def update(self) -> None:
         session = self._session
@@ -118,7 +122,12 @@ class Recovery(QObject):
 
     def discard(self) -> None:
         self._finish_writing()
+        self._has_failed = False
         self._delete_copy()
+
+    def _retry(self) -> None:
+        if self._has_failed:
+            self.update()
 
     def _finish_writing(self) -> None:
         if self._writing:
@@ -126,6 +135,7 @@ class Recovery(QObject):
         self._writing = None
 
     def _keep(self, work: Document | None, origin: Origin) -> None:
+        self._has_failed = False
         try:
             if not work:
                 self._delete_copy()
@@ -136,7 +146,7 @@ class Recovery(QObject):
         except InputError as error:
             if not self._has_warned:
                 self._session.noticed.emit(f"No recovery copy is being kept. {error}", True)
-            self._has_warned = True
+            self._has_warned = self._has_failed = True
 
     def _delete_copy(self) -> None:
         if self._copy and self._lock:

@@ -79,8 +79,9 @@ class StageSize(QObject):
 
     def _follow_theme(self) -> None:
         part, theme = cast(QWidget, self.parent()), self._session.theme
-        if part.isVisible():
-            apply_sheet(part, style_sheet(theme) if theme.is_for_projector else "")
+        # It keeps a sheet of its own afterwards, as taking one away can reset its fonts.
+        if part.isVisible() and (theme.is_for_projector or part.styleSheet()):
+            apply_sheet(part, style_sheet(theme))
 
 
 def style_sheet(theme: Theme) -> str:
