@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QAbstractScrollArea,
     QCheckBox,
     QLineEdit,
@@ -50,6 +51,8 @@ def set_value(control: QWidget, value: Any) -> None:
             control.setMaximum(max(value, control.maximum()))
             control.setValue(value)
         case QAbstractScrollArea():
+            if isinstance(control, QAbstractItemView):  # which sets its range only a moment later
+                control.doItemsLayout()
             control.verticalScrollBar().setValue(value)
 
 
