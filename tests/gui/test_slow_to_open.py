@@ -91,8 +91,7 @@ def test_a_large_recovery_copy_ends_as_the_latest_work(launch, monkeypatch):
     def sizes():
         return [linkviz.load(file).variables for file in data_folder().glob("unsaved-*.linkviz")]
 
-    wait_until(app.window.recovery._writing.done)  # on Windows, reading it would get in the way
-    assert sizes() == [13]
+    wait_until(lambda: sizes() == [13])
     app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     wait_until(lambda: not list(data_folder().glob("unsaved-*.linkviz")))
 
@@ -109,7 +108,7 @@ def test_a_recovery_copy_that_was_refused_is_tried_again(launch, monkeypatch):
         app.press("V")
     [file] = data_folder().glob("unsaved-*.linkviz")
     assert linkviz.load(file).variables == 11
-    wait_until(lambda: linkviz.load(file).variables == 12, seconds=20)
+    wait_until(lambda: linkviz.load(file).variables == 12, seconds=10)
 
 
 def test_a_heatmap_from_a_worker_is_the_same_picture(launch, monkeypatch):

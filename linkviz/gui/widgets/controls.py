@@ -255,6 +255,13 @@ def set_role(widget: QWidget, role: str) -> None:
         widget.update()
 
 
+def show_at_once(layout: QLayout) -> None:
+    """Qt shows new widgets a moment later, and until then their size does not count."""
+    for index in range(layout.count()):
+        if (item := layout.itemAt(index)) and (widget := item.widget()):
+            widget.show()
+
+
 def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():

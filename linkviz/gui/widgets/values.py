@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QAbstractScrollArea,
     QCheckBox,
     QLineEdit,
@@ -51,8 +50,6 @@ def set_value(control: QWidget, value: Any) -> None:
             control.setMaximum(max(value, control.maximum()))
             control.setValue(value)
         case QAbstractScrollArea():
-            if isinstance(control, QAbstractItemView):  # which sets its range only a moment later
-                control.doItemsLayout()
             control.verticalScrollBar().setValue(value)
 
 

@@ -13,7 +13,16 @@ from linkviz.draw.view_state import ViewState
 from linkviz.gui.state.runner import Runner
 from linkviz.gui.state.session import Session
 from linkviz.gui.widgets.banner import Activity
-from linkviz.gui.widgets.controls import button, clear, column, framed, label, row, scrolling
+from linkviz.gui.widgets.controls import (
+    button,
+    clear,
+    column,
+    framed,
+    label,
+    row,
+    scrolling,
+    show_at_once,
+)
 from linkviz.gui.widgets.values import set_values, values_of
 from linkviz.gui.workers import tasks
 from linkviz.gui.workspaces.panel import Panel
@@ -180,7 +189,9 @@ class WhyPanel(Panel):
         elif group := place.group:
             self.summary.setText(sentences.of_group(outcome, group, findings))
             if group.pattern:
-                self._add(pattern_card(self._session, group.pattern, self._pick_bar, group.bar))
+                self._cards.addWidget(
+                    pattern_card(self._session, group.pattern, self._pick_bar, group.bar)
+                )
         lists_variables = place.variable is None and bool(place.group)
         lists_links = not lists_variables and (place.variable is not None or is_handful)
         only = place.group.variables if place.group else ()
@@ -193,14 +204,18 @@ class WhyPanel(Panel):
         self.summary.setHidden(self.is_on_stage and bool(has_cards))  # the stage's line says it
         self._show_trail()
         self._show_link()
+        for layout in self._trail, self._cards, self._worst:
+            show_at_once(layout)
         self._fit_head()
 
     def _show_summary(self, explanation: Explanation) -> None:
         plotted = 1 if self.is_on_stage else len(explanation.patterns)
         for pattern in explanation.patterns[:plotted]:
-            self._add(pattern_card(self._session, pattern, self._pick_bar))
+            self._cards.addWidget(pattern_card(self._session, pattern, self._pick_bar))
         for pattern in explanation.patterns[plotted:_PATTERNS_ON_STAGE]:
-            self._add(framed(column(label(pattern.claim, wrap=True), margin=6), "paper"))
+            self._cards.addWidget(
+                framed(column(label(pattern.claim, wrap=True), margin=6), "paper")
+            )
         self._show_causes(explanation, explanation.findings)
         if len(explanation.findings) > HANDFUL:
             self._worst.addWidget(label("Most errors:", "muted"))
@@ -216,7 +231,7 @@ class WhyPanel(Panel):
         is_part = len(findings) < len(explanation.findings)
         listed = [cause for cause, _ in explanation.causes if cause in causes]
         for cause in listed[: _CAUSES_ON_STAGE if self.is_on_stage else None]:
-            self._add(cause_card(self._session, explanation, cause, has_truth, is_part))
+            self._cards.addWidget(cause_card(self._session, explanation, cause, has_truth, is_part))
 
     def _show_trail(self) -> None:
         *above, (title, _) = self.place.trail(self._session.document.problem)
@@ -241,10 +256,6 @@ class WhyPanel(Panel):
         if self._tested and self._tested[0] == link:
             lines.append(self._tested[1])
         self.detail.setText("\n".join(lines))
-
-    def _add(self, card: QWidget) -> None:
-        self._cards.addWidget(card)
-        card.show()  # now, so that its height counts
 
     def _fit_head(self) -> None:
         """Above a list or a link the cards take the height they need, and scroll if too tall."""
