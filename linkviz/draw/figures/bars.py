@@ -41,7 +41,7 @@ def gains_figure(problem: Problem, outcome: Outcome, detail: StepDetail, node: i
     digits = 3 if not ranked or scores[ranked[0]] > 0.01 else 5
     sizes = np.bincount(classes)
     present = np.flatnonzero(sizes)
-    what = "Leaf" if chosen == LEAF else "Gain at this node" if node else "Gain at the root"
+    what = "Leaf" if chosen == LEAF else "Gain here" if node else "Gain at the root"
     heading = f"{what}: {count(len(rows), 'string')}"
 
     def paint(painter: QPainter, area: QRectF, theme: Theme) -> None:

@@ -76,7 +76,8 @@ def _assurance(search: "_Search") -> str:
     checks, tolerance = search.checks, search.model.tolerance
     error = f"under {tolerance:.1g}" if tolerance else "0"
     return (
-        f"The model has {count(len(search.model.terms), 'term')}, and its error on the last "
+        f"Multiplied out, the model has {count(len(search.model.terms), 'term')}, "
+        "and its error on the last "
         f"{count(checks, 'string')} drawn was {error}. A term that shows on fewer than 1 in "
         f"{max(checks // 4, 1):,} strings could be missing."
     )
