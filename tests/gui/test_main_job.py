@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -158,3 +159,13 @@ linkviz.show(linkviz.Problem.from_callable(lambda x: x[0] * x[1] + x[2], variabl
 """
     ended = python(script.replace("ROOT", repr(str(ROOT))), timeout=120)
     assert (ended.status, ended.out.endswith("Found 1 link. set()\n")) == (0, True), ended
+
+
+def test_a_run_under_way_is_dropped_when_the_size_changes_out_of_sight(launch):
+    app = launch("C4_5")
+    app.session.configure("Seed", replace(app.session.document.run, seed=2))
+    app.window.workspaces.switch_to("design")
+    app.window.commands.actions["add-variable"].trigger()
+    app.settle()
+    app.press("Ctrl+2")
+    assert app.detect.outcome.run.variables == 11

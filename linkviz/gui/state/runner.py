@@ -109,6 +109,7 @@ class Runner(QObject):
         problem = self._session.document.problem
         if self.outcome and problem.variables != self.problem.variables:
             self._take(None)
+            self.slot.cancel()
             self._asked = None
         if not self._is_active or self._asked == (problem, self.settings):
             return

@@ -66,5 +66,6 @@ class KnobRow(QWidget):
         return control
 
     def _renew(self) -> None:
-        if renew := self._knobs["seed"].renew:
-            renew()
+        seed = self._knobs.get("seed")  # which a key may have taken away during the click
+        if seed and seed.renew:
+            seed.renew()
